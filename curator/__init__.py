@@ -1,0 +1,1 @@
+"""A memory curator for AI-agent workspaces."""

@@ -1,0 +1,54 @@
+"""What a check reports."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal
+
+from curator.claims.claim import Claim, Confidence
+from curator.evidence.passage import Citation, quote_of
+from curator.workspace.entry import Entry
+
+Action = Literal["update", "close", "date", "merge", "relink", "enrich", "redact", "archive", "move"]
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    action: Action
+    text: str
+    """The entry's new text, masked, with its list marker; empty when the entry leaves the file."""
+    target: str = ""
+    """For `merge`, the id of the entry that stays; for `move`, the topic file."""
+
+
+ARCHIVE = Fix("archive", "")
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    check: str
+    entry: Entry
+    confidence: Confidence
+    message: str
+    """One sentence."""
+    evidence: tuple[Citation, ...] = ()
+    fix: Fix | None = None
+    last: int = 0
+    """The last line, where the finding spans more than its entry."""
+
+    @property
+    def id(self) -> str:
+        """The same from scan to scan while the entry says the same. A check reports an entry once."""
+        return hashlib.sha256(f"{self.check}\0{self.entry.id}".encode()).hexdigest()[:8]
+
+    @property
+    def file(self) -> str:
+        return self.entry.file
+
+    @property
+    def lines(self) -> tuple[int, int]:
+        return self.entry.first, self.last or self.entry.last
+
+
+def cite_claim(claim: Claim) -> Citation:
+    entry = claim.entry
+    return Citation(entry.file, (entry.first, entry.last), quote_of(entry.body), claim.written)

@@ -1,0 +1,1 @@
+"""What a text asserts, and the Corvin check that compares it with the record."""

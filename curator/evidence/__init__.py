@@ -1,0 +1,1 @@
+"""Passages of the raw record, their index, and search."""

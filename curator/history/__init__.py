@@ -1,0 +1,1 @@
+"""Each entry's lineage through git."""

@@ -1,0 +1,1 @@
+"""What each agent host loads, and its limits: one host, one place."""

@@ -1,0 +1,38 @@
+"""The result of a scan."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from curator.checks.finding import Finding
+from curator.claims.claim import Claim, Verdict
+from curator.errors import Problem
+from curator.scoring.score import Score
+from curator.workspace import Workspace
+from curator.workspace.entry import Document
+
+
+@dataclass(frozen=True, slots=True)
+class Assessment:
+    """One entry with all that we know of it."""
+
+    claim: Claim
+    verdict: Verdict
+    staleness: Score
+    decay: Score
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    workspace: Workspace
+    as_of: date
+    documents: Mapping[str, Document]
+    """The files that were scored: the static ones and the diaries that reach the prompt."""
+    entries: list[Assessment]
+    findings: list[Finding]
+    """Worst first, with those of low confidence last."""
+    problems: list[Problem]
+    weak_dates: str
+    """Why dates are less sure than usual, or nothing."""
+    sources: int
+    passages: int

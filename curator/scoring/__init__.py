@@ -1,0 +1,1 @@
+"""Staleness and decay, with their reasons."""

@@ -1,0 +1,1 @@
+"""Words, dates, cues and credentials in plain strings. Nothing here knows about files."""

@@ -1,0 +1,99 @@
+"""Cue words: phrases that signal a change, a plan, a denial and so on. They are data, one file a language."""
+
+import re
+import tomllib
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from curator import system
+from curator.errors import CuratorError
+from curator.text.terms import UNSPACED
+
+# Identifiers are single tokens, so that `delete-old.sh` signals nothing.
+_TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[-./'][^\W{UNSPACED}]+)*|\[[ x]\]|[-=]>|\S")
+_SHORTEST_PREFIX = 4
+
+
+class Cue(NamedTuple):
+    kinds: frozenset[str]
+    start: int
+    end: int
+
+
+class _Vocabulary(NamedTuple):
+    phrases: dict[tuple[str, ...], frozenset[str]]
+    longest: dict[str, int]
+    prefixes: dict[str, list[tuple[str, frozenset[str]]]]
+    tables: dict[str, dict[str, int]]
+
+
+def find_cues(text: str) -> list[Cue]:
+    """Left to right; where phrases overlap, the longest wins."""
+    vocabulary = _vocabulary()
+    lowered = text.lower()
+    matches = list(_TOKEN.finditer(lowered if len(lowered) == len(text) else text))
+    tokens = [match[0] for match in matches]
+    found, resume = [], 0
+    for at, token in enumerate(tokens):
+        if at < resume:
+            continue
+        for length in range(min(vocabulary.longest.get(token, 0), len(tokens) - at), 0, -1):
+            if kinds := vocabulary.phrases.get(tuple(tokens[at : at + length])):
+                resume = at + length
+                found.append(Cue(kinds, matches[at].start(), matches[resume - 1].end()))
+                break
+        else:
+            for prefix, kinds in vocabulary.prefixes.get(token[:_SHORTEST_PREFIX], ()):
+                if token.startswith(prefix) and token.isalpha():
+                    found.append(Cue(kinds, *matches[at].span()))
+                    break
+    return found
+
+
+def cue_kinds(text: str) -> frozenset[str]:
+    return frozenset().union(*(cue.kinds for cue in find_cues(text)))
+
+
+def cue_table(name: str) -> dict[str, int]:
+    """Words that stand for a number, such as months. Each is also a cue of the table's name."""
+    return _vocabulary().tables[name]
+
+
+def language_files() -> list[Path]:
+    folders = (Path(__file__).with_name("languages"), system.config_home() / "languages")
+    return [path for folder in folders for path in sorted(folder.glob("*.toml"))]
+
+
+@cache
+def _vocabulary() -> _Vocabulary:
+    kinds_of: dict[str, set[str]] = defaultdict(set)
+    tables: dict[str, dict[str, int]] = defaultdict(dict)
+    for path in language_files():
+        for kind, phrases in _read_language(path).items():
+            if isinstance(phrases, dict):
+                tables[kind] |= phrases
+            for phrase in phrases:
+                kinds_of[phrase.lower()].add(kind)
+    vocabulary = _Vocabulary({}, {}, defaultdict(list), tables)
+    for phrase, kinds in sorted(kinds_of.items(), key=lambda item: -len(item[0])):
+        if phrase.endswith("*") and len(phrase) > _SHORTEST_PREFIX:
+            vocabulary.prefixes[phrase[:_SHORTEST_PREFIX]].append((phrase[:-1], frozenset(kinds)))
+        elif tokens := tuple(_TOKEN.findall(phrase)):
+            vocabulary.phrases[tokens] = frozenset(kinds)
+            vocabulary.longest[tokens[0]] = max(len(tokens), vocabulary.longest.get(tokens[0], 0))
+    return vocabulary
+
+
+def _read_language(path: Path) -> dict[str, list[str] | dict[str, int]]:
+    try:
+        language = tomllib.loads(path.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise CuratorError(f"{path}: {error}") from error
+    for kind, phrases in language.items():
+        if isinstance(phrases, str):
+            language[kind] = [" ".join(phrase.split()) for phrase in phrases.split(",") if phrase.strip()]
+        elif not isinstance(phrases, dict) or not all(isinstance(n, int) for n in phrases.values()):
+            raise CuratorError(f"{path}: `{kind}` must be phrases in one string, or a table of numbers")
+    return language

@@ -1,0 +1,41 @@
+"""Markdown lines as the words that they say."""
+
+import re
+
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+LINE_MARKER = re.compile(r"(?m)^[ \t]*(?:>[ \t]?){0,8}(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]+)?")
+_LINK = re.compile(r"!?\[([^\[\]\n]{1,200})\]\(([^()\s]{1,500})\)")
+_STRUCK = re.compile(r"~~[^~]{1,500}~~")
+_EMPHASIS = re.compile(r"\*\*+|`+|(?<![\w/.*-])[*_](?=[^\s*_./])|(?<=[^\s/*_-])[*_](?![\w.*/])")
+PROMOTION_TAG = re.compile(r"\[score=[\d.]{1,8} [^\[\]\n]{0,400}\]")
+_LOOKALIKES = str.maketrans({"\u2010": "-", "\u2011": "-", "\u2019": "'", "\ufe0f": None})
+
+
+def split_lines(text: str) -> list[str]:
+    """Unlike `str.splitlines`, break only where an editor and git do."""
+    return _LINE_BREAK.split(text) if "\r" in text else text.split("\n")
+
+
+def plain(markdown: str) -> str:
+    """One line without list markers, emphasis, comments, host tags or struck-out words."""
+    text = LINE_MARKER.sub("", markdown)
+    if "<!--" in text:
+        text = _without_comments(text)
+    if "[" in text:
+        text = _LINK.sub(r"\1 (\2)", PROMOTION_TAG.sub("", text))
+    if "~~" in text:
+        text = _STRUCK.sub("", text)
+    if "*" in text or "`" in text or "_" in text:
+        text = _EMPHASIS.sub("", text)
+    if not text.isascii():
+        text = text.translate(_LOOKALIKES)
+    return " ".join(text.split())
+
+
+def _without_comments(text: str) -> str:
+    first, *rest = text.split("<!--")
+    return first + "".join(part.partition("-->")[2] if "-->" in part else f"<!--{part}" for part in rest)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"

@@ -1,0 +1,61 @@
+"""Text as search terms: stems, identifiers whole and in parts, and bigrams of unspaced scripts."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import chain
+
+import Stemmer
+
+UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+_LETTER = rf"[^\W_{UNSPACED}]"
+WORD = re.compile(rf"[{UNSPACED}]+|{_LETTER}+(?:(?:[-_./']|(?<=\d)[:,](?=\d)){_LETTER}+)*")
+_UNSPACED_START = re.compile(f"[{UNSPACED}]")
+_NUMBER = re.compile(r"[vV]?(\d[\d.,:]*)")
+_SEPARATOR = re.compile(r"[-_./:,]")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_LONGEST_TERM = 80
+
+
+def terms(text: str) -> list[str]:
+    """Every term of the text, in order, with repeats. A term holds no white space."""
+    return list(chain.from_iterable(map(word_terms, WORD.findall(text))))
+
+
+def is_unspaced(word: str) -> bool:
+    """Chinese, Japanese and Korean are matched by pairs of characters, since spaces do not end their words."""
+    return _UNSPACED_START.match(word) is not None
+
+
+@lru_cache(maxsize=1 << 17)
+def word_terms(word: str) -> tuple[str, ...]:
+    """The terms of one match of `WORD`. For an identifier, the whole comes first and then its parts."""
+    if is_unspaced(word):
+        return tuple(word[i : i + 2] for i in range(max(1, len(word) - 1)))
+    if not word.isascii():
+        word = unicodedata.normalize("NFKC", word).replace(" ", "")
+    word = word[:_LONGEST_TERM].removesuffix("'s")
+    if number := _NUMBER.fullmatch(word):
+        return (number[1].replace(",", ""),)
+    segments = [segment for segment in word.split("/") if segment]
+    if len(segments) > 1:
+        return (word.casefold(), *chain.from_iterable(map(word_terms, segments)))
+    if not _SEPARATOR.search(word):
+        humps = _CAMEL_HUMP.split(word)
+        # Stemmed whole as well, so that GitHub, Github and github are one term.
+        return (_stem(word), *map(_stem, humps)) if len(humps) > 1 else (_stem(word),)
+    name, _, extension = word.rpartition(".")
+    if name and extension.isalpha():
+        return (word.casefold(), *word_terms(name), extension.casefold())
+    parts = chain.from_iterable(word_terms(part) for part in _SEPARATOR.split(word) if part)
+    return (word.casefold().replace("_", "-"), *parts)
+
+
+def _stem(word: str) -> str:
+    word = word.casefold()
+    return str(_stemmer("russian" if "а" <= word[:1] <= "ё" else "english").stemWord(word))
+
+
+@lru_cache
+def _stemmer(language: str) -> "Stemmer.Stemmer":
+    return Stemmer.Stemmer(language, 0)

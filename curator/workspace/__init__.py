@@ -1,0 +1,1 @@
+"""Find and read the files; turn Markdown into entries with exact spans."""

@@ -1,0 +1,124 @@
+"""A file's text as a document: front matter, entries and headings."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Literal
+
+from curator.errors import Problem
+from curator.text.plain import plain, split_lines
+from curator.workspace.entry import Document, Entry
+from curator.workspace.markdown import EntryWalker, parse_blocks
+
+Syntax = Literal["markdown", "records"]
+
+RECORD_DELIMITER = "§"
+MAX_LINE_LENGTH = 100_000
+_MAX_FRONT_MATTER_LINES = 200
+_YAML_KEY = re.compile(r"[\w\"'][^:]{0,60}:")
+_YAML_ALIAS = re.compile(r"(?:^|[\[,:-]) {0,8}\*\w+ {0,8}(?:$|[,\]}])", re.M)
+_GENERATED_BLOCK = re.compile(r"<!-- ?(?:openclaw:dreaming:\w+|curator:\w+):(start|end) ?-->")
+
+
+def parse_document(file: str, masked_text: str, syntax: Syntax = "markdown") -> Document:
+    """Never raises on any text: what cannot be read is left out and named in `problems`."""
+    lines = split_lines(masked_text)
+    visible = list(lines)
+    faults = _hide_long_lines(visible)
+    front_matter: Mapping[str, object] = {}
+    headings: list[Entry] = []
+    if syntax == "records":
+        entries = _records(file, visible)
+    else:
+        front_matter = _take_front_matter(visible, faults)
+        if "<!--" in masked_text:
+            _hide_comments(visible)
+        tokens, unclosed = parse_blocks(visible)
+        faults += [
+            f"the code fence on line {n} never closes, so what follows is read as text" for n in unclosed
+        ]
+        walker = EntryWalker(file, lines, tokens)
+        entries, headings = walker.entries, walker.headings
+    seen: Counter[str] = Counter()
+    for entry in entries + headings:
+        entry.occurrence = seen[entry.body]
+        seen[entry.body] += 1
+    return Document(file, lines, entries, headings, front_matter, [Problem(file, fault) for fault in faults])
+
+
+def _hide_long_lines(visible: list[str]) -> list[str]:
+    long = [at for at, line in enumerate(visible) if len(line) > MAX_LINE_LENGTH]
+    for at in long:
+        visible[at] = ""
+    return [
+        f"line {at + 1} is over the limit of {MAX_LINE_LENGTH:,} characters, and was skipped" for at in long
+    ]
+
+
+def _records(file: str, lines: list[str]) -> list[Entry]:
+    entries = []
+    filled: list[int] = []
+    for at, line in enumerate([*lines, RECORD_DELIMITER]):
+        if line.strip() != RECORD_DELIMITER:
+            filled += [at] if line.strip() else []
+        elif filled:
+            first, last = filled[0] + 1, filled[-1] + 1
+            text = "\n".join(lines[first - 1 : last])
+            entries.append(Entry(file, first, last, "record", text, plain(text), end=last))
+            filled = []
+    return entries
+
+
+def _take_front_matter(visible: list[str], faults: list[str]) -> Mapping[str, object]:
+    # A file may also open with a plain rule.
+    if len(visible) < 2 or visible[0].rstrip() != "---":
+        return {}
+    opening = next((line for line in visible[1:_MAX_FRONT_MATTER_LINES] if line.strip()[:1] not in "#"), "")
+    if not _YAML_KEY.match(opening):
+        return {}
+    head = [line.rstrip() for line in visible[:_MAX_FRONT_MATTER_LINES]]
+    stop = next((at for at in range(1, len(head)) if head[at] in ("---", "...")), None)
+    if stop is None:
+        keys = next((at for at in range(1, len(head)) if not _YAML_KEY.match(head[at])), len(head))
+        visible[:keys] = [""] * keys
+        faults.append("its front matter never closes, and was skipped")
+        return {}
+    source = "\n".join(visible[1:stop])
+    visible[: stop + 1] = [""] * (stop + 1)
+    if (loaded := _load_yaml(source)) is None:
+        faults.append("its front matter is not plain YAML, and was skipped")
+    return loaded or {}
+
+
+def _load_yaml(source: str) -> Mapping[str, object] | None:
+    # Imported here because most files have no front matter.
+    import yaml
+    from frontmatter.default_handlers import YAMLHandler
+
+    # A few aliases can expand to gigabytes.
+    if _YAML_ALIAS.search(source):
+        return None
+    try:
+        loaded = YAMLHandler().load(source, Loader=yaml.SafeLoader)
+    except (yaml.YAMLError, ValueError, RecursionError):
+        return None
+    return loaded if isinstance(loaded, dict) else None
+
+
+def _hide_comments(visible: list[str]) -> None:
+    """Blank stand-alone comments, and the blocks that a host or we generated."""
+    comment_start = block_start = None
+    for at, line in enumerate(visible):
+        stripped = line.strip()
+        if edge := _GENERATED_BLOCK.fullmatch(stripped):
+            if edge[1] == "end" and block_start is not None:
+                visible[block_start:at] = [""] * (at - block_start)
+            block_start = at if edge[1] == "start" else None
+        if stripped.startswith("<!--"):
+            comment_start = at
+        if comment_start is not None and "-->" in stripped:
+            if stripped.endswith("-->") and (comment_start < at or not plain(stripped)):
+                visible[comment_start : at + 1] = [""] * (at + 1 - comment_start)
+            comment_start = None
+    if block_start is not None:
+        visible[block_start:] = [""] * (len(visible) - block_start)

@@ -1,0 +1,156 @@
+"""Markdown to entries. markdown-it-py locates the blocks; the text always comes from the lines."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from curator.text.plain import plain
+from curator.workspace.entry import Entry, Form
+
+MAX_NESTING = 40
+_FIELD = re.compile(
+    r"[>\s]{0,8}(?:\*\*[^*\n]{1,60}(?:[:：]\*\*|\*\* ?[:：])|[*_]?[^\W\d_][^:：,.，。\n]{0,30}(?::\s|：))"
+)
+_ALL_BOLD = re.compile(r"\s*\*\*[^*]{1,60}(?<![.!。！])\*\*\s*")
+_LONGEST_LABEL = 60
+_LABEL_LEVEL = 7
+_INTRODUCED = {"bullet_list_open", "ordered_list_open", "table_open", "fence"}
+_SAYS_SOMETHING = re.compile(r"[^\W_]")
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # In notes, indented text and text between tags are prose, and link definitions must not vanish.
+    unwanted = ["inline", "text_join", "code", "html_block", "reference"]
+    return MarkdownIt("commonmark", {"maxNesting": MAX_NESTING * 2}).enable("table").disable(unwanted)
+
+
+def parse_blocks(visible: list[str]) -> tuple[list[Token], list[int]]:
+    """The block tokens, and the lines of fences that never close, which are blanked in `visible`."""
+    unclosed: list[int] = []
+    while True:
+        tokens = _parser().parse("\n".join(visible))
+        last = tokens[-1] if tokens else None
+        if not last or last.type != "fence" or not last.map or len(unclosed) == 3:
+            return tokens, unclosed
+        start, stop = last.map
+        if stop - start > 1 and visible[stop - 1].strip().startswith(last.markup):
+            return tokens, unclosed
+        visible[start] = ""
+        unclosed.append(start + 1)
+
+
+class EntryWalker:
+    """Walks the block tokens once, keeping track of the headings and list items that are open."""
+
+    def __init__(self, file: str, lines: list[str], tokens: list[Token]) -> None:
+        self.entries: list[Entry] = []
+        self.headings: list[Entry] = []
+        self._file, self._lines, self._tokens = file, lines, tokens
+        self._outline: list[tuple[int, str]] = []
+        self._titles: tuple[str, ...] = ()
+        self._items: list[Entry | None] = []
+        self._columns: tuple[str, ...] = ()
+        for at, token in enumerate(tokens):
+            self._visit(at, token)
+
+    def _visit(self, at: int, token: Token) -> None:
+        start, stop = token.map or (0, 0)
+        match token.type:
+            case "list_item_open":
+                self._items.append(None)
+            case "list_item_close":
+                if item := self._items.pop():
+                    item.end = self.entries[-1].last
+            case "heading_open":
+                self._heading(at, start, stop)
+            case "paragraph_open":
+                self._paragraph(at, start, stop)
+            case "tr_open":
+                self._row(at, start)
+            case "fence":
+                self._add(start, stop, "code", " ".join(token.content.split()))
+            case "hr":
+                self._close_sections(_LABEL_LEVEL)
+
+    def _heading(self, at: int, start: int, stop: int) -> None:
+        token, title = self._tokens[at], plain(self._tokens[at + 1].content)
+        if token.markup == "-" and (stop - start > 2 or ":" in title or title.endswith((".", "。"))):
+            # Prose with a rule typed directly under it, not a title.
+            self._paragraph(at, start, stop - 1)
+        else:
+            self._open_section(int(token.tag[1]), title, start)
+
+    def _open_section(self, level: int, title: str, line: int) -> None:
+        self._close_sections(level)
+        heading = Entry(self._file, line + 1, line + 1, "heading", self._lines[line], title, self._titles)
+        heading.end = heading.last
+        self.headings.append(heading)
+        self._outline.append((level, title))
+        self._titles += (title,)
+
+    def _close_sections(self, level: int) -> None:
+        while self._outline and self._outline[-1][0] >= level:
+            self._outline.pop()
+        self._titles = self._titles[: len(self._outline)]
+
+    def _paragraph(self, at: int, start: int, stop: int) -> None:
+        if not self._items and self._tokens[at - 1].type != "paragraph_close":
+            self._close_sections(_LABEL_LEVEL)
+        for first, after in self._fields(start, stop):
+            line = self._lines[first]
+            if self._items and self._items[-1] is None:
+                self._items[-1] = self._add(first, after, "item")
+            elif not self._items and first + 1 == stop and self._is_label(line, at):
+                self._open_section(_LABEL_LEVEL, plain(line).rstrip(":： "), first)
+            else:
+                self._add(first, after, "field" if _FIELD.match(line) else "paragraph")
+
+    def _fields(self, start: int, stop: int) -> Iterator[tuple[int, int]]:
+        """Split a paragraph where a `Key: value` line begins, unless that is just a wrapped sentence."""
+        cuts = [start]
+        for at in range(start + 1, stop):
+            line = self._lines[at]
+            if self._items and line[:1].isspace():
+                continue
+            wrapped = line[:1].islower() and not _FIELD.match(self._lines[cuts[-1]])
+            if line.startswith(("•", "|")) or (_FIELD.match(line) and not wrapped):
+                cuts.append(at)
+        return pairwise([*cuts, stop])
+
+    def _is_label(self, line: str, at: int) -> bool:
+        following = self._tokens[at + 3].type if at + 3 < len(self._tokens) else ""
+        if following not in _INTRODUCED:
+            return False
+        words = plain(line)
+        is_short_lead = words.endswith((":", "：")) and len(words) <= _LONGEST_LABEL and line.startswith("**")
+        return is_short_lead or bool(_ALL_BOLD.fullmatch(line))
+
+    def _row(self, at: int, line: int) -> None:
+        cells = []
+        cursor = at + 1
+        while self._tokens[cursor].type != "tr_close":
+            cells.append(plain(self._tokens[cursor + 1].content))
+            cursor += 3
+        if self._tokens[at - 1].type == "thead_open":
+            self._columns = tuple(cells)
+        elif row := self._add(line, line + 1, "row", " | ".join(cell for cell in cells if cell)):
+            row.columns, row.cells = self._columns, tuple(cells)
+
+    def _add(self, start: int, stop: int, form: Form, body: str | None = None) -> Entry | None:
+        while stop - start > 1 and not self._lines[stop - 1].strip():
+            stop -= 1
+        text = "\n".join(self._lines[start:stop])
+        if not _SAYS_SOMETHING.search(text):
+            return None
+        parents = tuple(item.body for item in self._items if item)
+        body = plain(text) if body is None else body
+        entry = Entry(self._file, start + 1, stop, form, text, body, self._titles, parents, end=stop)
+        if start and (above := self._lines[start - 1].strip()).startswith("<!--") and above.endswith("-->"):
+            entry.marker = above
+        self.entries.append(entry)
+        return entry
