@@ -1,0 +1,1 @@
+"""What every front calls: the command line, the app and Python programs."""

@@ -1,0 +1,51 @@
+"""Read a workspace and judge it. Nothing here writes inside the workspace."""
+
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+
+from curator.checks.finding import Finding
+from curator.evidence.passage import Citation
+from curator.scanning import scan as scanning
+from curator.scanning.report import Assessment, Report
+from curator.workspace import Workspace, find_workspace
+
+Folder = str | Path | None
+Progress = Callable[[str, int, int], None]
+
+
+def scan(workspace: Folder = None, *, as_of: date | None = None, progress: Progress | None = None) -> Report:
+    """Check every entry of the workspace, by default the one that the current folder is in.
+
+    `progress` is called with the step's label, the work done and the total. Raises CuratorError.
+    """
+    return scanning.scan(open_workspace(workspace), as_of or date.today(), progress)
+
+
+def show(
+    file: str | Path, line: int, workspace: Folder = None, *, as_of: date | None = None
+) -> tuple[Assessment, list[Finding]]:
+    """The entry at a line of any file, with its findings.
+
+    `file` is a name as reports give it, or a path from the current folder.
+    """
+    found = open_workspace(workspace)
+    return scanning.inspect(found, as_of or date.today(), _name_in(found, Path(file)), line)
+
+
+def search(
+    text: str, workspace: Folder = None, *, as_of: date | None = None, limit: int = 10
+) -> list[Citation]:
+    """The passages of the diaries and notes that best match `text`, best first."""
+    return scanning.search(open_workspace(workspace), as_of or date.today(), text, limit)
+
+
+def open_workspace(folder: Folder) -> Workspace:
+    return find_workspace(None if folder is None else Path(folder).expanduser())
+
+
+def _name_in(workspace: Workspace, file: Path) -> str:
+    path = file.expanduser()
+    if path.is_absolute() or (path.exists() and not (workspace.root / path).exists()):
+        return workspace.name_of(path.parent.resolve() / path.name)
+    return file.as_posix()

@@ -1,0 +1,90 @@
+"""Results as JSON data. Scripts rely on these keys: add to them, and change none."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+
+from curator.checks.finding import Finding
+from curator.evidence.passage import Citation
+from curator.history.lineage import Lineage
+from curator.scanning.report import Assessment, Report
+from curator.scoring.score import Score
+
+SCHEMA = 1
+MOST_EVIDENCE = 8
+
+Data = dict[str, object]
+
+
+def report_data(report: Report) -> Data:
+    return {
+        "schema": SCHEMA,
+        "as_of": _day(report.as_of),
+        "entries": [assessment_data(assessment) for assessment in report.entries],
+        "findings": [finding_data(finding) for finding in report.findings],
+        "problems": [problem._asdict() for problem in report.problems],
+        "weak_dates": report.weak_dates or None,
+        "summary": {
+            "files": list(report.documents),
+            "entries": len(report.entries),
+            "sources": report.sources,
+            "passages": report.passages,
+            "verdicts": Counter(assessment.verdict.name for assessment in report.entries),
+            "checks": Counter(finding.check for finding in report.findings),
+            "confidence": Counter(finding.confidence for finding in report.findings),
+        },
+    }
+
+
+def assessment_data(assessment: Assessment) -> Data:
+    claim, entry = assessment.claim, assessment.claim.entry
+    return {
+        "id": entry.id,
+        "file": entry.file,
+        "lines": [entry.first, entry.last],
+        "text": entry.text,
+        "kind": claim.kind,
+        "written": _day(claim.written),
+        "staleness": assessment.staleness.value,
+        "decay": assessment.decay.value,
+        "verdict": assessment.verdict.name,
+        "evidence": citations_data(assessment.verdict.evidence[:MOST_EVIDENCE]),
+        "reasons": {"staleness": _reasons(assessment.staleness), "decay": _reasons(assessment.decay)},
+    }
+
+
+def finding_data(finding: Finding) -> Data:
+    fix = finding.fix
+    return {
+        "id": finding.id,
+        "check": finding.check,
+        "file": finding.file,
+        "lines": list(finding.lines),
+        "entry": finding.entry.id,
+        "confidence": finding.confidence,
+        "message": finding.message,
+        "evidence": citations_data(finding.evidence),
+        "fix": fix and {"action": fix.action, "text": fix.text, "target": fix.target or None},
+    }
+
+
+def citations_data(citations: Iterable[Citation]) -> list[Data]:
+    return [
+        {"file": cited.file, "lines": list(cited.lines), "quote": cited.quote, "date": _day(cited.date)}
+        for cited in citations
+    ]
+
+
+def history_data(lineage: Lineage) -> list[Data]:
+    return [
+        {"date": _day(step.day), "commit": step.commit or None, "change": step.change, "text": step.text}
+        for step in lineage.revisions
+    ]
+
+
+def _reasons(score: Score) -> list[Data]:
+    return [{"text": reason.text, "weight": round(reason.weight, 3)} for reason in score.reasons]
+
+
+def _day(day: date | None) -> str | None:
+    return day.isoformat() if day else None

@@ -1,0 +1,42 @@
+"""The options that commands share, and JSON output."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., None])
+
+workspace_option = click.option(
+    "--workspace",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The workspace. By default it is found from the current folder.",
+)
+as_of_option = click.option(
+    "--as-of",
+    type=click.DateTime(["%Y-%m-%d"]),
+    metavar="YYYY-MM-DD",
+    callback=lambda _context, _option, moment: moment and moment.date(),
+    help="Take this day for today. Later notes still count.",
+)
+format_option = click.option(
+    "--format",
+    "as_json",
+    type=click.Choice(["text", "json"]),
+    default="text",
+    callback=lambda _context, _option, name: name == "json",
+    help="Text for people (the default), or JSON alone on standard output.",
+)
+
+
+def report_options(command: Command) -> Command:
+    """Pass `workspace`, `as_of` and `as_json` to the command."""
+    return workspace_option(as_of_option(format_option(command)))
+
+
+def print_json(data: object) -> None:
+    # Only the bytes of a broken file name fail to encode, and their escapes are valid JSON.
+    click.echo(json.dumps(data, ensure_ascii=False).encode("utf-8", "backslashreplace"))
