@@ -1,9 +1,9 @@
 """A memory curator for AI-agent workspaces.
 
-import curator
+For example:
 
-for finding in curator.scan("~/.openclaw/workspace").findings:
-    print(finding.file, finding.lines, finding.message)
+    for finding in curator.scan("~/.openclaw/workspace").findings:
+        print(finding.file, finding.lines, finding.message)
 """
 
 # Hooks import this package at every prompt, so it loads nothing, not even `typing`, until a name is used.

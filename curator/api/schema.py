@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
+from curator.checks.check import Check
 from curator.checks.finding import Finding
 from curator.evidence.passage import Citation
 from curator.history.lineage import Lineage
@@ -33,6 +34,29 @@ def report_data(report: Report) -> Data:
             "checks": Counter(finding.check for finding in report.findings),
             "confidence": Counter(finding.confidence for finding in report.findings),
         },
+    }
+
+
+def inspection_data(assessment: Assessment, findings: Iterable[Finding]) -> Data:
+    return {
+        "schema": SCHEMA,
+        "entry": assessment_data(assessment),
+        "history": history_data(assessment.claim.lineage),
+        "findings": [finding_data(finding) for finding in findings],
+    }
+
+
+def search_data(results: Iterable[Citation]) -> Data:
+    return {"schema": SCHEMA, "results": citations_data(results)}
+
+
+def checks_data(checks: Iterable[Check]) -> Data:
+    return {
+        "schema": SCHEMA,
+        "checks": [
+            {"name": check.name, "summary": check.summary, "explanation": check.explanation}
+            for check in checks
+        ],
     }
 
 

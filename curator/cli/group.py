@@ -1,6 +1,5 @@
 """The `curator` command: finds the subcommand, and turns errors into one line and an exit code."""
 
-import errno
 import io
 import os
 import sqlite3
@@ -16,6 +15,10 @@ from curator.errors import CuratorError
 # In the order of `--help`. Each module has a `command`, and imports the slow parts only when it runs.
 COMMANDS = {
     "scan": "curator.cli.scan",
+    "show": "curator.cli.show",
+    "search": "curator.cli.search",
+    "explain": "curator.cli.explain",
+    "demo": "curator.cli.demo",
 }
 
 ERROR = 2
@@ -44,11 +47,11 @@ class Commands(click.Group):
             _fail(str(error))
         except sqlite3.OperationalError as error:
             _fail(f"cannot use the cache: {error}")
+        except BrokenPipeError:
+            # Python flushes standard output once more as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
         except OSError as error:
-            if error.errno == errno.EPIPE:
-                # Python flushes standard output once more as it exits.
-                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-                ctx.exit(PIPE_CLOSED)
             _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
 
 

@@ -1,3 +1,5 @@
+import sys
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -9,8 +11,53 @@ from curator.cli.options import print_json, report_options
 
 @click.command("scan")
 @report_options
-def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
-    """Report the entries that no longer hold."""
-    from curator.api.schema import report_data
+@click.option("--all", "everything", is_flag=True, help="Show findings of low confidence too.")
+@click.option(
+    "--check", "checks", multiple=True, metavar="NAME", help="Only this check, unfolded. May be repeated."
+)
+@click.option("--concise", is_flag=True, help="One line for each finding.")
+@click.option("--strict", is_flag=True, help="Exit with 1 if there is a finding to show.")
+def command(
+    workspace: Path | None,
+    as_of: date | None,
+    as_json: bool,
+    everything: bool,
+    checks: tuple[str, ...],
+    concise: bool,
+    strict: bool,
+) -> None:
+    """Report the entries that no longer hold.
 
-    print_json(report_data(curator.scan(workspace, as_of=as_of)))
+    The worst come first, each with the line that shows it and a proposed fix. Nothing in the workspace is
+    changed. JSON always holds the findings of low confidence; --strict counts them only with --all.
+
+    \b
+    Examples:
+      curator scan
+      curator scan --workspace ~/.openclaw/workspace --check outdated
+      curator scan --concise --strict
+    """
+    from curator.api.checks import find_check
+
+    wanted = {find_check(name).name for name in checks}
+    if sys.stderr.isatty() and not as_json:
+        from curator.cli.views.progress import progress_bar
+
+        with progress_bar() as progress:
+            report = curator.scan(workspace, as_of=as_of, progress=progress)
+    else:
+        report = curator.scan(workspace, as_of=as_of)
+    if wanted:
+        report = replace(report, findings=[found for found in report.findings if found.check in wanted])
+    shown = [found for found in report.findings if everything or found.confidence != "low"]
+    if as_json:
+        from curator.api.schema import report_data
+
+        print_json(report_data(report))
+    else:
+        from curator.cli.views.page import Page
+        from curator.cli.views.report import print_report
+
+        print_report(Page(), report, shown, concise=concise, fold=not wanted)
+    if strict and shown:
+        sys.exit(1)

@@ -1,0 +1,47 @@
+from datetime import date
+from pathlib import Path
+
+import click
+
+import curator
+from curator.cli.options import print_json, report_options
+from curator.errors import CuratorError
+
+
+@click.command("search")
+@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@report_options
+@click.option("--limit", type=click.IntRange(1, 1000), default=10, metavar="N", help="At most N passages.")
+def command(
+    words: tuple[str, ...], workspace: Path | None, as_of: date | None, as_json: bool, limit: int
+) -> None:
+    """Find passages in the diaries and notes.
+
+    TEXT is plain words, in any language. Identifiers match whole and in parts. By default the best ten
+    passages are shown.
+
+    \b
+    Examples:
+      curator search bulkExport timeout
+      curator search "博客 迁移" --limit 3
+    """
+    text = " ".join(words)
+    if not text.strip():
+        raise CuratorError("Give some words to search for.")
+    results = curator.search(text, workspace, as_of=as_of, limit=limit)
+    # The query is never echoed: it may be a bare credential, which masking cannot recognise.
+    if as_json:
+        from curator.api.schema import search_data
+
+        print_json(search_data(results))
+        return
+    from curator.cli.views.page import Page, cited_at
+
+    page = Page()
+    for position, cited in enumerate(results):
+        if position:
+            page.print()
+        page.paragraph(cited_at(cited))
+        page.paragraph(cited.quote, indent=2)
+    if not results:
+        page.paragraph("No diary or note matches.")

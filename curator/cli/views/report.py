@@ -1,0 +1,60 @@
+"""A whole scan: its findings, then what was and was not checked."""
+
+from collections import Counter
+
+from rich.text import Text
+
+from curator.checks.finding import Finding
+from curator.cli.views.findings import headline, print_finding, print_folded
+from curator.cli.views.page import Page, counted, literal
+from curator.scanning.report import Report
+from curator.text.terminal import printable_line
+
+MOST_PROBLEMS = 10
+
+
+def print_report(
+    page: Page, report: Report, shown: list[Finding], *, concise: bool = False, fold: bool = True
+) -> None:
+    """`shown` is the part of the report's findings that the reader asked for."""
+    if concise:
+        for finding in shown:
+            page.print(headline(finding))
+        if shown:
+            page.print()
+    elif fold:
+        print_folded(page, shown, {file.name for file in report.workspace.static})
+    else:
+        for finding in shown:
+            print_finding(page, finding)
+    _print_warnings(page, report, fold)
+    _print_summary(page, report, shown)
+
+
+def _print_warnings(page: Page, report: Report, fold: bool) -> None:
+    problems = report.problems[:MOST_PROBLEMS] if fold else report.problems
+    warnings = [f"{problem.file}: {problem.message}" for problem in problems]
+    if unlisted := len(report.problems) - len(problems):
+        warnings.append(f"{counted(unlisted, 'more problem')} with files; --format json lists them all.")
+    if report.weak_dates:
+        warnings.append(f"dates are weak: {report.weak_dates}")
+    for warning in warnings:
+        page.paragraph(Text.assemble(("warning", "bold yellow"), ": ", printable_line(warning)))
+    if warnings:
+        page.print()
+
+
+def _print_summary(page: Page, report: Report, shown: list[Finding]) -> None:
+    entries, files = counted(len(report.entries), "entry", "entries"), counted(len(report.documents), "file")
+    sources = counted(report.sources, "diary or note", "diaries and notes")
+    page.paragraph(f"Checked {entries} in {files} against {sources}, as of {report.as_of}.")
+    if not report.sources:
+        page.paragraph("With no diaries or notes, entries can be compared only with each other.")
+    if shown:
+        checks = Counter(finding.check for finding in shown)
+        tally = ", ".join(f"{number:,} {check}" for check, number in checks.items())
+        page.paragraph(Text.assemble((counted(len(shown), "finding"), "bold"), f": {tally}."))
+    else:
+        page.paragraph(literal("No findings.", "bold green"))
+    if doubtful := len(report.findings) - len(shown):
+        page.paragraph(literal(f"{counted(doubtful, 'finding')} of low confidence hidden; add --all.", "dim"))
