@@ -1,0 +1,138 @@
+"""`curator.toml`, from the user's config folder and from the workspace."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from curator import system
+from curator.errors import CuratorError
+
+FILE_NAME = "curator.toml"
+CHECK_NAMES = (
+    *("outdated", "conflict", "expired", "duplicate", "dead-ref", "noise"),
+    *("secret", "unloaded", "decayed", "thin", "untrusted", "missing"),
+)
+
+
+class Settings(NamedTuple):
+    exclude: tuple[str, ...] = ()
+    disabled_checks: tuple[str, ...] = ()
+    allow_folders: tuple[Path, ...] = ()
+    limits: Mapping[str, int] = MappingProxyType({})
+    """By the rest of the key, such as `openclaw.file_chars`."""
+
+
+class Key(NamedTuple):
+    parse: Callable[[object], object]
+    """Raises ValueError with words that follow the key's name."""
+    user_only: bool = False
+    """The agent can write the workspace's file, so that file may not widen what curator does."""
+
+
+def _strings(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(item, str) and item for item in value):
+        raise ValueError(f"must be a list of non-empty strings, not {value!r}")
+    return tuple(value)
+
+
+def _checks(value: object) -> tuple[str, ...]:
+    names = _strings(value)
+    for name in names:
+        if name not in CHECK_NAMES:
+            raise ValueError(f"names {name!r}, which is not a check; {_hint(name, CHECK_NAMES)}")
+    return names
+
+
+def _folders(value: object) -> tuple[Path, ...]:
+    names = _strings(value)
+    for name in names:
+        if not name.startswith(("/", "~/")) or "\0" in name:
+            raise ValueError(f"must hold paths that start with / or ~/, not {name!r}")
+    return tuple(Path(name).expanduser() for name in names)
+
+
+def _positive(value: object) -> int:
+    if type(value) is not int or value < 1:
+        raise ValueError(f"must be a whole number above 0, not {value!r}")
+    return value
+
+
+# `name` fills the field of Settings with that name; `table.name` fills an item of the field `table`.
+KEYS = {
+    "exclude": Key(_strings),
+    "disabled_checks": Key(_checks),
+    "allow_folders": Key(_folders, user_only=True),
+    "limits.openclaw.file_chars": Key(_positive),
+    "limits.openclaw.user_chars": Key(_positive),
+    "limits.openclaw.total_chars": Key(_positive),
+    "limits.claude-code.index_lines": Key(_positive),
+    "limits.claude-code.index_chars": Key(_positive),
+    "limits.hermes.memory_chars": Key(_positive),
+    "limits.hermes.user_chars": Key(_positive),
+}
+
+
+def user_settings_path() -> Path:
+    return system.config_home() / FILE_NAME
+
+
+def load_settings(root: Path) -> Settings:
+    """Lists from the two files add up; otherwise the workspace's value wins."""
+    fields: dict[str, Any] = {}
+    _merge(fields, user_settings_path(), is_users=True)
+    path = root / FILE_NAME
+    target = Path(os.path.realpath(path))
+    if target.is_relative_to(root) or any(
+        target.is_relative_to(os.path.realpath(folder)) for folder in fields.get("allow_folders", ())
+    ):
+        _merge(fields, path, is_users=False)
+    return Settings(**fields)
+
+
+def _merge(fields: dict[str, Any], path: Path, *, is_users: bool) -> None:
+    for name, raw in _flatten(_read(path)):
+        if name not in KEYS:
+            raise CuratorError(f"{path}: {name!r} is not a setting; {_hint(name, tuple(KEYS))}")
+        if KEYS[name].user_only and not is_users:
+            raise CuratorError(f"{path}: {name} can be set only in {user_settings_path()}")
+        try:
+            value = KEYS[name].parse(raw)
+        except ValueError as error:
+            raise CuratorError(f"{path}: {name} {error}") from error
+        field, _, item = name.partition(".")
+        if item:
+            fields.setdefault(field, {})[item] = value
+        else:
+            fields[field] = fields.get(field, ()) + value if isinstance(value, tuple) else value
+
+
+def _read(path: Path) -> dict[str, object]:
+    try:
+        if not path.is_file():
+            return {}
+        import tomllib
+
+        return tomllib.loads(path.read_text("utf-8-sig"))
+    except OSError as error:
+        raise CuratorError(f"{path} cannot be read: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise CuratorError(f"{path} is not valid TOML: {error}") from error
+
+
+def _flatten(table: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in table.items():
+        name = prefix + key
+        if isinstance(value, dict) and any(known.startswith(f"{name}.") for known in KEYS):
+            yield from _flatten(value, f"{name}.")
+        else:
+            yield name, value
+
+
+def _hint(wrong: str, known: tuple[str, ...]) -> str:
+    from difflib import get_close_matches
+
+    inside = [name for name in known if name.startswith(f"{wrong}.") or name.endswith(f".{wrong}")]
+    close = inside or get_close_matches(wrong, known, n=1)
+    return f"did you mean {' or '.join(close)}?" if close else f"choose from {', '.join(known)}"

@@ -1,0 +1,77 @@
+"""Which folder is the workspace."""
+
+from pathlib import Path
+
+from curator.errors import CuratorError
+from curator.hosts import claude_code, default_places
+from curator.hosts.reach import is_folder, real
+from curator.settings import Settings, load_settings
+from curator.workspace.files import Workspace
+
+_SOUGHT = "MEMORY.md, memory/MEMORY.md, memories/MEMORY.md, SOUL.md, AGENTS.md or CLAUDE.md"
+
+
+def find_workspace(start: Path | None = None) -> Workspace:
+    """A given folder is the root. With None: the current folder, those above it, then the hosts' own places."""
+    if start is None:
+        return _open(_search())
+    root = real(Path(start))
+    if not is_folder(root):
+        raise CuratorError(f"{start} is not a folder; give the folder that holds the agent's memory")
+    return _open(root)
+
+
+def _open(root: Path) -> Workspace:
+    workspace = Workspace(root, load_settings(root))
+    if workspace.static:
+        return workspace
+    reasons = [f"{problem.file} {problem.message}" for problem in workspace.problems]
+    if workspace.settings.exclude and Workspace(root, workspace.settings._replace(exclude=())).static:
+        reasons.append("The setting `exclude` leaves out every memory file")
+    looked = f"looked for {_SOUGHT} there, and for auto-memory in {claude_code.home() / 'projects'}"
+    raise CuratorError(". ".join([f"no memory files in {root}: {looked}", *reasons]))
+
+
+def _search() -> Path:
+    try:
+        here = Path.cwd()
+    except OSError as error:
+        raise CuratorError("the current folder no longer exists; name one with --workspace") from error
+    for folder in (here, *here.parents):
+        if _is_root(folder):
+            return folder.parent if _is_memory_folder_of_parent(folder) else folder
+    places = default_places()
+    for place in places:
+        if _probe(real(place)).static:
+            return real(place)
+    raise CuratorError(
+        f"no memory files found: looked for {_SOUGHT} in {here} and the folders above it, "
+        f"for auto-memory in {claude_code.home() / 'projects'}, and in {', '.join(map(str, places))}. "
+        "Name the folder with --workspace"
+    )
+
+
+def _probe(folder: Path) -> Workspace:
+    """Without settings, so that a stray curator.toml on the way cannot stop the search."""
+    return Workspace(folder, Settings())
+
+
+def _is_root(folder: Path) -> bool:
+    workspace = _probe(folder)
+    # ~/.claude holds the user's own instructions, and does not make the home folder a project.
+    own = [file for file in workspace.static if not file.path.is_relative_to(claude_code.home())]
+    if workspace.problems or any(not file.name.startswith(("~/", "/")) for file in own):
+        return True
+    # Auto-memory belongs to the top of a repository, not to each folder in it.
+    has_memory = any(file.role in ("memory", "topic") for file in workspace.static)
+    is_memory_folder = workspace.state_dir.parent == folder
+    return has_memory and (is_memory_folder or claude_code.repository_of(folder) in (None, folder))
+
+
+def _is_memory_folder_of_parent(folder: Path) -> bool:
+    """nanobot and Hermes keep MEMORY.md one folder below their root."""
+    if folder.name not in ("memory", "memories"):
+        return False
+    return any(
+        file.role != "memory" and file.path.parent == folder.parent for file in _probe(folder.parent).static
+    )

@@ -1,0 +1,123 @@
+"""A workspace and its files."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from curator import system
+from curator.hosts import Limit, find_layouts
+from curator.hosts.layout import HostFile, Role, Syntax
+from curator.hosts.reach import Reach, is_folder, is_present, real
+from curator.settings import FILE_NAME, Settings
+from curator.workspace import selection
+
+_STATE_FOLDER = ".curator"
+
+
+class WorkspaceFile(NamedTuple):
+    name: str
+    path: Path
+    """With links resolved."""
+    role: Role
+    syntax: Syntax = "markdown"
+    host: str = ""
+    loaded: bool = False
+    """The host puts it in every prompt."""
+    private: bool = False
+    """It is kept from group chats and from a team's repository."""
+    limit: Limit | None = None
+
+
+class Workspace:
+    """A root folder, plus the folders where its hosts keep memory for it."""
+
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.root = root
+        self.settings = settings
+        self._reach = Reach(root, settings.allow_folders)
+        self.problems = self._reach.problems
+        """Grows when `sources` is first read."""
+        self._reach.admits(root / FILE_NAME)
+        self._layouts = find_layouts(self._reach, settings)
+        self.hosts = tuple(layout.host for layout in self._layouts)
+        self.diary_days = max((layout.diary_days for layout in self._layouts), default=0)
+        self.static = self._find_static()
+
+    def __repr__(self) -> str:
+        return f"Workspace({str(self.root)!r}, hosts={self.hosts})"
+
+    @cached_property
+    def sources(self) -> tuple[WorkspaceFile, ...]:
+        originals = {"MEMORY", *(Path(file.name).stem for file in self.static if file.role != "topic")}
+        taken = {file.path for file in self.static}
+        found = []
+        # A file goes by its own name rather than that of a link to it.
+        for path, role in sorted(self._source_paths(), key=lambda source: os.path.islink(source[0])):  # noqa: PTH114
+            name = self.name_of(path)
+            if selection.is_generated(name) or selection.is_copy(name, originals):
+                continue
+            if (target := self._admit(path, name)) and target not in taken:
+                taken.add(target)
+                found.append(WorkspaceFile(name, target, role, host=self.hosts[0], private=True))
+        return tuple(sorted(found, key=lambda file: file.name))
+
+    @cached_property
+    def cache_dir(self) -> Path:
+        import hashlib
+
+        return system.cache_home() / hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]
+
+    @cached_property
+    def state_dir(self) -> Path:
+        """Beside the memory, unless one was begun in the root before there was any memory."""
+        folders = [*(layout.memory_folder for layout in self._layouts if layout.memory_folder), self.root]
+        choices = [folder / _STATE_FOLDER for folder in folders]
+        return next((choice for choice in choices if is_folder(choice)), choices[0])
+
+    def name_of(self, path: Path) -> str:
+        """Relative to the root; outside it, from `~/`, or else absolute."""
+        return self._reach.name_of(path)
+
+    def file(self, name: str) -> WorkspaceFile | None:
+        static = next((file for file in self.static if file.name == name), None)
+        return static or self._sources_by_name.get(name)
+
+    @cached_property
+    def _sources_by_name(self) -> dict[str, WorkspaceFile]:
+        return {file.name: file for file in self.sources}
+
+    def _find_static(self) -> tuple[WorkspaceFile, ...]:
+        found: dict[Path, WorkspaceFile] = {}
+        for layout in self._layouts:
+            for wanted in layout.static:
+                if file := self._static_file(wanted, layout.host):
+                    earlier = found.get(file.path, file)
+                    kept = file if file.loaded and not earlier.loaded else earlier
+                    name = file.name if wanted.path == file.path else earlier.name
+                    found[file.path] = kept._replace(name=name, private=file.private or earlier.private)
+        return tuple(found.values())
+
+    def _static_file(self, file: HostFile, host: str) -> WorkspaceFile | None:
+        name = self.name_of(file.path)
+        if not is_present(file.path) or not (target := self._admit(file.path, name)):
+            return None
+        if file.role == "topic" and selection.is_copy(file.path.name, ["MEMORY"]):
+            return None
+        return WorkspaceFile(
+            name, target, file.role, file.syntax, host, file.loaded, file.private, file.limit
+        )
+
+    def _admit(self, path: Path, name: str) -> Path | None:
+        if selection.is_own_archive(name) or selection.is_excluded(name, self.settings.exclude):
+            return None
+        return real(path) if self._reach.admits(path) else None
+
+    def _source_paths(self) -> Iterator[tuple[Path, Role]]:
+        if not selection.is_excluded("memory", self.settings.exclude):
+            yield from ((path, "diary") for path in self._reach.markdown_in(self.root / "memory"))
+        keeps_notes = any(layout.keeps_notes for layout in self._layouts)
+        for path in self._reach.markdown_in(self.root, deep=False):
+            if keeps_notes or selection.is_project_note(path.name):
+                yield path, "note"

@@ -1,0 +1,84 @@
+"""Which files count, judged by name."""
+
+import re
+from collections.abc import Collection
+from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
+
+_COPY_WORDS = frozenset(
+    {
+        "bak",
+        "backup",
+        "backups",
+        "copy",
+        "old",
+        "orig",
+        "original",
+        "prev",
+        "previous",
+        "snapshot",
+        "snapshots",
+    }
+    | {"archive", "archived", "archives", "before", "pre", "tmp", "conflict", "conflicted", "副本", "备份"}
+)
+_DREAM_WORDS = frozenset({"dreams", "dreaming", "autodream", "dreamdiary"})
+_DREAM_RECORDS = frozenset({"diary", "diaries", "log", "journal"})
+_PROJECT_NOTES = frozenset(
+    {"notes", "todo", "todos", "decisions", "status", "progress", "journal", "handoff"}
+)
+
+
+def is_excluded(name: str, globs: Collection[str]) -> bool:
+    """As in .gitignore, a glob without an inner slash matches at any depth, and a folder takes its files."""
+    parts = name.split("/")
+    paths = ["/".join(parts[: at + 1]) for at in range(len(parts))]
+    for glob in globs:
+        pattern = glob.removeprefix("./").strip("/")
+        anchored = "/" in glob.rstrip("/")
+        forms = {pattern, pattern.replace("**/", "")}
+        if any(fnmatchcase(each, form) for each in (paths if anchored else parts) for form in forms):
+            return True
+    return False
+
+
+def is_own_archive(name: str) -> bool:
+    return "curator-archive" in PurePosixPath(name).name
+
+
+def is_generated(name: str) -> bool:
+    """A host's dreaming output. A diary about a dream job or a dream holiday is not."""
+    path = PurePosixPath(name)
+    for part in (*path.parent.parts, path.stem):
+        words = _words(part)
+        if words and words[0] in _DREAM_WORDS and len(words) == 1:
+            return True
+        if words[:1] == ["dream"] and _DREAM_RECORDS.issuperset(words[1:]):
+            return True
+    return False
+
+
+def is_copy(name: str, originals: Collection[str]) -> bool:
+    """A backup of a static file would confirm every entry in it. `originals` are their stems."""
+    path = PurePosixPath(name)
+    words = _words(path.stem)
+    stems = {stem.lower() for stem in originals}
+    if stems.isdisjoint(words):
+        return False
+    rest = {word for word in words if word not in stems and word != "v"}
+    shouted = any(path.stem.startswith(stem) for stem in originals)
+    if not rest:
+        # memory/2026-03-01-memory.md and memory/tools.md are notes; MEMORY-2026-03-01.md is a copy.
+        shouted = shouted or any(stem in path.stem for stem in originals)
+    shelved = not _COPY_WORDS.isdisjoint(_words(str(path.parent)))
+    if shouted:
+        return not rest or shelved or not rest.isdisjoint(_COPY_WORDS)
+    return _COPY_WORDS.issuperset(rest) and (bool(rest) or (shelved and path.stem[0].isalpha()))
+
+
+def is_project_note(name: str) -> bool:
+    """In a code project most Markdown is documentation, not a record of what happened."""
+    return not _PROJECT_NOTES.isdisjoint(_words(PurePosixPath(name).stem))
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", text.lower())
