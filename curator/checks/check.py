@@ -27,6 +27,7 @@ class Audit:
     decay: Mapping[Claim, Score]
     history: History
     index: Index
+    headings: list[Claim] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

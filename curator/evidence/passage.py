@@ -1,9 +1,12 @@
 """Passages of the raw record, and citations of them."""
 
+from bisect import bisect
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 
 from curator.text.plain import shorten
+from curator.text.terms import WORD, word_terms
 
 LONGEST_QUOTE = 400
 
@@ -32,10 +35,24 @@ class Passage:
     day: date
     dated: bool
     """False when `day` is only when the file was committed or saved."""
+    terms: frozenset[str]
+    context_terms: frozenset[str]
+
+    @property
+    def order(self) -> tuple[date, str, int]:
+        return self.day, self.file, self.first
 
     def cite(self, focus: int = 0) -> Citation:
         """`focus` is an offset in the text that the quote must include."""
         return Citation(self.file, (self.first, self.last), quote_of(self.text, focus), self.day)
+
+    def cite_terms(self, wanted: Collection[str]) -> Citation:
+        """Of a long passage, quote the part where these terms are densest."""
+        if len(self.text) <= LONGEST_QUOTE:
+            return self.cite()
+        places = [m.start() for m in WORD.finditer(self.text) if any(t in wanted for t in word_terms(m[0]))]
+        spans = [(bisect(places, place + LONGEST_QUOTE // 2) - at, -place) for at, place in enumerate(places)]
+        return self.cite(-max(spans, default=(0, 0))[1])
 
 
 def quote_of(text: str, focus: int = 0) -> str:

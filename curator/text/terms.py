@@ -23,7 +23,7 @@ def terms(text: str) -> list[str]:
 
 
 def is_unspaced(word: str) -> bool:
-    """Chinese, Japanese and Korean are matched by pairs of characters, since spaces do not end their words."""
+    """Chinese, Japanese and Korean are matched by pairs of characters: spaces do not end their words."""
     return _UNSPACED_START.match(word) is not None
 
 

@@ -12,7 +12,7 @@ _SOUGHT = "MEMORY.md, memory/MEMORY.md, memories/MEMORY.md, SOUL.md, AGENTS.md o
 
 
 def find_workspace(start: Path | None = None) -> Workspace:
-    """A given folder is the root. With None: the current folder, those above it, then the hosts' own places."""
+    """A given folder is the root. With None: the current folder, those above it, then the hosts' places."""
     if start is None:
         return _open(_search())
     root = real(Path(start))

@@ -41,6 +41,9 @@ class Entry:
         key = f"{self.file}\0{self.body}\0{self.occurrence}"
         return hashlib.sha256(key.encode("utf-8", "replace")).hexdigest()[:10]
 
+    def holds(self, line: int) -> bool:
+        return self.first <= line <= self.last
+
     @property
     def context(self) -> tuple[str, ...]:
         return self.headings + self.parents

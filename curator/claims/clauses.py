@@ -1,0 +1,173 @@
+"""A text as clauses: the words, values and cues of each, and whether it asserts anything."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from curator.claims.values import Value, find_values
+from curator.text.cues import Cue, find_cues
+from curator.text.terms import WORD, is_unspaced, word_terms
+
+_CLAUSE_END = re.compile(r"[.!?](?= +[^a-zа-я]|$)|[;；。！？]|[,，] ?(?=but |但|不过|но )")
+_PAUSE = re.compile(r"[,，、|()（）\[\]]|: |：| [—–+/-] |—")
+_LABEL_END = re.compile(r":(?: |$)|：| [—–|-] |——")
+_LONGEST_LABEL = 70
+_LONGEST_TEXT = 2000
+_NUMBER_AFTER = re.compile(r" ?#?(\d{1,5}[A-Za-z]?)(?![\w.])")
+_NAME_SHAPE = re.compile(r"[-_./\d]|.[A-Z]")
+GRAMMAR = frozenset(
+    [
+        "glue",
+        "link",
+        "negation",
+        "open",
+        "done",
+        "removed",
+        "ceased",
+        "change",
+        "source",
+        "target",
+        "now",
+        "approximate",
+        "revert",
+        "healthy",
+        "broken",
+        "day_offset",
+        "soon",
+        "displacing",
+        "port",
+        "version",
+        "because",
+        "preference",
+    ]
+)
+
+
+class Word(NamedTuple):
+    key: str
+    terms: tuple[str, ...]
+    text: str
+    start: int
+    end: int
+    is_name: bool
+    """Shaped like an identifier, or capitalised where no sentence starts."""
+    kinds: frozenset[str]
+    """Of the cue that it is, such as `attribute` or `variant`."""
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    start: int
+    end: int
+    words: list[Word] = field(default_factory=list)
+    values: list[Value] = field(default_factory=list)
+    cues: list[Cue] = field(default_factory=list)
+    kinds: frozenset[str] = frozenset()
+    is_question: bool = False
+
+    def cues_of(self, kind: str) -> list[Cue]:
+        return [cue for cue in self.cues if kind in cue.kinds]
+
+    def words_in(self, start: int, end: int) -> list[Word]:
+        return [word for word in self.words if start <= word.start and word.end <= end]
+
+    def asserts(self, at: int) -> bool:
+        """Whether what stands at this offset is stated as so, rather than asked, planned or denied."""
+        doubts = ("plan", "negation", "partial")
+        return not self.is_question and not any(
+            cue.start < at and not cue.kinds.isdisjoint(doubts) for cue in self.cues
+        )
+
+
+@dataclass(slots=True, eq=False)
+class Reading:
+    text: str
+    clauses: list[Clause]
+    words: list[Word]
+    """The words that carry content: no function words, no values."""
+    values: list[Value]
+    kinds: frozenset[str]
+    label_end: int
+    """Where a leading `Label:`, `Label —` or first cell ends; 0 without one."""
+    pauses: list[int]
+
+    @property
+    def label(self) -> list[Word]:
+        return [word for word in self.words if word.end <= self.label_end]
+
+    def phrase(self, clause: Clause, at: int) -> tuple[int, int]:
+        """The stretch around an offset that no comma, bracket or cell border interrupts."""
+        after = bisect_right(self.pauses, at)
+        start = self.pauses[after - 1] if after else 0
+        end = self.pauses[after] if after < len(self.pauses) else len(self.text)
+        return max(start, clause.start), min(end, clause.end)
+
+
+@lru_cache(maxsize=1 << 15)
+def read(text: str) -> Reading:
+    """Callers share the result, and must not change it."""
+    text = text[:_LONGEST_TEXT]
+    cues = find_cues(text)
+    values = find_values(text, cues)
+    words = _content_words(text, cues, values)
+    clauses: list[Clause] = []
+    start = 0
+    for end in [*(match.end() for match in _CLAUSE_END.finditer(text)), len(text)]:
+        if end > start or not clauses:
+            clauses.append(Clause(start, end, is_question=text[end - 1 : end] in ("?", "？")))
+            start = end
+    starts = [clause.start for clause in clauses]
+    for word in words:
+        clauses[bisect_right(starts, word.start) - 1].words.append(word)
+    for value in values:
+        clauses[bisect_right(starts, value.start) - 1].values.append(value)
+    for cue in cues:
+        clause = clauses[bisect_right(starts, cue.start) - 1]
+        clause.cues.append(cue)
+        clause.kinds |= cue.kinds
+    label = _LABEL_END.search(text, 0, min(_LONGEST_LABEL, clauses[0].end))
+    pauses = [
+        m.start() for m in _PAUSE.finditer(text) if not any(v.start < m.start() < v.end for v in values)
+    ]
+    kinds = frozenset().union(*(clause.kinds for clause in clauses))
+    return Reading(text, clauses, words, values, kinds, label.start() if label else 0, pauses)
+
+
+def _content_words(text: str, cues: list[Cue], values: list[Value]) -> list[Word]:
+    characters = list(text)
+    spans = [(value.start, value.end) for value in values]
+    spans += [(cue.start, cue.end) for cue in cues if not cue.kinds.isdisjoint(GRAMMAR)]
+    for start, end in spans:
+        characters[start:end] = " " * (end - start)
+    kinds_at = {cue.start: cue.kinds for cue in cues}
+    nothing: frozenset[str] = frozenset()
+    content, words, resume = "".join(characters), [], 0
+    for match in WORD.finditer(content):
+        word, (start, end) = match[0], match.span()
+        if start < resume:
+            continue
+        found, kinds = word_terms(word), kinds_at.get(start, nothing)
+        if is_unspaced(word):
+            for at, pair in enumerate(found, start):
+                words.append(Word(pair, (pair,), pair, at, at + len(pair), False, kinds_at.get(at, nothing)))
+        elif "numbered" in kinds and (number := _NUMBER_AFTER.match(content, end)):
+            resume, parts = number.end(), (found[0], *word_terms(number[1]))
+            words.append(
+                Word(
+                    " ".join(parts),
+                    (" ".join(parts), *parts),
+                    text[start:resume],
+                    start,
+                    resume,
+                    True,
+                    nothing,
+                )
+            )
+        elif found:
+            opens = not text[max(0, start - 3) : start].strip(" -—|:.(\"'✅⚠❌⏳]")
+            opens = opens or text[start - 2 : start] in (". ", ": ", "| ", "— ")
+            is_name = bool(_NAME_SHAPE.search(word)) or (word[0].isupper() and not opens)
+            words.append(Word(found[0], found, word, start, end, is_name and "attribute" not in kinds, kinds))
+    return words

@@ -1,0 +1,136 @@
+"""The values in a text: versions, times, ports, amounts, counts and the like."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+from curator.text.cues import Cue, cue_table, find_cues
+from curator.text.dates import find_dates
+from curator.text.terms import UNSPACED
+
+_AMOUNT = r"\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,4})?|\d{1,15}(?:\.\d{1,8})?"
+_LATIN = rf"[^\W{UNSPACED}]"
+_VALUE = re.compile(
+    r"(?P<url>https?://[^\s)>\]，。；）|]{1,300}(?<![.,;:]))"
+    r"|(?<![\d.])(?P<ip>\d{1,3}(?:\.\d{1,3}){3})(?!\.?\d)"
+    rf"|(?<!{_LATIN})(?<![./-])(?:"
+    r"(?P<name>[A-Za-z][\w.-]{1,60})=(?P<setting>[A-Za-z0-9][A-Za-z0-9_./:-]{0,60}(?<![.:]))"
+    rf"|(?P<time>(?:[01]?\d|2[0-3]):[0-5]\d(?::\d\d)?(?: ?[apAP][mM])?|1?\d ?[apAP][mM])(?!{_LATIN})"
+    rf"|(?P<version>[vV]\d{{1,4}}(?:\.\d{{1,5}}){{1,3}}|\d{{1,4}}(?:\.\d{{1,5}}){{2,3}})(?!{_LATIN}|\.\d)"
+    rf"|(?P<sign>[$€£¥₽])?(?P<amount>{_AMOUNT})(?!\d|[.:/–-]\d)"
+    rf"(?P<suffix> ?%|[^\W\d_{UNSPACED}]{{1,4}}(?!{_LATIN}))?(?!{_LATIN}|-{_LATIN})"
+    r")"
+    r"|(?<=:)(?<!\d\d:)(?P<port>\d{4,5})(?!\d)"
+    r"|(?<=\.\d\d:)(?P<ip_port>\d{4,5})(?!\d)"
+)
+_NEXT_WORD = re.compile(rf" ?([A-Za-zА-Яа-яё]{{1,12}}|[{UNSPACED}]{{1,2}})")
+_BYTES = {"kb": 1e3, "kib": 1e3, "mb": 1e6, "mib": 1e6, "gb": 1e9, "gib": 1e9, "tb": 1e12, "tib": 1e12}
+_CURRENCIES = {
+    "$": "usd",
+    "€": "eur",
+    "£": "gbp",
+    "¥": "cny",
+    "₽": "rub",
+    "元": "cny",
+    "euros": "eur",
+    "dollars": "usd",
+}
+_CURRENCY_CODES = {*_CURRENCIES.values(), "chf", "jpy", "cad", "aud", "sek", "inr"}
+_MEASURES = {"kg", "g", "lb", "lbs", "km", "cm", "mm", "x", "px", "kcal", "hz", "ghz", "w"}
+_DIGIT = re.compile(r"\d")
+
+
+class Value(NamedTuple):
+    kind: str
+    """date, url, ip, port, setting, time, version, weekday, daypart, measure, or number."""
+    text: str
+    key: str
+    """Equal for two spellings of one value."""
+    unit: str
+    """Values can only replace one another when kind and unit agree."""
+    start: int
+    end: int
+
+
+def find_values(text: str, cues: list[Cue] | None = None, near: date = date(2000, 7, 1)) -> list[Value]:
+    """Left to right, without overlap. `near` gives dates their year."""
+    cues = find_cues(text) if cues is None else cues
+    found = list(_named_values(text, cues))
+    if _DIGIT.search(text) or "=" in text or "://" in text:
+        for day in find_dates(text, near):
+            found.append(Value("date", text[day.start : day.end], f"{day.day:%m-%d}", "", day.start, day.end))
+        cue_before = {cue.end: cue.kinds for cue in cues}
+        for match in _VALUE.finditer(text):
+            lead = len(text[max(0, match.start() - 2) : match.start()].rstrip(" :：#")) + max(
+                0, match.start() - 2
+            )
+            if value := _value(text, match, cue_before.get(lead, frozenset())):
+                found.append(value)
+    values: list[Value] = []
+    for value in sorted(found, key=lambda value: (value.start, -value.end)):
+        if not values or values[-1].end <= value.start:
+            values.append(value)
+    return values
+
+
+def _named_values(text: str, cues: list[Cue]) -> Iterator[Value]:
+    for cue in cues:
+        for kind in cue.kinds & {"weekday", "daypart"}:
+            word = text[cue.start : cue.end]
+            yield Value(kind, word, str(cue_table(kind).get(word.lower())), "", cue.start, cue.end)
+
+
+def _value(text: str, match: re.Match[str], preceding: frozenset[str]) -> Value | None:
+    if match["setting"]:
+        return Value(
+            "setting",
+            match["setting"],
+            match["setting"].lower(),
+            match["name"].lower(),
+            *match.span("setting"),
+        )
+    if match["amount"]:
+        # "Phase 3" and "#12" name a thing; they are not values that drift.
+        names_a_thing = "numbered" in preceding or text[match.start() - 1 : match.start()] == "#"
+        return None if names_a_thing else _amount(text, match, preceding)
+    kind = (match.lastgroup or "").removeprefix("ip_")
+    key = _minutes(match[0]) if kind == "time" else match[0].lower().removeprefix("v").rstrip("/")
+    return Value(kind, match[0], key, "", *match.span())
+
+
+def _minutes(clock: str) -> str:
+    hour, minute, *_ = [*map(int, re.findall(r"\d+", clock)), 0]
+    if clock[-1] in "mM":
+        hour = hour % 12 + (12 if clock[-2] in "pP" else 0)
+    return f"{hour:02}:{minute:02}"
+
+
+def _amount(text: str, match: re.Match[str], preceding: frozenset[str]) -> Value | None:
+    digits = match["amount"].replace(",", "")
+    number, (start, end) = float(digits), match.span()
+    suffix = (match["suffix"] or "").strip().lower()
+    for kind in ("port", "version"):
+        if kind in preceding and not suffix:
+            return Value(kind, match[0], digits, "", start, end)
+    if suffix == "k":
+        number, suffix = number * 1000, ""
+    candidates = [(match["sign"] or suffix, end)]
+    if not candidates[0][0] and (word := _NEXT_WORD.match(text, end)):
+        candidates = [(word[1].lower(), word.end())]
+        if not word[1].isascii():
+            candidates.append((word[1][0], word.start(1) + 1))
+    for name, stop in candidates:
+        if unit := _unit(name):
+            return Value("measure", text[start:stop], f"{number * unit[1]:.12g}", unit[0], start, stop)
+    return None if suffix else Value("number", match[0], f"{number:.15g}", "", start, end)
+
+
+def _unit(name: str) -> tuple[str, float] | None:
+    if name in _BYTES:
+        return "bytes", _BYTES[name]
+    if seconds := (0.001 if name == "ms" else cue_table("seconds").get(name)):
+        return "seconds", seconds
+    if name in _CURRENCIES or name in _CURRENCY_CODES or name in _MEASURES or name == "%":
+        return _CURRENCIES.get(name, name), 1
+    return None

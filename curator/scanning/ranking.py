@@ -1,0 +1,55 @@
+"""Put findings in order, and let them bear on staleness."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from curator.checks.finding import Finding
+from curator.checks.registry import CHECKS
+from curator.scanning.report import Assessment
+from curator.scoring.staleness import with_findings
+from curator.workspace.entry import Entry
+
+_CONFIDENCES = ("high", "medium", "low")
+# Where an entry is plainly overtaken, that it is also old or wordy is not worth a second finding.
+_IMPLIED_BY = {
+    "conflict": {"outdated"},
+    "decayed": {"outdated", "conflict", "expired", "dead-ref", "duplicate", "noise"},
+    "thin": {"outdated", "conflict", "expired", "dead-ref", "duplicate", "noise", "secret"},
+}
+
+
+def rank_findings(
+    entries: list[Assessment], findings: list[Finding]
+) -> tuple[list[Assessment], list[Finding]]:
+    by_entry: dict[Entry, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        by_entry[finding.entry].append(finding)
+    entries = [
+        replace(
+            each,
+            staleness=with_findings(
+                each.staleness, [(f.check, f.confidence) for f in by_entry[each.claim.entry]]
+            ),
+        )
+        for each in entries
+    ]
+    severity = list(CHECKS)
+
+    def is_implied(finding: Finding) -> bool:
+        stronger = _IMPLIED_BY.get(finding.check, ())
+        return any(other.check in stronger and other.confidence != "low" for other in by_entry[finding.entry])
+
+    def rank(finding: Finding) -> tuple[bool, bool, int, int, str, int]:
+        in_record = finding.entry.file not in scored
+        confidence = _CONFIDENCES.index(finding.confidence)
+        return (
+            finding.confidence == "low",
+            in_record,
+            severity.index(finding.check),
+            confidence,
+            finding.file,
+            finding.lines[0],
+        )
+
+    scored = {each.claim.entry.file for each in entries if each.claim.role != "diary"}
+    return entries, sorted((finding for finding in findings if not is_implied(finding)), key=rank)

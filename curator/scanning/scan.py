@@ -1,0 +1,166 @@
+"""Read a workspace, check every entry against the record, score it, and run the checks."""
+
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import date
+from typing import TypeVar
+
+from curator.cache import use_database
+from curator.checks.check import Audit
+from curator.checks.finding import Finding
+from curator.checks.registry import CHECKS
+from curator.claims.claim import Claim
+from curator.claims.corvin import corvin_check
+from curator.claims.reading import read_claim
+from curator.errors import CuratorError
+from curator.evidence.index import SCHEMA, Index, index_path
+from curator.evidence.indexing import Progress, refresh_index
+from curator.evidence.passage import Citation
+from curator.evidence.search import search_terms
+from curator.history import History
+from curator.scanning.ranking import rank_findings
+from curator.scanning.report import Assessment, Report
+from curator.scoring.clock import Clock
+from curator.scoring.decay import decay_of
+from curator.scoring.staleness import staleness_of
+from curator.text.terms import terms
+from curator.workspace import Workspace, WorkspaceFile
+from curator.workspace.dating import date_in_name
+from curator.workspace.entry import Document
+from curator.workspace.loading import load_document
+
+T = TypeVar("T")
+
+
+def scan(workspace: Workspace, today: date, progress: Progress | None = None) -> Report:
+    return _with_scanner(workspace, today, progress, lambda scanner: scanner.report())
+
+
+def inspect(workspace: Workspace, today: date, file_name: str, line: int) -> tuple[Assessment, list[Finding]]:
+    """The entry on this line of any file, with its findings."""
+    file = workspace.file(file_name)
+    if file is None:
+        raise CuratorError(f"{file_name} is not a memory file, diary or note of {workspace.root}")
+
+    def look(scanner: _Scanner) -> tuple[Assessment, list[Finding]]:
+        report = scanner.report()
+        findings = [f for f in report.findings if f.file == file.name and f.lines[0] <= line <= f.lines[1]]
+        for assessment in report.entries:
+            if assessment.claim.entry.file == file.name and assessment.claim.entry.holds(line):
+                return assessment, findings
+        for claim in scanner.claims(file, scanner.load(file)):
+            if claim.entry.holds(line):
+                return scanner.assess(claim), findings
+        raise CuratorError(f"{file.name} has no entry on line {line}")
+
+    return _with_scanner(workspace, today, None, look)
+
+
+def search(workspace: Workspace, today: date, text: str, limit: int) -> list[Citation]:
+    def look(scanner: _Scanner) -> list[Citation]:
+        wanted = terms(text)
+        return [hit.passage.cite_terms(wanted) for hit in search_terms(scanner.index, wanted, limit)]
+
+    return _with_scanner(workspace, today, None, look)
+
+
+def _with_scanner(
+    workspace: Workspace, today: date, progress: Progress | None, work: Callable[["_Scanner"], T]
+) -> T:
+    tell = progress or (lambda step, done, total: None)
+    tell("Reading history", 0, 1)
+    with History.load(workspace.root, workspace.cache_dir, today) as history:
+
+        def run(database: sqlite3.Connection) -> T:
+            index = refresh_index(database, workspace, history, tell)
+            # One snapshot throughout, whatever another process indexes meanwhile.
+            database.execute("BEGIN")
+            return work(
+                _Scanner(workspace, history, index, Clock(today, history.active_days | index.days()), tell)
+            )
+
+        return use_database(index_path(workspace.cache_dir), SCHEMA, run)
+
+
+@dataclass(slots=True)
+class _Scanner:
+    workspace: Workspace
+    history: History
+    index: Index
+    clock: Clock
+    progress: Progress
+
+    def report(self) -> Report:
+        workspace, today = self.workspace, self.clock.today
+        static = {file.name: self.load(file) for file in workspace.static}
+        diaries = {file.name: self.load(file) for file in self._diaries_in_prompt()}
+        documents = static | diaries
+        claims: list[Claim] = []
+        for done, (name, document) in enumerate(documents.items()):
+            self.progress("Tracing entries", done, len(documents))
+            if file := workspace.file(name):
+                claims += self.claims(file, document)
+        assessed = {}
+        for done, claim in enumerate(claims):
+            self.progress("Checking entries", done, len(claims))
+            assessed[claim] = self.assess(claim)
+        audit = Audit(
+            workspace,
+            today,
+            static,
+            [claim for claim in claims if claim.entry.file in static and claim.entry.form != "heading"],
+            {claim: assessment.verdict for claim, assessment in assessed.items()},
+            {claim: assessment.decay for claim, assessment in assessed.items()},
+            self.history,
+            self.index,
+            [claim for claim in claims if claim.entry.file in static and claim.entry.form == "heading"],
+        )
+        enabled = [check for name, check in CHECKS.items() if name not in workspace.settings.disabled_checks]
+        findings = [finding for check in enabled for finding in check.run(audit)]
+        entries, findings = rank_findings(
+            [a for a in assessed.values() if a.claim.entry.form != "heading"], findings
+        )
+        problems = [
+            *workspace.problems,
+            *(p for d in static.values() for p in d.problems),
+            *self.index.problems(),
+        ]
+        weakness = self.history.weakness
+        return Report(
+            workspace,
+            today,
+            documents,
+            entries,
+            findings,
+            problems,
+            weakness,
+            len(workspace.sources),
+            self.index.size,
+        )
+
+    def load(self, file: WorkspaceFile) -> Document:
+        return load_document(file, self.index.known_credentials)
+
+    def claims(self, file: WorkspaceFile, document: Document) -> list[Claim]:
+        lineages = self.history.lineages(file.path, document, file.syntax, self.index.known_credentials)
+        entries = document.entries + document.headings
+        day = date_in_name(file.name) if file.role == "diary" else None
+        return [
+            read_claim(entry, file.role, lineage, day)
+            for entry, lineage in zip(entries, lineages, strict=True)
+        ]
+
+    def assess(self, claim: Claim) -> Assessment:
+        verdict = corvin_check(claim, self.index)
+        return Assessment(
+            claim, verdict, staleness_of(claim, verdict, self.clock), decay_of(claim, verdict, self.clock)
+        )
+
+    def _diaries_in_prompt(self) -> list[WorkspaceFile]:
+        dated = ((file, date_in_name(file.name)) for file in self.workspace.sources if file.role == "diary")
+        return [
+            file
+            for file, day in dated
+            if day and 0 <= (self.clock.today - day).days < self.workspace.diary_days
+        ]

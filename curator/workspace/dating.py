@@ -1,0 +1,57 @@
+"""The day on which a diary, or a part of a note, was written."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from curator.text.dates import find_dates
+from curator.workspace.entry import Document
+
+_FRONT_MATTER_KEYS = ("date", "created", "updated", "modified")
+_LONGEST_DATELINE = 70
+_DATELINE_WITHIN = 8
+
+
+def date_in_name(name: str) -> date | None:
+    found = find_dates(name.rpartition("/")[2]) or find_dates(name)
+    return found[0].day if found else None
+
+
+def leading_date(text: str, near: date | None) -> date | None:
+    """The date that a line opens with, as the lines of a log or a timeline do."""
+    found = find_dates(text[:32], near)
+    return found[0].day if found and not any(char.isalnum() for char in text[: found[0].start]) else None
+
+
+def written_days(document: Document, near: date) -> Iterator[date | None]:
+    """For each entry and then each heading, the day that the file itself gives it.
+
+    The name decides, then the front matter. Without them, the nearest dated heading or the file's dateline.
+    """
+    fixed = date_in_name(document.file) or _front_matter_date(document)
+    dateline = fixed or _dateline(document)
+    by_titles: dict[tuple[str, ...], date | None] = {}
+    for entry in document.entries + document.headings:
+        titles = (*entry.headings, entry.body) if entry.form == "heading" else entry.headings
+        if not fixed and titles not in by_titles:
+            days = (found.day for title in reversed(titles) for found in find_dates(title, near))
+            # A heading dated after the file was last saved names a plan.
+            by_titles[titles] = next((day for day in days if day <= near), None)
+        yield fixed or by_titles[titles] or dateline
+
+
+def _front_matter_date(document: Document) -> date | None:
+    values = (document.front_matter.get(key) for key in _FRONT_MATTER_KEYS)
+    return next((found.day for value in values for found in find_dates(str(value))), None)
+
+
+def _dateline(document: Document) -> date | None:
+    for entry in document.entries:
+        if entry.first > _DATELINE_WITHIN:
+            break
+        if (
+            entry.form == "field"
+            and len(entry.body) <= _LONGEST_DATELINE
+            and (found := find_dates(entry.body))
+        ):
+            return found[0].day
+    return None

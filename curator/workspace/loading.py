@@ -1,0 +1,60 @@
+"""A file of the workspace as a masked document."""
+
+from bisect import bisect_right
+from collections.abc import Collection
+from itertools import accumulate
+from typing import NamedTuple
+
+from curator.errors import Problem
+from curator.text.credentials import find_credentials, mask
+from curator.text.plain import split_lines
+from curator.workspace import WorkspaceFile
+from curator.workspace.document import parse_document
+from curator.workspace.entry import CredentialSite, Document
+from curator.workspace.reading import UnreadableError, decode, read_bytes
+
+# A shorter or plainer value could be an ordinary word elsewhere.
+_SHORTEST_TRACED_VALUE = 8
+
+
+class FileText(NamedTuple):
+    """Unmasked, with LF line ends. It must not be shown or stored."""
+
+    file: WorkspaceFile
+    text: str
+    problems: list[Problem]
+
+    def credentials(self) -> tuple[list[CredentialSite], set[str]]:
+        """Where they stand, and the values that should be masked in other places too."""
+        found = find_credentials(self.text)
+        if not found:
+            return [], set()
+        ends = list(accumulate(len(line) + 1 for line in self.text.split("\n")))
+        sites = [
+            CredentialSite(bisect_right(ends, each.start) + 1, each.kind, each.certain) for each in found
+        ]
+        values = {self.text[each.start : each.end] for each in found if each.certain}
+        return sites, {
+            v for v in values if len(v) >= _SHORTEST_TRACED_VALUE and not v.isalpha() and "\n" not in v
+        }
+
+    def document(self, known: Collection[str] = ()) -> Document:
+        document = parse_document(self.file.name, mask(self.text, known), self.file.syntax)
+        document.problems.extend(self.problems)
+        return document
+
+
+def read_file(file: WorkspaceFile) -> FileText:
+    """A file that cannot be read is empty, and has a problem that says why."""
+    try:
+        decoded = decode(read_bytes(file.path))
+    except UnreadableError as error:
+        return FileText(file, "", [Problem(file.name, str(error))])
+    text = "\n".join(split_lines(decoded.text)) if "\r" in decoded.text else decoded.text
+    return FileText(file, text, [Problem(file.name, decoded.damage)] if decoded.damage else [])
+
+
+def load_document(file: WorkspaceFile, known: Collection[str] = ()) -> Document:
+    """`known` holds credentials seen in other files; `Index.known_credentials` has them all."""
+    text = read_file(file)
+    return text.document({*known, *text.credentials()[1]})
