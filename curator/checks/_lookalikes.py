@@ -150,7 +150,7 @@ def _other_subject(copy: Wording, other: Wording) -> bool:
     """A line such as `Status: live` takes its subject from its heading."""
     mine, theirs = copy.claim.entry.context, other.claim.entry.context
     subjects = [
-        [title for title in a if title not in b and _names_subject(title)]
+        [title for title in a if title not in b and names_subject(title)]
         for a, b in ((mine, theirs), (theirs, mine))
     ]
     if not subjects[0]:
@@ -163,7 +163,7 @@ def _other_subject(copy: Wording, other: Wording) -> bool:
     return not any(is_mentioned) and _lacks_subject(copy, other, bool(subjects[1]))
 
 
-def _names_subject(title: str) -> bool:
+def names_subject(title: str) -> bool:
     reading = read(title)
     undated = title
     for day in find_dates(title):

@@ -1,6 +1,71 @@
-from curator.claims.claim import Claim, Verdict
+"""The Corvin check: look a claim up in the record, whether or not anyone doubted it."""
+
+from dataclasses import replace
+
+from curator.claims.claim import Claim, Contradiction, Verdict
+from curator.claims.closing import find_closing
+from curator.claims.clauses import read
+from curator.claims.drift import find_drift
+from curator.claims.removal import find_removal
+from curator.claims.support import find_support
+from curator.claims.swaps import find_swap
 from curator.evidence.index import Index
+from curator.evidence.passage import Citation, Passage
+from curator.evidence.record import Record
+from curator.evidence.search import search_terms
+from curator.text.terms import terms
+
+MOST_EVIDENCE = 8
+_SOURCES_FIRST = 3
+_SEARCH_DEPTH = 30
+_WEIGHED = 12
+_CONFIDENCES = ("high", "medium", "low")
+_UNCORRECTED_ROLES = ("diary", "note")
 
 
 def corvin_check(claim: Claim, index: Index) -> Verdict:
-    return Verdict("unchecked")
+    entry = claim.entry
+    wanted = terms(entry.body)
+    if not index.size or not wanted or entry.form == "heading":
+        return Verdict("unchecked")
+    around = terms(" ".join(entry.context[-2:]))
+    hits = search_terms(index, wanted, _SEARCH_DEPTH, around)
+    passages = [hit.passage for hit in hits if hit.passage.file != entry.file]
+    support = find_support(claim, passages[:_WEIGHED], index)
+    contradiction = None if claim.role in _UNCORRECTED_ROLES else find_contradiction(claim, index)
+    leading = [support.detailed] if support.detailed else []
+    evidence = [passage.cite_terms(set(wanted)) for passage in _most_telling(claim, leading + passages)]
+    is_contradicted = contradiction is not None and contradiction.confidence != "low"
+    if contradiction:
+        evidence = _with(evidence, contradiction.citation, 0 if is_contradicted else _SOURCES_FIRST)
+    verdict = Verdict("unsupported", tuple(evidence), support.confirmed, support.mentioned, contradiction)
+    if is_contradicted:
+        return replace(verdict, name="contradicted", confirmed=None)
+    if support.detail:
+        return replace(verdict, name="enriched", detail=support.detail)
+    return replace(verdict, name="supported") if support.is_supported else verdict
+
+
+def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
+    """The surest one. Values that one passage changed together are corrected together."""
+    if claim.kind == "event" or claim.entry.form == "code" or not read(claim.entry.body).clauses:
+        return None
+    finders = (find_drift, find_closing, find_swap, find_removal)
+    found = [each for find in finders for each in find(claim, record)]
+    if not found:
+        return None
+    best = min(found, key=lambda each: _CONFIDENCES.index(each.confidence))
+    together = (each for each in found if each.citation.lines == best.citation.lines and each.how == best.how)
+    pairs = dict(pair for each in together if each.citation.file == best.citation.file for pair in each.replacements)
+    return replace(best, replacements=tuple(pairs.items()))
+
+
+def _most_telling(claim: Claim, passages: list[Passage]) -> list[Passage]:
+    """The likeliest sources, then what was said since, then the rest."""
+    later = [passage for passage in passages if passage.day > claim.written]
+    return list(dict.fromkeys([*passages[:_SOURCES_FIRST], *later, *passages]))[:MOST_EVIDENCE]
+
+
+def _with(evidence: list[Citation], citation: Citation, at: int) -> list[Citation]:
+    others = [each for each in evidence if (each.file, each.lines) != (citation.file, citation.lines)]
+    return [*others[:at], citation, *others[at:]][:MOST_EVIDENCE]

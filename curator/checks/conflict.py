@@ -1,0 +1,131 @@
+"""Entries that disagree with a newer entry."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import timedelta
+
+from curator.checks._lookalikes import names_subject
+from curator.checks._rewording import fix_for
+from curator.checks.check import Audit, Check, Example
+from curator.checks.finding import ARCHIVE, Finding, cite_claim
+from curator.claims.claim import Claim
+from curator.claims.clauses import read
+from curator.claims.corvin import find_contradiction
+from curator.claims.subjects import known_terms
+from curator.evidence.index import Index
+from curator.evidence.passage import Passage
+from curator.text.terms import terms
+
+_TEMPLATE_ROLES = ("instructions",)
+
+
+class _Entries:
+    """The static files as a record. `rivals_of` narrows it to the entries that may overtake one claim."""
+
+    def __init__(self, claims: list[Claim], index: Index) -> None:
+        self.rarity, self.is_distinctive = index.rarity, index.is_distinctive
+        self.by_place = {(claim.entry.file, claim.entry.first): claim for claim in claims}
+        self._claims, self._passages = claims, [_as_passage(claim) for claim in claims]
+        found: dict[tuple[str, str], set[int]] = defaultdict(set)
+        for key, passage in enumerate(self._passages):
+            for column, held in (("body", passage.terms), ("context", passage.context_terms)):
+                for term in held:
+                    found[term, column].add(key)
+        self._postings = {key: frozenset(holders) for key, holders in found.items()}
+        self._claim = claims[0]
+
+    def rivals_of(self, claim: Claim) -> "_Entries":
+        self._claim = claim
+        return self
+
+    def postings(self, term: str, column: str = "body") -> frozenset[int]:
+        return self._postings.get((term, column), frozenset())
+
+    def passages(self, ids: Iterable[int]) -> list[Passage]:
+        # Of two entries from one day, the lower one was appended to correct the upper.
+        day_after = self._claim.written + timedelta(days=1)
+        rivals = (self._passages[key] for key in ids if _may_overtake(self._claims[key], self._claim))
+        return [passage if passage.day >= day_after else replace(passage, day=day_after) for passage in rivals]
+
+
+def _as_passage(claim: Claim) -> Passage:
+    entry = claim.entry
+    own, around = frozenset(terms(entry.body)), frozenset(terms(" ".join(entry.context + entry.columns)))
+    place = entry.file, entry.first, entry.last, entry.form
+    return Passage(*place, entry.body, entry.context, entry.columns, claim.written, True, own, around)
+
+
+def _may_overtake(rival: Claim, claim: Claim) -> bool:
+    mine, theirs = claim.entry, rival.entry
+    if rival.written < claim.written or rival is claim or (rival.dated and rival.dated < claim.written):
+        return False
+    if rival.written == claim.written:
+        is_same_list = mine.context == theirs.context and (mine.form == "row" or theirs.first - mine.end <= 3)
+        if mine.file != theirs.file or theirs.first < mine.first or is_same_list:
+            return False
+    return not (_has_own_subject(claim, rival) and _has_own_subject(rival, claim))
+
+
+def _has_own_subject(claim: Claim, other: Claim) -> bool:
+    """Whether it stands under the name of a thing that the other entry is not about."""
+    titles = [title for title in claim.entry.context if title not in other.entry.context and names_subject(title)]
+    known = known_terms(other)
+    return any(not any(word.key in known for word in read(title).words) for title in titles)
+
+
+def _run(audit: Audit) -> Iterator[Finding]:
+    claims = [claim for claim in audit.claims if claim.role not in _TEMPLATE_ROLES and claim.entry.form != "code"]
+    if not claims:
+        return
+    entries = _Entries(claims, audit.index)
+    for claim in claims:
+        found = find_contradiction(claim, entries.rivals_of(claim))
+        if found is None or found.how == "garbled":
+            continue
+        rival = entries.by_place[found.citation.file, found.citation.lines[0]]
+        place = f"line {rival.entry.first}"
+        if rival.entry.file != claim.entry.file:
+            place = f"{rival.entry.file}:{rival.entry.first}"
+        confirmed = audit.verdicts[claim].confirmed
+        is_upheld = bool(confirmed and confirmed > rival.written) or audit.verdicts[rival].name == "contradicted"
+        confidence = "low" if is_upheld or found.confidence == "low" else "medium"
+        message = found.message.replace("a later note", place).replace("A later note", place[0].upper() + place[1:] if place.startswith("line") else place)
+        fix = fix_for(claim, found)
+        # Updating the value would only turn a conflict into a duplicate.
+        if fix and fix.action == "update" and set(terms(fix.text)) <= set(terms(rival.entry.text)):
+            fix = ARCHIVE
+        yield Finding("conflict", claim.entry, confidence, message, (cite_claim(rival),), fix)
+
+
+_OLD = "- The nightly export starts at 02:00.\n"
+
+CHECK = Check(
+    name="conflict",
+    summary="disagrees with another entry",
+    explanation=(
+        "A correction was written down and the original stayed, so the agent reads both. Entries are "
+        "compared with one another in the way that `outdated` compares them with the record, and the older "
+        "one is reported. Entries under the headings of different things do not disagree, nor do sibling "
+        "services or neighbours in one list. Where the record later bore the older entry out, the "
+        "confidence is low."
+    ),
+    run=_run,
+    examples=(
+        Example(
+            "A correction was appended",
+            {
+                "2026-03-02": {"MEMORY.md": _OLD},
+                "2026-03-09": {"MEMORY.md": f"{_OLD}\n## Jobs\n- The nightly export starts at 03:30.\n"},
+            },
+            "02:00",
+        ),
+        Example(
+            "One setting of two machines",
+            {
+                "2026-03-02": {"MEMORY.md": "## Athena\n- Postgres 15\n"},
+                "2026-03-09": {"MEMORY.md": "## Athena\n- Postgres 15\n\n## Borealis\n- Postgres 16\n"},
+            },
+        ),
+    ),
+)

@@ -1,0 +1,117 @@
+"""An open task, a blocker or a fault against the record's word that it is over."""
+
+from collections.abc import Iterator
+
+from curator.claims.claim import Claim, Contradiction
+from curator.claims.clauses import Clause, Reading, Word, read
+from curator.claims.subjects import Statement, Subject, is_other_variant, known_terms, span_terms, with_heading
+from curator.claims.timing import timing
+from curator.evidence.record import Record
+from curator.text.cues import Cue, cue_table
+from curator.text.terms import terms
+
+_NAMED, _FULLY_NAMED = 0.7, 0.9
+_ONLY_THAT = 0.4
+_MOST_SUBJECT_WORDS = 14
+_UNFINISHED = frozenset(["open", "broken", "partial"])
+
+
+def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
+    reading, known = read(claim.entry.body), known_terms(claim)
+    clause = _open_clause(claim, reading)
+    if clause is None:
+        return
+    is_fault = "broken" in clause.kinds and "open" not in clause.kinds
+    verb, words = _task(claim, reading, clause)
+    if not (words := with_heading(words[:_MOST_SUBJECT_WORDS], claim)):
+        return
+    subject = Subject.of(words, record)
+    if not any(word.is_name or record.is_distinctive(word.key) for word in words):
+        return
+    for statement, share in subject.statements(record, _NAMED):
+        when = timing(statement.passage, claim)
+        if when == "earlier":
+            return
+        if is_other_variant(statement, known):
+            continue
+        if statement.clause.kinds & {"open", "broken"} and "repaired" not in statement.clause.kinds:
+            # The latest word is that it is still open.
+            return
+        if not _reports_done(statement, verb, is_fault, subject):
+            continue
+        said = [w for w in _about(statement, subject) if w.start >= 0]
+        if Subject.of(said, record).share_in(known) < _ONLY_THAT and share < _FULLY_NAMED:
+            continue
+        is_sure = when == "later" and share >= _FULLY_NAMED and len(words) > 1 and statement.passage.dated
+        is_fair = when == "later" or (share >= _FULLY_NAMED and len(words) > 1)
+        what = "this is fixed" if is_fault or "repaired" in statement.clause.kinds else "this is done"
+        confidence = "high" if is_sure else "medium" if is_fair else "low"
+        yield Contradiction("closed", confidence, f"A later note says that {what}.", statement.cite())  # type: ignore[arg-type]
+        return
+
+
+def _open_clause(claim: Claim, reading: Reading) -> Clause | None:
+    if claim.kind in ("rule", "event", "preference") or claim.entry.form == "code":
+        return None
+    first = reading.clauses[0]
+    if claim.entry.body.startswith("[ ]"):
+        return first
+    if reading.kinds & {"finished", "repaired"}:
+        return None
+    for clause in reading.clauses:
+        if clause.kinds & {"open", "broken"} and "condition" not in clause.kinds:
+            return clause
+    above = read(claim.entry.context[-1]).kinds if claim.entry.context else frozenset()
+    return first if "open" in above and "done" not in reading.kinds else None
+
+
+def _task(claim: Claim, reading: Reading, clause: Clause) -> tuple[Word | None, list[Word]]:
+    """The verb that an order opens with, and what the task is about."""
+    if claim.entry.form == "row" and reading.label:
+        return None, reading.label
+    words = [word for word in clause.words if "plan" not in word.kinds] or reading.label
+    for pause in reading.pauses:
+        if len(before := [word for word in words if word.end <= pause]) > 2:
+            words = before
+            break
+    is_order = not clause.kinds & {"broken", "link"} and not any(
+        cue.kinds & {"open", "done"} and cue.start > 0 for cue in clause.cues
+    )
+    if is_order and len(words) > 1 and not words[0].is_name and words[0].text.isascii():
+        return words[0], words[1:]
+    return None, words
+
+
+def _reports_done(statement: Statement, verb: Word | None, is_fault: bool, subject: Subject) -> bool:
+    _, reading, clause = statement
+    if "partial" in clause.kinds:
+        return False
+    for cue in clause.cues_of("repaired" if is_fault else "done"):
+        fits = not verb or bool(cue.kinds & {"finished", "repaired"}) or _is_form_of(verb, reading, cue)
+        if fits and _stands_by(statement, cue, subject) and statement.asserts(cue.start):
+            # "✅ Decided to migrate next month" finishes nothing.
+            return statement.clause.asserts(max(word.start for word in _about(statement, subject) or [cue]))
+    past = (w for w in clause.words if verb and w.key == verb.key and w.text.lower().endswith("ed"))
+    return any(statement.asserts(word.start) for word in past)
+
+
+def _is_form_of(verb: Word, reading: Reading, cue: Cue) -> bool:
+    said, forms = reading.text[cue.start : cue.end].lower(), cue_table("verb")
+    return verb.key in terms(said) or forms.get(said, 0) == forms.get(verb.text.lower())
+
+
+def _stands_by(statement: Statement, cue: Cue, subject: Subject) -> bool:
+    """A tick, a label or a cell speaks for its whole line; a word in a sentence only for its own phrase."""
+    _, reading, clause = statement
+    start, end = reading.phrase(clause, cue.start)
+    if not clause.words_in(start, end) or not reading.text[cue.start].isalpha():
+        return True
+    return subject.share_in(span_terms(reading.text, start, end)) >= 0.5
+
+
+def _about(statement: Statement, subject: Subject) -> list[Word]:
+    """The words of the phrases that name the subject."""
+    _, reading, clause = statement
+    keys = {word.key for word in subject.words}
+    spans = {reading.phrase(clause, word.start) for word in clause.words if word.key in keys}
+    return [word for span in sorted(spans) for word in clause.words_in(*span)]

@@ -1,0 +1,254 @@
+"""A value of the claim against the values that the record gives for the same thing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from curator.claims.claim import Claim, Confidence, Contradiction
+from curator.claims.clauses import Clause, Reading, Word, read
+from curator.claims.subjects import (
+    Statement,
+    Subject,
+    is_other_variant,
+    is_vague,
+    known_terms,
+    with_heading,
+)
+from curator.claims.timing import held_since, timing
+from curator.claims.values import Value
+from curator.evidence.record import Record
+
+_NAMED, _WELL_NAMED = 0.55, 0.8
+_ONLY_THAT = 0.65
+_GARBLE_WITHIN_DAYS = 2
+_LIKELY_RATIO = 4
+_MOST_VALUES = 6
+_NEAR_CHARACTERS = 2
+_MOST_NOUN_WORDS = 2
+
+
+@dataclass(slots=True)
+class _Slot:
+    """A value, and what it is the value of."""
+
+    value: Value
+    subject: Subject
+    noun: list[Word]
+    """What a bare number counts, as in "4 workers"."""
+    owner: Word | None
+    """The name right before it, as in "Postgres 15"."""
+
+
+class _Said(NamedTuple):
+    statement: Statement
+    value: Value
+    how: Literal["replaced", "changed", "stated"]
+    """`replaced` names the claim's value as the old one."""
+    share: float
+
+
+def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
+    reading, known = read(claim.entry.body), known_terms(claim)
+    slots = (_slot(claim, reading, clause, v, record) for clause in reading.clauses for v in clause.values)
+    for slot in [slot for slot in slots if slot][:_MOST_VALUES]:
+        sayings = [
+            said
+            for statement, share in slot.subject.statements(record, _NAMED)
+            if (said := _said(slot, statement, share, known, record))
+        ]
+        if sayings and not _same(sayings[0].value, slot.value) and (found := _judge(claim, slot, sayings)):
+            yield found
+
+
+def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: Record) -> _Slot | None:
+    if value.kind == "date" and "deadline" not in clause.kinds:
+        return None
+    start, end = reading.phrase(clause, value.start)
+    if clause.is_question or _has_cue(clause, "past", start, value.start) or _is_in_transition(clause, value):
+        return None
+    noun, owner = _noun(reading, clause, value), _owner(reading, clause, value)
+    if value.kind == "number" and not (noun or owner or _is_field_value(reading, clause, value)):
+        return None
+    words = [word for word in clause.words_in(start, end) if word not in reading.label]
+    if value.kind == "version" and owner:
+        words = [owner]
+    elif reading.label and not (owner and owner.is_name and clause.start):
+        words = reading.label + (noun if claim.entry.form == "row" and noun else words)
+    elif all(is_vague(word) or word in noun for word in words):
+        words = (clause.words_in(0, start) or reading.clauses[0].words)[:4] + words
+    named = with_heading([word for word in words if word not in noun], claim)
+    return _Slot(value, Subject.of(named + noun, record), noun, owner) if named else None
+
+
+def _said(slot: _Slot, statement: Statement, share: float, known: frozenset[str], record: Record) -> _Said | None:
+    _, reading, clause = statement
+    values = [value for value in clause.values if _is_comparable(slot, value, statement)]
+    if not values or is_other_variant(statement, known):
+        return None
+    for old, new in _transitions(clause):
+        if (old in values or new in values or _same(old, slot.value)) and statement.asserts(old.start):
+            if _same(old, slot.value) or _same(new, slot.value):
+                return _Said(statement, new, "replaced", share)
+            values = [new]
+    # A doubtful agreement silences a finding; a doubtful disagreement must not raise one.
+    for value in values:
+        start = reading.phrase(clause, value.start)[0]
+        if _same(value, slot.value) and not _has_cue(clause, "past", start, value.start):
+            return _Said(statement, value, "stated", share) if clause.asserts(value.start) else None
+    values = [v for v in values if not _same(v, slot.value) and _is_current(slot, statement, v)]
+    if not values or (len({value.key for value in values}) > 1 and not reading.label):
+        return None
+    value = values[0]
+    start, end = reading.phrase(clause, value.start)
+    is_change = _has_cue(clause, "change", 0, value.start) and _has_cue(clause, "target", start, value.start)
+    is_change = is_change and slot.subject.share_of(statement) >= _NAMED
+    noun = _noun(reading, clause, value)
+    topic = clause.words_in(start, value.start if is_change else end)
+    if slot.value.kind == "version" and (owner := _owner(reading, clause, value)):
+        topic = [owner]
+    elif slot.noun and noun:
+        topic = clause.words_in(start, noun[-1].end)
+    elif value.start > reading.label_end:
+        topic = reading.label + topic
+    if Subject.of(topic, record).share_in(known) < _ONLY_THAT:
+        return None
+    if is_change and (share >= _WELL_NAMED or not topic):
+        return _Said(statement, value, "changed", share)
+    return _Said(statement, value, "stated", share) if share >= _WELL_NAMED and _is_plain(slot, statement, value) else None
+
+
+def _judge(claim: Claim, slot: _Slot, sayings: list[_Said]) -> Contradiction | None:
+    latest, old = sayings[0], slot.value
+    since = held_since(claim, old.text)
+    when = timing(latest.statement.passage, claim, since)
+    run = [said for said in _until_agreement(sayings, old) if timing(said.statement.passage, claim, since) != "earlier"]
+    replaced = any(said.how == "replaced" and said.share >= _WELL_NAMED for said in run)
+    confidence: Confidence
+    if when == "later" and (replaced or latest.how == "changed"):
+        confidence = "high" if replaced or any(word.is_name for word in slot.subject.words) else "medium"
+    elif when == "later":
+        days = {said.statement.passage.day for said in run if said.statement.passage.dated}
+        is_sure = latest.how == "replaced" or (latest.statement.passage.dated and claim.kind != "rule")
+        is_repeated = len(days) > 1 and all(_same(said.value, latest.value) for said in run[:2])
+        confidence = ("high" if is_repeated and old.kind != "number" else "medium") if is_sure else "low"
+    elif when == "unclear" and (replaced or (claim.lineage.weak and latest.how == "changed" and len(run) < len(sayings))):
+        confidence = "medium"
+    else:
+        return _garbled(claim, slot, sayings)
+    new = _spelled_like(old, latest.value)
+    message = f"It says {old.text}, but a later note says {new}."
+    return Contradiction("changed", confidence, message, latest.statement.cite(), ((old.text, new),))
+
+
+def _garbled(claim: Claim, slot: _Slot, sayings: list[_Said]) -> Contradiction | None:
+    source, old = sayings[0], slot.value
+    passage = source.statement.passage
+    is_copied = 0 <= (claim.written - passage.day).days <= _GARBLE_WITHIN_DAYS and passage.dated
+    is_untouched = len(claim.lineage.revisions) == 1 and not claim.lineage.weak
+    if not (is_copied and is_untouched) or any(not _same(said.value, source.value) for said in sayings):
+        return None
+    new = _spelled_like(old, source.value)
+    message = f"It says {old.text}, but the note that it was written from says {new}."
+    return Contradiction("garbled", "medium", message, source.statement.cite(), ((old.text, new),))
+
+
+def _until_agreement(sayings: list[_Said], value: Value) -> Iterator[_Said]:
+    for said in sayings:
+        if _same(said.value, value):
+            return
+        yield said
+
+
+def _same(one: Value, other: Value) -> bool:
+    shorter, longer = sorted((one.key, other.key), key=len)
+    is_release_of = "version" in (one.kind, other.kind) and longer.startswith(f"{shorter}.")
+    return one.unit == other.unit and (shorter == longer or is_release_of)
+
+
+def _is_comparable(slot: _Slot, value: Value, statement: Statement) -> bool:
+    mine, (_, reading, clause) = slot.value, statement
+    owner = _owner(reading, clause, value)
+    if slot.owner and owner and owner.key == slot.owner.key and not slot.noun:
+        return mine.kind == value.kind or {mine.kind, value.kind} == {"number", "version"}
+    if mine.kind in ("port", "version") and value.kind == "number":
+        return mine.kind in clause.kinds and not _noun(reading, clause, value)
+    if (mine.kind, mine.unit) != (value.kind, value.unit):
+        return False
+    if mine.kind != "number":
+        return True
+    if not slot.noun:
+        return not slot.owner and (_is_field_value(reading, clause, value) or "change" in clause.kinds)
+    noun = _noun(reading, clause, value) or clause.words_in(0, value.start)[-_MOST_NOUN_WORDS:]
+    return slot.noun[-1].key in {word.key for word in noun}
+
+
+def _is_current(slot: _Slot, statement: Statement, value: Value) -> bool:
+    _, reading, clause = statement
+    start = reading.phrase(clause, value.start)[0]
+    is_old = _has_cue(clause, "past", start, value.start) or _has_cue(clause, "source", value.start - 8, value.start)
+    return statement.asserts(value.start) and not is_old
+
+
+def _is_plain(slot: _Slot, statement: Statement, value: Value) -> bool:
+    """Whether a clause with no word of change gives the thing's value, and not that of one event."""
+    _, reading, clause = statement
+    if value.kind == "number" and slot.noun:
+        ratio = (float(value.key) + 1) / (float(slot.value.key) + 1)
+        is_part = _has_cue(clause, "delta", value.start - 12, value.end + 24)
+        return 1 / _LIKELY_RATIO < ratio < _LIKELY_RATIO and not is_part
+    if value.kind in ("time", "weekday", "daypart", "date"):
+        is_scheduled = _has_cue(clause, "link", 0, value.start) or "habit" in clause.kinds
+        return value.start > 0 and (is_scheduled or _is_field_value(reading, clause, value))
+    return value.kind != "url" or _is_field_value(reading, clause, value)
+
+
+def _transitions(clause: Clause) -> Iterator[tuple[Value, Value]]:
+    for old, new in zip(clause.values, clause.values[1:], strict=False):
+        kinds = {old.kind, new.kind}
+        is_alike = old.unit == new.unit and (len(kinds) == 1 or kinds - {"port", "version"} == {"number"})
+        if not is_alike or len(clause.words_in(old.end, new.start)) > _MOST_NOUN_WORDS + 1:
+            continue
+        if "change" in clause.kinds and _has_cue(clause, "target", old.end, new.start):
+            yield old, new
+        elif any(_has_cue(clause, kind, old.end, new.start) for kind in ("displacing", "past", "source")):
+            yield new, old
+
+
+def _is_in_transition(clause: Clause, value: Value) -> bool:
+    """ "Raised from 4 to 8" tells of a change; only the 8 can go out of date."""
+    return any(old is value for old, _ in _transitions(clause))
+
+
+def _is_field_value(reading: Reading, clause: Clause, value: Value) -> bool:
+    return 0 < reading.label_end < value.start and not clause.words_in(reading.label_end, value.start)
+
+
+def _noun(reading: Reading, clause: Clause, value: Value) -> list[Word]:
+    if value.kind != "number":
+        return []
+    noun: list[Word] = []
+    edge = value.end
+    for word in clause.words_in(value.end, reading.phrase(clause, value.start)[1])[:_MOST_NOUN_WORDS]:
+        if word.start - edge > _NEAR_CHARACTERS:
+            break
+        noun.append(word)
+        edge = word.end
+    return noun
+
+
+def _owner(reading: Reading, clause: Clause, value: Value) -> Word | None:
+    if value.kind not in ("number", "version"):
+        return None
+    before = clause.words_in(reading.phrase(clause, value.start)[0], value.start)[-1:]
+    is_name = before and (before[0].is_name or before[0].text[0].isupper() or value.kind == "version")
+    return before[0] if is_name and value.start - before[0].end <= 1 and not is_vague(before[0]) else None
+
+
+def _has_cue(clause: Clause, kind: str, start: int, end: int) -> bool:
+    return any(start <= cue.start and cue.end <= end for cue in clause.cues_of(kind))
+
+
+def _spelled_like(old: Value, new: Value) -> str:
+    if old.kind == "version":
+        return ("v" if old.text[0] in "vV" else "") + new.text.lstrip("vV")
+    return new.text

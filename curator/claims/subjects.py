@@ -1,0 +1,163 @@
+"""What a claim is about, and the clauses of the record that are about the same."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from functools import lru_cache
+from typing import NamedTuple
+
+from curator.claims.claim import Claim
+from curator.claims.clauses import Clause, Reading, Word, read
+from curator.evidence.passage import Citation, Passage
+from curator.evidence.record import Record
+from curator.text.terms import terms
+
+_NAME_WEIGHT = 2.0
+_ATTRIBUTE_WEIGHT = 0.3
+_IN_CONTEXT, _IN_PASSAGE = 0.85, 0.7
+_MOST_CANDIDATES = 120
+_LONGEST_TITLE = 90
+_VAGUE = frozenset(["attribute", "general", "status", "habit", "snapshot", "lesson", "decision", "rule"])
+_NOT_YET = frozenset(["plan", "open"])
+
+
+class Statement(NamedTuple):
+    """One clause of a passage."""
+
+    passage: Passage
+    reading: Reading
+    clause: Clause
+
+    @property
+    def order(self) -> tuple[date, str, int, int]:
+        return *self.passage.order, self.clause.start
+
+    def cite(self) -> Citation:
+        return self.passage.cite(self.clause.start)
+
+    def asserts(self, at: int) -> bool:
+        """Whether it reports what stands at this offset as so. A list of next steps does not."""
+        if not self.clause.asserts(at) or self.passage.form == "code":
+            return False
+        above = read(self.passage.context[-1]).kinds if self.passage.context else frozenset()
+        lead = self.reading.clauses[0].cues
+        is_labelled_plan = any(cue.end <= max(3, self.reading.label_end) and cue.kinds & _NOT_YET for cue in lead)
+        return "finished" in self.clause.kinds or not (is_labelled_plan or (above & _NOT_YET and "done" not in above))
+
+
+@dataclass(slots=True)
+class Subject:
+    words: list[Word]
+    weights: list[float]
+
+    @classmethod
+    def of(cls, words: Iterable[Word], record: Record) -> "Subject":
+        unique = list({word.key: word for word in words}.values())
+        return cls(unique, [weight_of(word, record) for word in unique])
+
+    def share_in(self, known: frozenset[str]) -> float:
+        """An empty subject is in everything."""
+        found = sum(w * presence(word, known) for word, w in zip(self.words, self.weights, strict=True))
+        return found / sum(self.weights) if self.words else 1.0
+
+    def share_of(self, statement: Statement) -> float:
+        """How much of the subject the clause names, with help from its label, headings and neighbours."""
+        passage, reading, clause = statement
+        own = span_terms(reading.text, clause.start, clause.end) | span_terms(reading.text, 0, reading.label_end)
+        found = 0.0
+        for word, weight in zip(self.words, self.weights, strict=True):
+            credit = presence(word, own)
+            if credit < 1:
+                if _has_sibling(word, (*clause.words, *reading.label)):
+                    return 0.0
+                around = _IN_CONTEXT * presence(word, passage.context_terms)
+                credit = max(credit, around, _IN_PASSAGE * presence(word, passage.terms))
+            found += weight * credit
+        return found / sum(self.weights)
+
+    def statements(self, record: Record, least: float) -> Iterator[tuple[Statement, float]]:
+        """Each clause that names at least this share of the subject, latest first."""
+        for passage in sorted(self._candidates(record, least), key=lambda each: each.order, reverse=True):
+            reading = read(passage.text)
+            for clause in reversed(reading.clauses):
+                statement = Statement(passage, reading, clause)
+                if (share := self.share_of(statement)) >= least:
+                    yield statement, share
+
+    def _candidates(self, record: Record, least: float) -> list[Passage]:
+        total = sum(self.weights)
+        scores: dict[int, float] = defaultdict(float)
+        unseen = total
+        for weight, word in sorted(zip(self.weights, self.words, strict=True), reverse=True):
+            holders = _holders(word, record)
+            # Once the words left could not reach the share alone, they add no new candidate.
+            for key in holders if unseen >= least * total else holders & scores.keys():
+                scores[key] += weight
+            unseen -= weight
+        enough = sorted(((score, key) for key, score in scores.items() if score >= least * total), reverse=True)
+        return record.passages(key for _, key in enough[:_MOST_CANDIDATES])
+
+
+def weight_of(word: Word, record: Record) -> float:
+    factor = _ATTRIBUTE_WEIGHT if is_vague(word) else _NAME_WEIGHT if word.is_name else 1.0
+    return factor * max(0.1, min(map(record.rarity, _spellings(word)[-1])) if " " not in word.key else 1.0)
+
+
+def is_vague(word: Word) -> bool:
+    return not word.kinds.isdisjoint(_VAGUE)
+
+
+def presence(word: Word, known: frozenset[str]) -> float:
+    return float(any(known.issuperset(spelling) for spelling in _spellings(word)))
+
+
+@lru_cache(maxsize=1 << 14)
+def span_terms(text: str, start: int, end: int) -> frozenset[str]:
+    numbered = (word.key for word in read(text).words if " " in word.key and start <= word.start < end)
+    return frozenset(terms(text[start:end])).union(numbered)
+
+
+def known_terms(claim: Claim) -> frozenset[str]:
+    """Of the entry, its headings, its parents and its columns."""
+    parts = (claim.entry.body, *claim.entry.context, *claim.entry.columns)
+    return frozenset().union(*(span_terms(part, 0, len(part)) for part in parts))
+
+
+def with_heading(words: list[Word], claim: Claim) -> list[Word]:
+    """Words such as "Version" name nothing, and take their subject from above. Empty where that fails."""
+    if not all(map(is_vague, words)):
+        return words
+    for title in reversed(claim.entry.context):
+        above = read(title[:_LONGEST_TITLE])
+        if named := [word for word in above.label or above.words if not is_vague(word)]:
+            return words + named
+    return []
+
+
+def is_other_variant(statement: Statement, known: frozenset[str]) -> bool:
+    """Whether it speaks of staging, a fork or the like, and the claim does not."""
+    words = (*statement.clause.words, *statement.reading.label)
+    return any("variant" in word.kinds and word.key not in known for word in words)
+
+
+def _spellings(word: Word) -> tuple[tuple[str, ...], ...]:
+    """The sets of terms that each name the word. A path also goes by its last part."""
+    if "/" in word.key and len(word.terms) > 1:
+        return (tuple(terms(word.text.rpartition("/")[2])[:1]), (word.key,))
+    return ((word.key,),)
+
+
+def _holders(word: Word, record: Record) -> frozenset[int]:
+    spelling = word.terms[1:] if " " in word.key else _spellings(word)[0]
+    found = [record.postings(term) | record.postings(term, "context") for term in spelling]
+    return found[0].intersection(*found[1:]) if found else frozenset()
+
+
+def _has_sibling(word: Word, others: Iterable[Word]) -> bool:
+    """billing-web beside billing-api, or Phase 3 beside Phase 2."""
+    parts = set(word.terms[1:])
+    return len(parts) > 1 and any(
+        len(other.terms) > 2 and other.terms[1] == word.terms[1] and not parts <= set(other.terms)
+        for other in others
+    )

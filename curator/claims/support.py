@@ -1,0 +1,82 @@
+"""How well the record bears a claim out, and what it knows that the claim dropped."""
+
+from datetime import date
+from typing import NamedTuple
+
+from curator.claims.claim import Claim
+from curator.claims.clauses import Reading, read
+from curator.claims.subjects import Subject, known_terms, span_terms
+from curator.evidence.passage import Passage
+from curator.evidence.record import Record
+
+_BEARS_OUT, _TOGETHER = 0.5, 0.6
+_RESTATES = 0.75
+_MENTIONS = 0.45
+_FEWEST_WORDS = 2
+_MOST_WORDS_IF_THIN = 12
+_LONGEST_DETAIL = 160
+
+
+class Support(NamedTuple):
+    is_supported: bool
+    confirmed: date | None
+    mentioned: date | None
+    detail: str = ""
+    detailed: Passage | None = None
+
+
+def find_support(claim: Claim, passages: list[Passage], record: Record) -> Support:
+    """`passages` come best first."""
+    reading = read(claim.entry.body)
+    subject = Subject.of(reading.words, record)
+    values = {term for value in reading.values for term in span_terms(reading.text, value.start, value.end)}
+
+    def share(known: frozenset[str]) -> float:
+        weight = sum(subject.weights)
+        found = subject.share_in(known) * weight + sum(record.rarity(term) for term in values & known)
+        return found / (weight + sum(map(record.rarity, values)) or 1)
+
+    shares = {p: (share(p.terms) + share(p.terms | p.context_terms)) / 2 for p in passages}
+    agreeing = [p for p in passages if shares[p] >= _MENTIONS / 2 and _agrees(claim, reading, p)]
+    top = agreeing[:3]
+    together = share(frozenset().union(*(p.terms | p.context_terms for p in top)))
+    best = max((shares[p] for p in top), default=0)
+    is_supported = best >= _BEARS_OUT or (together >= _TOGETHER and best >= _BEARS_OUT * 0.6)
+    is_supported = is_supported and len(subject.words) + len(values) >= _FEWEST_WORDS
+    confirmed = max((p.day for p in agreeing if shares[p] >= _RESTATES and p.dated), default=None)
+    mentioned = max((p.day for p in passages if shares[p] >= _MENTIONS and p.dated), default=None)
+    if is_supported and len(subject.words) <= _MOST_WORDS_IF_THIN:
+        for passage in top:
+            if shares[passage] >= _RESTATES and (detail := _dropped_detail(claim, subject, passage)):
+                return Support(True, confirmed, mentioned, detail, passage)
+    return Support(is_supported, confirmed, mentioned)
+
+
+def _agrees(claim: Claim, reading: Reading, passage: Passage) -> bool:
+    """Shared words prove nothing when the values differ, or when one side only asks or denies."""
+    other = read(passage.text)
+    mine, theirs = ({(v.kind, v.unit, v.key) for v in each.values if v.kind != "date"} for each in (reading, other))
+    if not mine & theirs and {value[:2] for value in mine} & {value[:2] for value in theirs}:
+        return False
+    keys = {word.key for word in reading.words}
+    clause = max(other.clauses, key=lambda each: len(keys & {word.key for word in each.words}))
+    shared = [word for word in clause.words if word.key in keys]
+    if not shared or claim.kind in ("rule", "plan") or reading.kinds & {"negation", "plan", "partial", "open"}:
+        return True
+    return clause.asserts(shared[len(shared) // 2].start)
+
+
+def _dropped_detail(claim: Claim, subject: Subject, passage: Passage) -> str:
+    """A cause or a remedy that names a setting, a value or an identifier."""
+    other, known = read(passage.text), known_terms(claim)
+    if "because" in claim.cues or claim.entry.end > claim.entry.last:
+        return ""
+    for clause in other.clauses:
+        for cue in clause.cues_of("because")[:1]:
+            is_about_it = subject.share_in(span_terms(other.text, clause.start, cue.start)) >= _RESTATES
+            names = [word.key for word in clause.words_in(cue.end, clause.end) if word.is_name]
+            names += [value.key for value in clause.values if value.start >= cue.end]
+            detail = other.text[cue.start : clause.end].rstrip(".。;； ")
+            if is_about_it and not known.issuperset(names) and len(detail) <= _LONGEST_DETAIL:
+                return detail
+    return ""

@@ -1,0 +1,140 @@
+"""A name in the claim against the record's word that another took its place."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from curator.claims.claim import Claim, Confidence, Contradiction
+from curator.claims.clauses import Clause, Reading, Word, read
+from curator.claims.subjects import Statement, Subject, is_other_variant, is_vague, known_terms, with_heading
+from curator.claims.timing import timing
+from curator.evidence.record import Record
+from curator.text.cues import Cue
+
+_NAMED = 0.8
+_ABOUT_IT = 0.6
+_MOST_NAME_WORDS = 8
+_MOST_ENTRY_WORDS = 24
+
+
+class _Swap(NamedTuple):
+    topic: list[Word]
+    old: list[Word]
+    """Empty when the clause only says what the new thing is."""
+    new: list[Word]
+
+
+def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
+    reading, known = read(claim.entry.body), known_terms(claim)
+    if claim.kind == "event" or claim.entry.form == "code" or len(reading.words) > _MOST_ENTRY_WORDS:
+        return
+    if reading.kinds & {"past", "removed", "negation"}:
+        return
+    topic, held = _topic_and_value(claim, reading)
+    own = frozenset(term for word in reading.words for term in word.terms)
+    for statement in _candidates(reading, topic, held, record):
+        when = timing(statement.passage, claim)
+        if when == "earlier":
+            return
+        swap = _swap_in(statement)
+        if swap is None or is_other_variant(statement, known):
+            continue
+        if Subject.of(swap.topic, record).share_in(known) < _ABOUT_IT:
+            continue
+        if Subject.of(swap.new, record).share_in(own) >= _NAMED:
+            # The latest change is to what the entry says.
+            return
+        is_on_topic = bool(topic) and Subject.of(topic, record).share_of(statement) >= _NAMED
+        old = _as_written(swap.old, reading) if swap.old else ""
+        confidence: Confidence
+        if old and (swap.topic or is_on_topic):
+            confidence = "high" if when == "later" and statement.passage.dated else "medium"
+        elif old and "replacing" in statement.clause.kinds and _looks_named(swap.old, record):
+            confidence = "medium"
+        elif not swap.old and is_on_topic and held and _looks_named(held, record) and _looks_named(swap.new, record):
+            old, confidence = reading.text[held[0].start : held[-1].end], "medium" if when == "later" else "low"
+        else:
+            continue
+        new = statement.reading.text[swap.new[0].start : swap.new[-1].end]
+        yield Contradiction("changed", confidence, f"It says {old}, but a later note says {new}.", statement.cite(), ((old, new),))
+        return
+
+
+def _candidates(reading: Reading, topic: list[Word], held: list[Word], record: Record) -> list[Statement]:
+    names = [[word] for word in reading.clauses[0].words if word.is_name][:3]
+    subjects = [Subject.of(words, record) for words in (topic, held, *names) if words]
+    found = {s.order: s for subject in subjects for s, _ in subject.statements(record, _NAMED) if "change" in s.clause.kinds}
+    return [found[order] for order in sorted(found, reverse=True)]
+
+
+def _topic_and_value(claim: Claim, reading: Reading) -> tuple[list[Word], list[Word]]:
+    """The two sides of `Editor: vim`, or of "the blog is hosted on Netlify"."""
+    clause = reading.clauses[0]
+    links = [cue for cue in clause.cues if cue.kinds & {"link", "preference"} and clause.words_in(0, cue.start)]
+    edge = reading.label_end or (links[-1].end if links else 0)
+    after = clause.words_in(edge, clause.end)
+    if not edge or not after:
+        return [], []
+    held = clause.words_in(*reading.phrase(clause, after[0].start))
+    topic = clause.words_in(0, edge)
+    return with_heading(topic, claim) if len(topic) < 2 else topic, [word for word in held if word.start >= edge]
+
+
+def _swap_in(statement: Statement) -> _Swap | None:
+    _, reading, clause = statement
+    for cue in clause.cues:
+        swap = _swap_at(reading, clause, cue)
+        if swap and 0 < len(swap.new) <= _MOST_NAME_WORDS and statement.asserts(swap.new[0].start):
+            return swap._replace(topic=[word for word in swap.topic if "change" not in word.kinds])
+    return None
+
+
+def _swap_at(reading: Reading, clause: Clause, cue: Cue) -> _Swap | None:
+    start, end = reading.phrase(clause, cue.start)
+    after = _name_after(clause, cue.end, end)
+    label = reading.label if reading.label_end <= start else []
+    earlier = [each for each in clause.cues if start <= each.start and each.end <= cue.start]
+    if "displacing" in cue.kinds:
+        before = _name_before(clause, start, cue.start)
+        return _Swap(label + [w for w in clause.words_in(start, cue.start) if w not in before], after, before)
+    if "agent" in cue.kinds and (verb := next((each for each in earlier if "replacing" in each.kinds), None)):
+        return _Swap(label, clause.words_in(verb.end, cue.start) or clause.words_in(start, verb.start), after)
+    if "target" not in cue.kinds or not any("change" in each.kinds for each in (cue, *earlier)):
+        return None
+    if source := next((each for each in reversed(earlier) if "source" in each.kinds), None):
+        return _Swap(label + clause.words_in(start, source.start), clause.words_in(source.end, cue.start), after)
+    if not reading.text[cue.start].isalpha():
+        return _Swap(label, clause.words_in(start, cue.start), after) if label else None
+    return _Swap(label + clause.words_in(start, cue.start), [], after)
+
+
+def _name_after(clause: Clause, start: int, end: int) -> list[Word]:
+    """The first unbroken run of words, unless a value comes first."""
+    run: list[Word] = []
+    for word in clause.words_in(start, end):
+        if run and word.start - run[-1].end > 1:
+            break
+        run.append(word)
+    return [] if run and any(start <= value.start < run[0].start for value in clause.values) else run
+
+
+def _name_before(clause: Clause, start: int, end: int) -> list[Word]:
+    run: list[Word] = []
+    for word in reversed(clause.words_in(start, end)):
+        if run and run[0].start - word.end > 1:
+            break
+        run.insert(0, word)
+    return run
+
+
+def _as_written(words: list[Word], reading: Reading) -> str:
+    """The entry's own spelling of these words, if it holds them all in a row."""
+    keys, own = [word.key for word in words], reading.words
+    for at in range(len(own) - len(keys) + 1):
+        if [word.key for word in own[at : at + len(keys)]] == keys:
+            return reading.text[own[at].start : own[at + len(keys) - 1].end]
+    return ""
+
+
+def _looks_named(words: list[Word], record: Record) -> bool:
+    is_short = len(words) <= (3 if words[0].text.isascii() else _MOST_NAME_WORDS)
+    return is_short and any(not is_vague(w) and (w.is_name or record.is_distinctive(w.key)) for w in words)
