@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from curator.text.cues import cue_kinds
+from curator.text.cues import cue_kinds, find_cues
 from curator.text.terms import WORD, is_unspaced, terms
 
 _STANCES = frozenset({"negation", "open", "done", "broken", "healthy", "removed", "ceased"})
+_TIMES = frozenset({"day_offset", "week_offset", "month_offset", "weekday"})
 _CHECKBOX = re.compile(r"\[[ xX]\]")
 _STATUS_MARKS = frozenset("✅✓✔☑☐❌✗✘⛔🚫⏳⌛⏸🔄🚧⚠🟢🟡🟠🔴")
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
@@ -30,6 +31,8 @@ def changes_meaning(olds: Sequence[str], new: str) -> bool:
     """`olds` are the entries that `new` was made from. Dropping a detail leaves the rest as old as it was."""
     old = " ".join(olds)
     if not _numbers(new) <= _numbers(old) or _stance(new) != _stance(old):
+        return True
+    if not _times(new) <= _times(old):
         return True
     known = set(terms(old))
     if any(terms(name)[0] not in known for name in _names(new)):
@@ -57,6 +60,10 @@ def _numbers(text: str) -> set[str]:
 def _stance(text: str) -> frozenset[str]:
     boxes = {box.lower() for box in _CHECKBOX.findall(text)}
     return (cue_kinds(text) & _STANCES) | _STATUS_MARKS.intersection(text) | boxes
+
+
+def _times(text: str) -> set[str]:
+    return {text[cue.start : cue.end].casefold() for cue in find_cues(text) if cue.kinds & _TIMES}
 
 
 def _names(text: str) -> list[str]:

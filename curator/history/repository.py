@@ -12,6 +12,8 @@ from curator.workspace.reading import MAX_FILE_BYTES
 MAX_COMMITS = 20_000
 
 _SETTINGS = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false"]
+# With `remerge`, showing a merge does it again, by the repository's own merge driver.
+_SETTINGS += ["log.diffMerges=separate"]
 _ENVIRONMENT = {
     # A partial clone fetches what it lacks, by a command of the repository's choice.
     # Older versions of git know only the second of these.

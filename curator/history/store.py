@@ -8,8 +8,8 @@ from typing import Any
 
 from curator.cache import use_database
 
-_FILE = "history-1.sqlite"
-_SCHEMA = "CREATE TABLE IF NOT EXISTS cached (key TEXT PRIMARY KEY, value TEXT NOT NULL);"
+_FILE = "history-2.sqlite"
+_SCHEMA = "CREATE TABLE IF NOT EXISTS cached (key TEXT PRIMARY KEY, value TEXT NOT NULL, sum TEXT NOT NULL);"
 
 
 def digest(*values: object) -> str:
@@ -22,19 +22,19 @@ class Store:
 
     def get(self, key: str) -> Any:
         def read(database: sqlite3.Connection) -> Any:
-            query = "SELECT value FROM cached WHERE key = ?"
+            query = "SELECT value, sum FROM cached WHERE key = ?"
             row = database.execute(query, (digest(self._top, key),)).fetchone()
-            try:
-                return json.loads(row[0]) if row else None
-            except ValueError:
-                return None
+            # SQLite notices damage to its pages, but not to the text within them.
+            is_whole = row and isinstance(row[0], str) and digest(row[0]) == row[1]
+            return json.loads(row[0]) if is_whole else None
 
         return use_database(self._path, _SCHEMA, read)
 
     def put(self, key: str, value: object) -> None:
         def write(database: sqlite3.Connection) -> None:
             with database:
-                row = (digest(self._top, key), json.dumps(value, separators=(",", ":")))
-                database.execute("INSERT OR REPLACE INTO cached VALUES (?, ?)", row)
+                text = json.dumps(value, separators=(",", ":"))
+                row = (digest(self._top, key), text, digest(text))
+                database.execute("INSERT OR REPLACE INTO cached VALUES (?, ?, ?)", row)
 
         use_database(self._path, _SCHEMA, write)
