@@ -1,0 +1,239 @@
+"""The ways in which a claim is tied to a time that has passed."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from curator.claims.claim import Claim, Confidence
+from curator.claims.clauses import Clause, Reading, read
+from curator.claims.values import Value
+from curator.text.cues import Cue, cue_table
+from curator.text.dates import find_dates
+from curator.text.plain import PROMOTION_TAG
+
+_QUOTED = re.compile(
+    r'`[^`\n]{1,300}`|"[^"\n]{1,400}"|“[^“”]{1,400}”|«[^«»]{1,400}»|「[^「」]{1,400}」|《[^《》]{1,100}》'
+    r"|(?<!\w)'[^'\n]{1,200}'(?!\w)|<[^<>\n]{1,80}>|\{[^{}\n]{1,80}\}|\[[^\[\]\n]{4,80}\](?!\()"
+)
+_RELATIVE = frozenset({"day_offset", "week_offset", "month_offset"})
+_STANDING = frozenset({"habit", "rule", "optional", "lesson"})
+_OVER = frozenset({"lapsed", "past", "removed"})
+_MOMENTARY = frozenset({"moment", "underway", "passing"})
+_DAYS_A_GAUGE_HOLDS = 3
+_DAYS_A_STATUS_HOLDS = 14
+_BESIDE = 16
+_GLOSS = 3
+# A commit's day and the writer's can differ by a time zone.
+_CLEARLY_AHEAD = 2
+# Further off than this, a date without a year may as well be last year's.
+_YEARLESS_AHEAD = 90
+_LONGEST_REMARK = 200
+
+
+class Lapse(NamedTuple):
+    confidence: Confidence
+    message: str
+    words: str = ""
+    """Relative words, as they stand in the entry."""
+    meant: str = ""
+    """The date that they stand for."""
+    is_over: bool = False
+    """What the entry announces lies in the past."""
+
+
+def find_lapses(claim: Claim, today: date, confirmed: date | None) -> Iterator[Lapse]:
+    """`confirmed` is the last day on which a source bore the claim out."""
+    reading = read(claim.entry.body)
+    said = _promoted_from(claim) or claim.written
+    for clause in reading.clauses:
+        if not clause.is_question:
+            yield from _relative_times(claim, reading, clause, said, today)
+            yield from _passed_dates(claim, reading, clause, today)
+            yield from _moments(claim, reading, clause, max(said, confirmed or said), today)
+
+
+def outside_quotes(text: str, words: str) -> list[re.Match[str]]:
+    """Where the words are the writer's own: not quoted, code, a placeholder or part of a name."""
+    hidden = _QUOTED.sub(lambda match: " " * len(match[0]), text)
+    return list(re.finditer(rf"(?<![A-Za-zА-я/.-]){re.escape(words)}(?![A-Za-zА-я/'’-]|\.\w)", hidden))
+
+
+def _promoted_from(claim: Claim) -> date | None:
+    """The day of the diary that the host copied the line from."""
+    tag = PROMOTION_TAG.search(claim.entry.text)
+    return next((found.day for found in find_dates(tag[0])), None) if tag else None
+
+
+def _is_history(claim: Claim) -> bool:
+    """A date above or before the line tells the reader which day it speaks from."""
+    return claim.dated is not None and claim.dated <= claim.written and not _promoted_from(claim)
+
+
+def _is_standing(claim: Claim, clause: Clause) -> bool:
+    above = read(claim.entry.context[-1]).kinds if claim.entry.context else frozenset()
+    return bool((clause.kinds | above) & _STANDING) or claim.kind == "preference"
+
+
+def _relative_times(
+    claim: Claim, reading: Reading, clause: Clause, said: date, today: date
+) -> Iterator[Lapse]:
+    dates = find_dates(reading.text, said) if clause.kinds & _RELATIVE else []
+    for start, end, first, last in _periods(reading.text, clause, said):
+        words = reading.text[start:end]
+        # "Tomorrow" is wrong from the next morning; "this week" holds until the week is out.
+        holds_until = said if first == last else max(said, last)
+        if today <= holds_until or not outside_quotes(claim.entry.text, words):
+            continue
+        beside = [found.day for found in dates if found.start - _GLOSS <= end and start <= found.end + _GLOSS]
+        # Next to the date that it glosses, the word is no habit. That date is also the better witness.
+        glossed = next((day for day in beside if first == last and abs((day - first).days) <= 1), None)
+        if glossed:
+            first = last = glossed
+        elif _is_standing(claim, clause) or _is_in_a_name(claim, reading.text, start):
+            continue
+        meant = str(first) if first == last else f"{first} – {last}"
+        is_ahead = first > said
+        confidence: Confidence = "high" if is_ahead else "medium"
+        # In a long text or among figures, "today" mostly means "nowadays".
+        is_loose = len(reading.text) > _LONGEST_REMARK and not is_ahead and not _promoted_from(claim)
+        if _is_history(claim) or is_loose or claim.kind == "rule" or (beside and not glossed):
+            confidence = "low"
+        if claim.lineage.weak and not glossed and not _promoted_from(claim):
+            message = f"“{words}” was written on or before {said}, and has lost its meaning."
+            yield Lapse("low" if confidence == "low" else "medium", message)
+        else:
+            yield Lapse(confidence, f"“{words}” was written on {said}, and meant {meant}.", words, meant)
+
+
+def _periods(text: str, clause: Clause, said: date) -> Iterator[tuple[int, int, date, date]]:
+    """Each relative time's place in the text, with its first and last day."""
+    before: Cue | None = None
+    for cue in clause.cues:
+        words = text[cue.start : cue.end].lower()
+        for kind in cue.kinds & _RELATIVE:
+            if (offset := cue_table(kind).get(words)) is not None:
+                yield cue.start, cue.end, *_period(kind, offset, said)
+        if "weekday" in cue.kinds and before and "coming" in before.kinds and cue.start - before.end == 1:
+            ahead = (cue_table("weekday").get(words, 0) - said.isoweekday() - 1) % 7 + 1
+            day = said + timedelta(ahead)
+            yield cue.start if "deadline" in before.kinds else before.start, cue.end, day, day
+        before = cue
+
+
+def _period(kind: str, offset: int, said: date) -> tuple[date, date]:
+    if kind == "day_offset":
+        return (said + timedelta(offset),) * 2
+    if kind == "week_offset":
+        monday = said + timedelta(7 * offset - said.weekday())
+        return monday, monday + timedelta(6)
+    month = said.year * 12 + said.month - 1 + offset
+    first, following = (date(n // 12, n % 12 + 1, 1) for n in (month, month + 1))
+    return first, following - timedelta(1)
+
+
+def _is_in_a_name(claim: Claim, text: str, start: int) -> bool:
+    """Capitalised inside a sentence, as in "USA Today". Headings capitalise any word."""
+    inside = start > 1 and text[start - 1] == " " and text[start - 2].isalpha()
+    return inside and text[start : start + 2].istitle() and claim.entry.form != "heading"
+
+
+def _passed_dates(claim: Claim, reading: Reading, clause: Clause, today: date) -> Iterator[Lapse]:
+    text = reading.text[clause.start : clause.end]
+    dates = [
+        found
+        for found in find_dates(text, claim.written)
+        if outside_quotes(claim.entry.text, text[found.start : found.end])
+    ]
+    if not dates or claim.entry.body.lower().startswith("[x]") or reading.kinds & {"lapsed", "annual"}:
+        return
+    found = max(dates, key=lambda found: found.day)
+    above = frozenset().union(*(read(title).kinds for title in claim.entry.context[-1:]))
+    if found.day >= today or clause.kinds & (_OVER | {"optional"}) or above & {"annual", "optional"}:
+        return
+    at = clause.start + found.start
+    near = [cue for cue in clause.cues if -2 * _BESIDE <= cue.end - at <= 2 * _BESIDE]
+    is_deadline = any("deadline" in cue.kinds for cue in near)
+    is_onset = any("onset" in cue.kinds and 0 <= at - cue.end <= 4 for cue in near)
+    ahead = (found.day - claim.written).days
+    is_remark = len(reading.text) <= _LONGEST_REMARK
+    if is_onset and len(dates) == 1:
+        return
+    confidence: Confidence
+    if is_deadline and ahead >= 0:
+        confidence = "medium" if "done" in clause.kinds else "high"
+    elif is_deadline and not any("plan" in cue.kinds for cue in near):
+        # Written after the day, it is probably a record; unless we do not know when it was written.
+        confidence = "medium" if claim.lineage.weak and "done" not in reading.kinds else "low"
+    elif ahead >= _CLEARLY_AHEAD or (ahead > 0 and "plan" in clause.kinds):
+        is_doubtful = clause.kinds & {"done", "habit"} or (not found.has_year and ahead > _YEARLESS_AHEAD)
+        confidence = "low" if is_doubtful or not is_remark else "medium"
+    else:
+        return
+    if _is_history(claim) and claim.kind == "event" and not is_deadline:
+        confidence = "low"
+    message = f"The {'deadline' if is_deadline else 'date'} {found.day} passed {_ago(found.day, today)}."
+    yield Lapse(confidence, message, is_over=is_remark and len(reading.clauses) == 1)
+
+
+def _moments(claim: Claim, reading: Reading, clause: Clause, said: date, today: date) -> Iterator[Lapse]:
+    if not clause.kinds & _MOMENTARY or clause.kinds & (_STANDING - {"habit"}):
+        return
+    stamps = [found.day for found in find_dates(reading.text, claim.written)]
+    if claim.entry.form == "heading":
+        if (
+            stamps
+            and {"moment", "status"} <= clause.kinds
+            and (today - max(stamps)).days >= _DAYS_A_STATUS_HOLDS
+        ):
+            yield Lapse("low", f"This heading calls {max(stamps)} the present, {_ago(max(stamps), today)}.")
+        return
+    if not (moment := _moment(claim, reading, clause)) or said >= today:
+        return
+    what, days = moment
+    is_doubtful = stamps or claim.kind in ("rule", "preference") or len(reading.text) > _LONGEST_REMARK
+    message = f"This gives {what} as the present, but it dates from {said}, {_ago(said, today)}."
+    yield Lapse("low" if is_doubtful or (today - said).days < days else "medium", message)
+
+
+def _moment(claim: Claim, reading: Reading, clause: Clause) -> tuple[str, int] | None:
+    """What the clause says of one moment, and for how many days that is likely to hold."""
+    own = [
+        cue
+        for cue in clause.cues
+        if cue.kinds & _MOMENTARY and outside_quotes(claim.entry.text, reading.text[cue.start : cue.end])
+    ]
+    for cue in own:
+        follows_now = any(0 <= cue.start - now.end <= 1 for now in clause.cues_of("now"))
+        if "underway" in cue.kinds and (follows_now or "⏳" in reading.text):
+            # "Building" may be a project of months; a run that is being waited for takes hours.
+            return "a running job", 1 if "⏳" in reading.text else _DAYS_A_STATUS_HOLDS
+    if "broken" in clause.kinds and any("passing" in cue.kinds for cue in own):
+        return "a brief outage", _DAYS_A_GAUGE_HOLDS
+    nows = [cue for cue in own if "moment" in cue.kinds]
+    for value in clause.values if nows else ():
+        if days := _days_it_holds(value, reading, clause, nows):
+            return value.text, days
+    if any("now" in cue.kinds for cue in nows) and clause.kinds & {"open", "broken"}:
+        return "an open status", _DAYS_A_STATUS_HOLDS
+    return None
+
+
+def _days_it_holds(value: Value, reading: Reading, clause: Clause, nows: list[Cue]) -> int | None:
+    """None for a value that somebody chose, which holds until it is changed."""
+    if value.kind != "measure":
+        return None
+    if value.unit == "seconds":
+        is_counting = any(0 <= value.start - cue.end <= 1 for cue in clause.cues_of("lasting"))
+        return _DAYS_A_GAUGE_HOLDS if is_counting and "habit" not in clause.kinds else None
+    cell = reading.text.rfind("|", 0, value.start)
+    if any(cell < cue.start < value.start for cue in clause.cues_of("chosen")):
+        return None
+    if not any(-_BESIDE <= value.start - now.end <= 2 * _BESIDE for now in nows):
+        return None
+    return _DAYS_A_GAUGE_HOLDS if value.unit == "%" else _DAYS_A_STATUS_HOLDS
+
+
+def _ago(day: date, today: date) -> str:
+    days = (today - day).days
+    return "1 day ago" if days == 1 else f"{days} days ago"

@@ -1,0 +1,72 @@
+"""Entries that are tied to a time that has passed."""
+
+from collections.abc import Iterator
+from typing import get_args
+
+from curator.checks._lapses import Lapse, find_lapses, outside_quotes
+from curator.checks.check import Audit, Check, Example
+from curator.checks.finding import ARCHIVE, Finding, Fix
+from curator.claims.claim import Claim, Confidence
+from curator.workspace.entry import Entry
+
+
+def _run(audit: Audit) -> Iterator[Finding]:
+    for claim in audit.claims + audit.headings:
+        if claim.entry.form == "code" or claim.entry.text.lstrip().startswith(">"):
+            continue
+        verdict = audit.verdicts.get(claim)
+        lapses = list(find_lapses(claim, audit.today, verdict.confirmed if verdict else None))
+        if _gives_orders(claim):
+            # "Today" in an instruction is the day on which it is read. Only a named deadline can pass.
+            lapses = [lapse for lapse in lapses if lapse.confidence == "high" and not lapse.words]
+        if lapses:
+            worst = min(lapses, key=lambda lapse: get_args(Confidence).index(lapse.confidence))
+            fix = _fix(claim.entry, worst, lapses)
+            yield Finding("expired", claim.entry, worst.confidence, worst.message, fix=fix)
+
+
+def _gives_orders(claim: Claim) -> bool:
+    return claim.role in ("identity", "instructions")
+
+
+def _fix(entry: Entry, worst: Lapse, lapses: list[Lapse]) -> Fix | None:
+    if not worst.words:
+        stands_alone = entry.form != "heading" and entry.end <= entry.last
+        # A task that is overdue is still to be done.
+        return ARCHIVE if worst.is_over and stands_alone and not entry.body.startswith("[ ]") else None
+    text = entry.text
+    for words, meant in {lapse.words: lapse.meant for lapse in lapses if lapse.words}.items():
+        if meant in text:
+            text = text.replace(f"{meant} ({words})", meant).replace(f"{words} ({meant})", meant)
+        for match in reversed(outside_quotes(text, words)):
+            before, after = text[: match.start()], text[match.end() :]
+            # Chinese has no spaces, and the date must not run into the hour that follows it.
+            text = f"{before}{' ' * before[-1:].isdigit()}{meant}{' ' * after[:1].isdigit()}{after}"
+    return Fix("date", text)
+
+
+def _example(title: str, memory: str, flagged: str = "", fixed: str = "") -> Example:
+    return Example(title, {"2026-02-10": {"MEMORY.md": memory}}, flagged, fixed)
+
+
+CHECK = Check(
+    name="expired",
+    summary="is tied to a time that has passed",
+    explanation=(
+        "An agent reads “tomorrow” as the day after the one it wakes on. This check counts relative words "
+        "from the day on which the entry was written, and the fix puts the date in their place. It also "
+        "reports deadlines and appointments that have passed, and readings or running jobs that are still "
+        "given as the present long after anything confirmed them.\n\n"
+        "Habits, quotations, templates, instructions, future dates and lines under a date of their own are "
+        "left alone. Where history cannot tell when an entry was written, no date is proposed."
+    ),
+    run=_run,
+    examples=(
+        _example("A relative day", "- The boiler is serviced tomorrow.\n", "boiler", "2026-02-11"),
+        _example("A deadline that has passed", "- The grant report is due on 2 March.\n", "grant report"),
+        _example("A reading from one moment", "- The media disk is currently 81% full.\n", "media disk"),
+        _example("A habit", "- Every evening, list what is planned for tomorrow.\n"),
+        _example("A deadline that lies ahead", "- The lease expires on 2026-11-30.\n"),
+        _example("Dated history", "## 2026-02-10\n- The new router arrived today.\n"),
+    ),
+)
