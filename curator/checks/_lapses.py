@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from itertools import pairwise
 from typing import NamedTuple
 
 from curator.claims.claim import Claim, Confidence
@@ -17,13 +18,16 @@ _QUOTED = re.compile(
     r"|(?<!\w)'[^'\n]{1,200}'(?!\w)|<[^<>\n]{1,80}>|\{[^{}\n]{1,80}\}|\[[^\[\]\n]{4,80}\](?!\()"
 )
 _RELATIVE = frozenset({"day_offset", "week_offset", "month_offset"})
-_STANDING = frozenset({"habit", "rule", "optional", "lesson"})
+_STANDING = frozenset({"habit", "recurring", "rule", "optional", "lesson"})
 _OVER = frozenset({"lapsed", "past", "removed"})
 _MOMENTARY = frozenset({"moment", "underway", "passing"})
 _DAYS_A_GAUGE_HOLDS = 3
 _DAYS_A_STATUS_HOLDS = 14
 _BESIDE = 16
 _GLOSS = 3
+_SECONDS_A_DAY = 86400
+_MOST_COUNTED_DAYS = 366
+_RANGE_END = re.compile(r"[-–]([0-3]?\d)(?![\d:])")
 # A commit's day and the writer's can differ by a time zone.
 _CLEARLY_AHEAD = 2
 # Further off than this, a date without a year may as well be last year's.
@@ -56,7 +60,9 @@ def find_lapses(claim: Claim, today: date, confirmed: date | None) -> Iterator[L
 def outside_quotes(text: str, words: str) -> list[re.Match[str]]:
     """Where the words are the writer's own: not quoted, code, a placeholder or part of a name."""
     hidden = _QUOTED.sub(lambda match: " " * len(match[0]), text)
-    return list(re.finditer(rf"(?<![A-Za-zА-я/.-]){re.escape(words)}(?![A-Za-zА-я/'’-]|\.\w)", hidden))
+    return list(
+        re.finditer(rf"(?<![A-Za-zА-я/.-]){re.escape(words)}(?![A-Za-zА-я/'’]|\.\w|-[^\W\d])", hidden)
+    )
 
 
 def _promoted_from(claim: Claim) -> date | None:
@@ -70,16 +76,21 @@ def _is_history(claim: Claim) -> bool:
     return claim.dated is not None and claim.dated <= claim.written and not _promoted_from(claim)
 
 
-def _is_standing(claim: Claim, clause: Clause) -> bool:
+def _is_standing(claim: Claim, clause: Clause, is_ahead: bool) -> bool:
     above = read(claim.entry.context[-1]).kinds if claim.entry.context else frozenset()
-    return bool((clause.kinds | above) & _STANDING) or claim.kind == "preference"
+    # "Remember to ring her tomorrow" is worded like a rule, and is an errand.
+    own = clause.kinds - {"rule"} if is_ahead else clause.kinds
+    return bool((own | above) & _STANDING) or (claim.kind in ("rule", "preference") and not is_ahead)
 
 
 def _relative_times(
     claim: Claim, reading: Reading, clause: Clause, said: date, today: date
 ) -> Iterator[Lapse]:
     dates = find_dates(reading.text, said) if clause.kinds & _RELATIVE else []
-    for start, end, first, last in _periods(reading.text, clause, said):
+    periods = sorted([*_periods(reading.text, clause, said), *_counted_days(clause, said)])
+    # "Today and tomorrow" is the window of a routine.
+    is_window = any(after[0] - before[1] <= len(" and ") for before, after in pairwise(periods))
+    for start, end, first, last in periods:
         words = reading.text[start:end]
         # "Tomorrow" is wrong from the next morning; "this week" holds until the week is out.
         holds_until = said if first == last else max(said, last)
@@ -90,14 +101,14 @@ def _relative_times(
         glossed = next((day for day in beside if first == last and abs((day - first).days) <= 1), None)
         if glossed:
             first = last = glossed
-        elif _is_standing(claim, clause) or _is_in_a_name(claim, reading.text, start):
+        elif _is_standing(claim, clause, first > said) or _is_in_a_name(claim, reading.text, start):
             continue
         meant = str(first) if first == last else f"{first} – {last}"
         is_ahead = first > said
         confidence: Confidence = "high" if is_ahead else "medium"
         # In a long text or among figures, "today" mostly means "nowadays".
         is_loose = len(reading.text) > _LONGEST_REMARK and not is_ahead and not _promoted_from(claim)
-        if _is_history(claim) or is_loose or claim.kind == "rule" or (beside and not glossed):
+        if _is_history(claim) or is_loose or is_window or (beside and not glossed):
             confidence = "low"
         if claim.lineage.weak and not glossed and not _promoted_from(claim):
             message = f"“{words}” was written on or before {said}, and has lost its meaning."
@@ -119,6 +130,20 @@ def _periods(text: str, clause: Clause, said: date) -> Iterator[tuple[int, int, 
             day = said + timedelta(ahead)
             yield cue.start if "deadline" in before.kinds else before.start, cue.end, day, day
         before = cue
+
+
+def _counted_days(clause: Clause, said: date) -> Iterator[tuple[int, int, date, date]]:
+    """As `_periods`, for "3 days ago" and "due in 2 weeks"."""
+    for value in clause.values:
+        days = float(value.key) / _SECONDS_A_DAY if value.unit == "seconds" else 0.0
+        if not (1 <= days <= _MOST_COUNTED_DAYS and days.is_integer()):
+            continue
+        for cue in clause.cues:
+            if "ago" in cue.kinds and 0 <= cue.start - value.end <= 1:
+                yield value.start, cue.end, *_period("day_offset", -int(days), said)
+            # Without a deadline, "in 3 days" may say how long something takes.
+            elif "hence" in cue.kinds and value.start - cue.end == 1 and "deadline" in clause.kinds:
+                yield cue.start, value.end, *_period("day_offset", int(days), said)
 
 
 def _period(kind: str, offset: int, said: date) -> tuple[date, date]:
@@ -148,6 +173,8 @@ def _passed_dates(claim: Claim, reading: Reading, clause: Clause, today: date) -
     if not dates or claim.entry.body.lower().startswith("[x]") or reading.kinds & {"lapsed", "annual"}:
         return
     found = max(dates, key=lambda found: found.day)
+    if range_end := _RANGE_END.match(text, found.end):
+        found = found._replace(day=found.day + timedelta(max(0, int(range_end[1]) - found.day.day)))
     above = frozenset().union(*(read(title).kinds for title in claim.entry.context[-1:]))
     if found.day >= today or clause.kinds & (_OVER | {"optional"}) or above & {"annual", "optional"}:
         return
@@ -159,14 +186,15 @@ def _passed_dates(claim: Claim, reading: Reading, clause: Clause, today: date) -
     is_remark = len(reading.text) <= _LONGEST_REMARK
     if is_onset and len(dates) == 1:
         return
+    is_done = "done" in clause.kinds and not clause.kinds & {"rule", "plan"}
     confidence: Confidence
     if is_deadline and ahead >= 0:
-        confidence = "medium" if "done" in clause.kinds else "high"
+        confidence = "medium" if is_done else "high"
     elif is_deadline and not any("plan" in cue.kinds for cue in near):
         # Written after the day, it is probably a record; unless we do not know when it was written.
         confidence = "medium" if claim.lineage.weak and "done" not in reading.kinds else "low"
     elif ahead >= _CLEARLY_AHEAD or (ahead > 0 and "plan" in clause.kinds):
-        is_doubtful = clause.kinds & {"done", "habit"} or (not found.has_year and ahead > _YEARLESS_AHEAD)
+        is_doubtful = is_done or clause.kinds & {"habit"} or (not found.has_year and ahead > _YEARLESS_AHEAD)
         confidence = "low" if is_doubtful or not is_remark else "medium"
     else:
         return
@@ -221,7 +249,7 @@ def _moment(claim: Claim, reading: Reading, clause: Clause) -> tuple[str, int] |
 
 def _days_it_holds(value: Value, reading: Reading, clause: Clause, nows: list[Cue]) -> int | None:
     """None for a value that somebody chose, which holds until it is changed."""
-    if value.kind != "measure":
+    if value.kind not in ("measure", "number"):
         return None
     if value.unit == "seconds":
         is_counting = any(0 <= value.start - cue.end <= 1 for cue in clause.cues_of("lasting"))
@@ -229,9 +257,15 @@ def _days_it_holds(value: Value, reading: Reading, clause: Clause, nows: list[Cu
     cell = reading.text.rfind("|", 0, value.start)
     if any(cell < cue.start < value.start for cue in clause.cues_of("chosen")):
         return None
-    if not any(-_BESIDE <= value.start - now.end <= 2 * _BESIDE for now in nows):
-        return None
-    return _DAYS_A_GAUGE_HOLDS if value.unit == "%" else _DAYS_A_STATUS_HOLDS
+    if value.unit == "%":
+        is_near = any(-_BESIDE <= value.start - now.end <= 2 * _BESIDE for now in nows)
+        return _DAYS_A_GAUGE_HOLDS if is_near else None
+    # "Currently 14" and "current spend: $3" are readings; "currently has 16 GB" describes the thing.
+    for now in nows:
+        reach = len(" at ") if "now" in now.kinds else _BESIDE if value.unit else -1
+        if 0 <= value.start - now.end <= reach:
+            return _DAYS_A_STATUS_HOLDS
+    return None
 
 
 def _ago(day: date, today: date) -> str:
