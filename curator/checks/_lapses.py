@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
-from curator.claims.claim import Claim, Confidence
+from curator.claims.claim import Claim, Confidence, Verdict
 from curator.claims.clauses import Clause, Reading, read
 from curator.claims.values import Value
 from curator.text.cues import Cue, cue_table
@@ -46,15 +46,18 @@ class Lapse(NamedTuple):
     """What the entry announces lies in the past."""
 
 
-def find_lapses(claim: Claim, today: date, confirmed: date | None) -> Iterator[Lapse]:
-    """`confirmed` is the last day on which a source bore the claim out."""
+def find_lapses(claim: Claim, today: date, verdict: Verdict | None) -> Iterator[Lapse]:
     reading = read(claim.entry.body)
     said = _promoted_from(claim) or claim.written
+    confirmed = max(said, verdict.confirmed) if verdict and verdict.confirmed else said
+    # Where a source says what came next, the status's age adds nothing.
+    is_overtaken = verdict is not None and verdict.name == "contradicted"
     for clause in reading.clauses:
         if not clause.is_question:
             yield from _relative_times(claim, reading, clause, said, today)
             yield from _passed_dates(claim, reading, clause, today)
-            yield from _moments(claim, reading, clause, max(said, confirmed or said), today)
+            if not is_overtaken:
+                yield from _moments(claim, reading, clause, confirmed, today)
 
 
 def outside_quotes(text: str, words: str) -> list[re.Match[str]]:
@@ -221,7 +224,8 @@ def _moments(claim: Claim, reading: Reading, clause: Clause, said: date, today: 
     what, days = moment
     is_doubtful = stamps or claim.kind in ("rule", "preference") or len(reading.text) > _LONGEST_REMARK
     message = f"This gives {what} as the present, but it dates from {said}, {_ago(said, today)}."
-    yield Lapse("low" if is_doubtful or (today - said).days < days else "medium", message)
+    is_over = len(reading.clauses) == 1 and claim.entry.form != "row"
+    yield Lapse("low" if is_doubtful or (today - said).days < days else "medium", message, is_over=is_over)
 
 
 def _moment(claim: Claim, reading: Reading, clause: Clause) -> tuple[str, int] | None:

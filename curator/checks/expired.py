@@ -14,8 +14,7 @@ def _run(audit: Audit) -> Iterator[Finding]:
     for claim in audit.claims + audit.headings:
         if claim.entry.form == "code" or claim.entry.text.lstrip().startswith(">"):
             continue
-        verdict = audit.verdicts.get(claim)
-        lapses = list(find_lapses(claim, audit.today, verdict.confirmed if verdict else None))
+        lapses = list(find_lapses(claim, audit.today, audit.verdicts.get(claim)))
         if _gives_orders(claim):
             # "Today" in an instruction is the day on which it is read. Only a named deadline can pass.
             lapses = [lapse for lapse in lapses if lapse.confidence == "high" and not lapse.words]
