@@ -9,7 +9,7 @@ from curator.checks._lookalikes import names_subject
 from curator.checks._rewording import fix_for
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding, cite_claim
-from curator.claims.claim import Claim
+from curator.claims.claim import Claim, Confidence
 from curator.claims.clauses import read
 from curator.claims.corvin import find_contradiction
 from curator.claims.subjects import known_terms
@@ -46,7 +46,9 @@ class _Entries:
         # Of two entries from one day, the lower one was appended to correct the upper.
         day_after = self._claim.written + timedelta(days=1)
         rivals = (self._passages[key] for key in ids if _may_overtake(self._claims[key], self._claim))
-        return [passage if passage.day >= day_after else replace(passage, day=day_after) for passage in rivals]
+        return [
+            passage if passage.day >= day_after else replace(passage, day=day_after) for passage in rivals
+        ]
 
 
 def _as_passage(claim: Claim) -> Passage:
@@ -69,13 +71,17 @@ def _may_overtake(rival: Claim, claim: Claim) -> bool:
 
 def _has_own_subject(claim: Claim, other: Claim) -> bool:
     """Whether it stands under the name of a thing that the other entry is not about."""
-    titles = [title for title in claim.entry.context if title not in other.entry.context and names_subject(title)]
+    titles = [
+        title for title in claim.entry.context if title not in other.entry.context and names_subject(title)
+    ]
     known = known_terms(other)
     return any(not any(word.key in known for word in read(title).words) for title in titles)
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
-    claims = [claim for claim in audit.claims if claim.role not in _TEMPLATE_ROLES and claim.entry.form != "code"]
+    claims = [
+        claim for claim in audit.claims if claim.role not in _TEMPLATE_ROLES and claim.entry.form != "code"
+    ]
     if not claims:
         return
     entries = _Entries(claims, audit.index)
@@ -88,9 +94,11 @@ def _run(audit: Audit) -> Iterator[Finding]:
         if rival.entry.file != claim.entry.file:
             place = f"{rival.entry.file}:{rival.entry.first}"
         confirmed = audit.verdicts[claim].confirmed
-        is_upheld = bool(confirmed and confirmed > rival.written) or audit.verdicts[rival].name == "contradicted"
-        confidence = "low" if is_upheld or found.confidence == "low" else "medium"
-        message = found.message.replace("a later note", place).replace("A later note", place[0].upper() + place[1:] if place.startswith("line") else place)
+        is_upheld = (
+            bool(confirmed and confirmed > rival.written) or audit.verdicts[rival].name == "contradicted"
+        )
+        confidence: Confidence = "low" if is_upheld or found.confidence == "low" else "medium"
+        message = found.message.replace("later note", f"later entry ({place})")
         fix = fix_for(claim, found)
         # Updating the value would only turn a conflict into a duplicate.
         if fix and fix.action == "update" and set(terms(fix.text)) <= set(terms(rival.entry.text)):

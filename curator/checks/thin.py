@@ -13,7 +13,11 @@ def _run(audit: Audit) -> Iterator[Finding]:
     for claim in audit.claims:
         verdict = audit.verdicts[claim]
         if verdict.name == "enriched" and claim.role in ("memory", "topic"):
-            fix = _enriched(claim.entry.text, verdict.detail) if claim.entry.form not in ("row", "code") else None
+            fix = (
+                _enriched(claim.entry.text, verdict.detail)
+                if claim.entry.form not in ("row", "code")
+                else None
+            )
             message = "Its source also says how or why, which is what the agent will need."
             yield Finding("thin", claim.entry, "medium", message, verdict.evidence[:1], fix)
 

@@ -70,6 +70,9 @@ class Clause:
     def cues_of(self, kind: str) -> list[Cue]:
         return [cue for cue in self.cues if kind in cue.kinds]
 
+    def has_cue(self, kind: str, start: int, end: int) -> bool:
+        return any(start <= cue.start and cue.end <= end for cue in self.cues_of(kind))
+
     def words_in(self, start: int, end: int) -> list[Word]:
         return [word for word in self.words if start <= word.start and word.end <= end]
 

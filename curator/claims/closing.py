@@ -2,9 +2,17 @@
 
 from collections.abc import Iterator
 
-from curator.claims.claim import Claim, Contradiction
+from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Clause, Reading, Word, read
-from curator.claims.subjects import Statement, Subject, is_other_variant, known_terms, span_terms, with_heading
+from curator.claims.subjects import (
+    Statement,
+    Subject,
+    is_other_variant,
+    kinds_above,
+    known_terms,
+    span_terms,
+    with_heading,
+)
 from curator.claims.timing import timing
 from curator.evidence.record import Record
 from curator.text.cues import Cue, cue_table
@@ -13,7 +21,7 @@ from curator.text.terms import terms
 _NAMED, _FULLY_NAMED = 0.7, 0.9
 _ONLY_THAT = 0.4
 _MOST_SUBJECT_WORDS = 14
-_UNFINISHED = frozenset(["open", "broken", "partial"])
+_IN_CLAUSE = 0.5
 
 
 def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
@@ -28,25 +36,30 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
     subject = Subject.of(words, record)
     if not any(word.is_name or record.is_distinctive(word.key) for word in words):
         return
+    if len(words) == 1 and not (words[0].is_name or words[0].text[0].isupper() or is_fault or verb):
+        return
     for statement, share in subject.statements(record, _NAMED):
         when = timing(statement.passage, claim)
         if when == "earlier":
             return
         if is_other_variant(statement, known):
             continue
-        if statement.clause.kinds & {"open", "broken"} and "repaired" not in statement.clause.kinds:
+        unfinished = {"open", "broken"} | (reading.kinds & {"removed"})
+        if statement.clause.kinds & unfinished and "repaired" not in statement.clause.kinds:
             # The latest word is that it is still open.
             return
-        if not _reports_done(statement, verb, is_fault, subject):
+        if subject.share_in(statement.terms) < _IN_CLAUSE or not _reports_done(
+            statement, verb, is_fault, subject
+        ):
             continue
-        said = [w for w in _about(statement, subject) if w.start >= 0]
-        if Subject.of(said, record).share_in(known) < _ONLY_THAT and share < _FULLY_NAMED:
+        is_fully_named = share >= _FULLY_NAMED and (len(words) > 1 or is_fault)
+        if Subject.of(_about(statement, subject), record).share_in(known) < _ONLY_THAT and not is_fully_named:
             continue
-        is_sure = when == "later" and share >= _FULLY_NAMED and len(words) > 1 and statement.passage.dated
-        is_fair = when == "later" or (share >= _FULLY_NAMED and len(words) > 1)
+        is_sure = when == "later" and is_fully_named and statement.passage.dated
+        is_fair = when == "later" or is_fully_named
         what = "this is fixed" if is_fault or "repaired" in statement.clause.kinds else "this is done"
-        confidence = "high" if is_sure else "medium" if is_fair else "low"
-        yield Contradiction("closed", confidence, f"A later note says that {what}.", statement.cite())  # type: ignore[arg-type]
+        confidence: Confidence = "high" if is_sure else "medium" if is_fair else "low"
+        yield Contradiction("closed", confidence, f"A later note says that {what}.", statement.cite())
         return
 
 
@@ -59,10 +72,22 @@ def _open_clause(claim: Claim, reading: Reading) -> Clause | None:
     if reading.kinds & {"finished", "repaired"}:
         return None
     for clause in reading.clauses:
-        if clause.kinds & {"open", "broken"} and "condition" not in clause.kinds:
+        cues = (cue for cue in clause.cues if cue.kinds & {"open", "broken"})
+        if (
+            not clause.is_question
+            and "condition" not in clause.kinds
+            and any(_is_predicate(reading, clause, cue) for cue in cues)
+        ):
             return clause
-    above = read(claim.entry.context[-1]).kinds if claim.entry.context else frozenset()
-    return first if "open" in above and "done" not in reading.kinds else None
+    return first if "open" in kinds_above(claim.entry.context) and "done" not in reading.kinds else None
+
+
+def _is_predicate(reading: Reading, clause: Clause, cue: Cue) -> bool:
+    """In "lists the log, pending tasks and notes", nothing is pending."""
+    start, end = reading.phrase(clause, cue.start)
+    is_first_phrase = start <= max(clause.start, reading.label_end)
+    is_between_words = clause.words_in(start, cue.start) and clause.words_in(cue.end, end)
+    return is_first_phrase or not is_between_words or "broken" in cue.kinds
 
 
 def _task(claim: Claim, reading: Reading, clause: Clause) -> tuple[Word | None, list[Word]]:
@@ -90,7 +115,9 @@ def _reports_done(statement: Statement, verb: Word | None, is_fault: bool, subje
         fits = not verb or bool(cue.kinds & {"finished", "repaired"}) or _is_form_of(verb, reading, cue)
         if fits and _stands_by(statement, cue, subject) and statement.asserts(cue.start):
             # "✅ Decided to migrate next month" finishes nothing.
-            return statement.clause.asserts(max(word.start for word in _about(statement, subject) or [cue]))
+            return statement.clause.asserts(
+                max((word.start for word in _about(statement, subject)), default=0)
+            )
     past = (w for w in clause.words if verb and w.key == verb.key and w.text.lower().endswith("ed"))
     return any(statement.asserts(word.start) for word in past)
 

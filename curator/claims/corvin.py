@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from curator.claims.claim import Claim, Contradiction, Verdict
 from curator.claims.closing import find_closing
-from curator.claims.clauses import read
 from curator.claims.drift import find_drift
 from curator.claims.removal import find_removal
 from curator.claims.support import find_support
@@ -19,7 +18,10 @@ MOST_EVIDENCE = 8
 _SOURCES_FIRST = 3
 _SEARCH_DEPTH = 30
 _WEIGHED = 12
+_WRITE_UP, _JUST_BEFORE = 0.65, 1.2
+_FRESH_DAYS = 2
 _CONFIDENCES = ("high", "medium", "low")
+_STANDING_ROLES = ("identity", "instructions")
 _UNCORRECTED_ROLES = ("diary", "note")
 
 
@@ -30,6 +32,7 @@ def corvin_check(claim: Claim, index: Index) -> Verdict:
         return Verdict("unchecked")
     around = terms(" ".join(entry.context[-2:]))
     hits = search_terms(index, wanted, _SEARCH_DEPTH, around)
+    hits.sort(key=lambda hit: -hit.score * _standing(hit.passage, claim))
     passages = [hit.passage for hit in hits if hit.passage.file != entry.file]
     support = find_support(claim, passages[:_WEIGHED], index)
     contradiction = None if claim.role in _UNCORRECTED_ROLES else find_contradiction(claim, index)
@@ -48,16 +51,33 @@ def corvin_check(claim: Claim, index: Index) -> Verdict:
 
 def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
     """The surest one. Values that one passage changed together are corrected together."""
-    if claim.kind == "event" or claim.entry.form == "code" or not read(claim.entry.body).clauses:
+    if claim.kind == "event" or claim.entry.form == "code":
         return None
     finders = (find_drift, find_closing, find_swap, find_removal)
     found = [each for find in finders for each in find(claim, record)]
     if not found:
         return None
     best = min(found, key=lambda each: _CONFIDENCES.index(each.confidence))
+    # Instructions are full of examples and conditions, which only an outright change can overtake.
+    if claim.role in _STANDING_ROLES and (
+        best.how in ("closed", "garbled")
+        or (claim.kind == "plan")
+        or (claim.kind == "rule" and best.confidence != "high")
+    ):
+        best = replace(best, confidence="low")
     together = (each for each in found if each.citation.lines == best.citation.lines and each.how == best.how)
-    pairs = dict(pair for each in together if each.citation.file == best.citation.file for pair in each.replacements)
+    pairs = dict(
+        pair for each in together if each.citation.file == best.citation.file for pair in each.replacements
+    )
     return replace(best, replacements=tuple(pairs.items()))
+
+
+def _standing(passage: Passage, claim: Claim) -> float:
+    """A diary is nearer to what happened than a write-up is, and most entries come from a recent one."""
+    if not passage.is_diary:
+        return _WRITE_UP
+    is_fresh = 0 <= (claim.written - passage.day).days <= _FRESH_DAYS and not claim.lineage.weak
+    return _JUST_BEFORE if is_fresh else 1.0
 
 
 def _most_telling(claim: Claim, passages: list[Passage]) -> list[Passage]:

@@ -1,5 +1,7 @@
 """A value of the claim against the values that the record gives for the same thing."""
 
+import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -25,6 +27,8 @@ _LIKELY_RATIO = 4
 _MOST_VALUES = 6
 _NEAR_CHARACTERS = 2
 _MOST_NOUN_WORDS = 2
+_ROUNDING = 0.005
+_YEAR = re.compile(r"19\d\d|20[0-4]\d")
 
 
 @dataclass(slots=True)
@@ -56,15 +60,19 @@ def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
             for statement, share in slot.subject.statements(record, _NAMED)
             if (said := _said(slot, statement, share, known, record))
         ]
-        if sayings and not _same(sayings[0].value, slot.value) and (found := _judge(claim, slot, sayings)):
-            yield found
+        # An entry that holds the record's value too already knows of it.
+        if sayings and not any(_same(sayings[0].value, value) for value in reading.values):
+            yield from filter(None, [_judge(claim, slot, sayings, record)])
 
 
 def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: Record) -> _Slot | None:
     if value.kind == "date" and "deadline" not in clause.kinds:
         return None
     start, end = reading.phrase(clause, value.start)
-    if clause.is_question or _has_cue(clause, "past", start, value.start) or _is_in_transition(clause, value):
+    is_history = clause.has_cue("finished", value.end, value.end + 3) or clause.has_cue("since", start, end)
+    if clause.is_question or "condition" in clause.kinds or (is_history and value.kind == "version"):
+        return None
+    if not _is_settled(reading, clause, value) or _is_in_transition(clause, value):
         return None
     noun, owner = _noun(reading, clause, value), _owner(reading, clause, value)
     if value.kind == "number" and not (noun or owner or _is_field_value(reading, clause, value)):
@@ -80,28 +88,36 @@ def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: 
     return _Slot(value, Subject.of(named + noun, record), noun, owner) if named else None
 
 
-def _said(slot: _Slot, statement: Statement, share: float, known: frozenset[str], record: Record) -> _Said | None:
+def _said(
+    slot: _Slot, statement: Statement, share: float, known: frozenset[str], record: Record
+) -> _Said | None:
     _, reading, clause = statement
     values = [value for value in clause.values if _is_comparable(slot, value, statement)]
     if not values or is_other_variant(statement, known):
         return None
+    is_sequel = False
     for old, new in _transitions(clause):
         if (old in values or new in values or _same(old, slot.value)) and statement.asserts(old.start):
             if _same(old, slot.value) or _same(new, slot.value):
                 return _Said(statement, new, "replaced", share)
-            values = [new]
+            if (
+                slot.noun
+                and _noun(reading, clause, old)[-1:] not in ([], slot.noun[-1:])
+                and old not in values
+            ):
+                return None
+            values, is_sequel = [new], True
     # A doubtful agreement silences a finding; a doubtful disagreement must not raise one.
     for value in values:
         start = reading.phrase(clause, value.start)[0]
-        if _same(value, slot.value) and not _has_cue(clause, "past", start, value.start):
+        if _same(value, slot.value) and not clause.has_cue("past", start, value.start):
             return _Said(statement, value, "stated", share) if clause.asserts(value.start) else None
-    values = [v for v in values if not _same(v, slot.value) and _is_current(slot, statement, v)]
+    values = [v for v in values if not _same(v, slot.value) and _is_current(statement, v)]
     if not values or (len({value.key for value in values}) > 1 and not reading.label):
         return None
     value = values[0]
     start, end = reading.phrase(clause, value.start)
-    is_change = _has_cue(clause, "change", 0, value.start) and _has_cue(clause, "target", start, value.start)
-    is_change = is_change and slot.subject.share_of(statement) >= _NAMED
+    is_change = clause.has_cue("change", 0, value.start) and clause.has_cue("target", start, value.start)
     noun = _noun(reading, clause, value)
     topic = clause.words_in(start, value.start if is_change else end)
     if slot.value.kind == "version" and (owner := _owner(reading, clause, value)):
@@ -109,19 +125,29 @@ def _said(slot: _Slot, statement: Statement, share: float, known: frozenset[str]
     elif slot.noun and noun:
         topic = clause.words_in(start, noun[-1].end)
     elif value.start > reading.label_end:
-        topic = reading.label + topic
-    if Subject.of(topic, record).share_in(known) < _ONLY_THAT:
+        topic = (reading.label or clause.words_in(0, start) * (statement.passage.form == "row")) + topic
+    only_that = Subject.of(topic, record).share_in(known)
+    if slot.noun and not _is_likely_total(slot, statement, value):
         return None
-    if is_change and (share >= _WELL_NAMED or not topic):
-        return _Said(statement, value, "changed", share)
-    return _Said(statement, value, "stated", share) if share >= _WELL_NAMED and _is_plain(slot, statement, value) else None
+    if is_change and only_that >= _ONLY_THAT and (share >= _WELL_NAMED or not topic):
+        # A change from some third value may be a change to some other thing.
+        return _Said(statement, value, "stated" if is_sequel else "changed", share)
+    is_same_field = bool(reading.label) and only_that == 1
+    is_named_here = is_same_field or slot.subject.share_in(statement.terms) >= _NAMED
+    if topic and is_named_here and min(share, only_that) >= _WELL_NAMED and _is_plain(statement, value):
+        return _Said(statement, value, "stated", share)
+    return None
 
 
-def _judge(claim: Claim, slot: _Slot, sayings: list[_Said]) -> Contradiction | None:
+def _judge(claim: Claim, slot: _Slot, sayings: list[_Said], record: Record) -> Contradiction | None:
     latest, old = sayings[0], slot.value
     since = held_since(claim, old.text)
     when = timing(latest.statement.passage, claim, since)
-    run = [said for said in _until_agreement(sayings, old) if timing(said.statement.passage, claim, since) != "earlier"]
+    run = [
+        said
+        for said in _until_agreement(sayings, old)
+        if timing(said.statement.passage, claim, since) != "earlier"
+    ]
     replaced = any(said.how == "replaced" and said.share >= _WELL_NAMED for said in run)
     confidence: Confidence
     if when == "later" and (replaced or latest.how == "changed"):
@@ -131,21 +157,26 @@ def _judge(claim: Claim, slot: _Slot, sayings: list[_Said]) -> Contradiction | N
         is_sure = latest.how == "replaced" or (latest.statement.passage.dated and claim.kind != "rule")
         is_repeated = len(days) > 1 and all(_same(said.value, latest.value) for said in run[:2])
         confidence = ("high" if is_repeated and old.kind != "number" else "medium") if is_sure else "low"
-    elif when == "unclear" and (replaced or (claim.lineage.weak and latest.how == "changed" and len(run) < len(sayings))):
+    elif when == "unclear" and (
+        replaced or (claim.lineage.weak and latest.how == "changed" and len(run) < len(sayings))
+    ):
         confidence = "medium"
     else:
-        return _garbled(claim, slot, sayings)
+        return _garbled(claim, slot, sayings, record)
     new = _spelled_like(old, latest.value)
     message = f"It says {old.text}, but a later note says {new}."
     return Contradiction("changed", confidence, message, latest.statement.cite(), ((old.text, new),))
 
 
-def _garbled(claim: Claim, slot: _Slot, sayings: list[_Said]) -> Contradiction | None:
+def _garbled(claim: Claim, slot: _Slot, sayings: list[_Said], record: Record) -> Contradiction | None:
     source, old = sayings[0], slot.value
     passage = source.statement.passage
     is_copied = 0 <= (claim.written - passage.day).days <= _GARBLE_WITHIN_DAYS and passage.dated
     is_untouched = len(claim.lineage.revisions) == 1 and not claim.lineage.weak
     if not (is_copied and is_untouched) or any(not _same(said.value, source.value) for said in sayings):
+        return None
+    about = (statement for statement, _ in slot.subject.statements(record, _NAMED / 2))
+    if any(_same(value, old) for statement in about for value in statement.reading.values):
         return None
     new = _spelled_like(old, source.value)
     message = f"It says {old.text}, but the note that it was written from says {new}."
@@ -161,8 +192,14 @@ def _until_agreement(sayings: list[_Said], value: Value) -> Iterator[_Said]:
 
 def _same(one: Value, other: Value) -> bool:
     shorter, longer = sorted((one.key, other.key), key=len)
-    is_release_of = "version" in (one.kind, other.kind) and longer.startswith(f"{shorter}.")
-    return one.unit == other.unit and (shorter == longer or is_release_of)
+    if one.unit != other.unit:
+        return False
+    if one.kind == other.kind == "measure":
+        return math.isclose(float(shorter), float(longer), rel_tol=_ROUNDING)
+    inner = {"version": ".", "url": "/"}
+    return shorter == longer or any(
+        longer.startswith(shorter + inner[v.kind]) for v in (one, other) if v.kind in inner
+    )
 
 
 def _is_comparable(slot: _Slot, value: Value, statement: Statement) -> bool:
@@ -178,26 +215,44 @@ def _is_comparable(slot: _Slot, value: Value, statement: Statement) -> bool:
         return True
     if not slot.noun:
         return not slot.owner and (_is_field_value(reading, clause, value) or "change" in clause.kinds)
-    noun = _noun(reading, clause, value) or clause.words_in(0, value.start)[-_MOST_NOUN_WORDS:]
+    noun = _noun(reading, clause, value)
+    if not noun and (_is_field_value(reading, clause, value) or "change" in clause.kinds):
+        noun = clause.words_in(0, value.start)[-_MOST_NOUN_WORDS - 1 :]
     return slot.noun[-1].key in {word.key for word in noun}
 
 
-def _is_current(slot: _Slot, statement: Statement, value: Value) -> bool:
+def _is_current(statement: Statement, value: Value) -> bool:
     _, reading, clause = statement
+    is_old = clause.has_cue("source", value.start - 8, value.start)
+    return statement.asserts(value.start) and not is_old and _is_settled(reading, clause, value)
+
+
+def _is_settled(reading: Reading, clause: Clause, value: Value) -> bool:
+    """Not a former value, a bound, a year or a time stamp."""
     start = reading.phrase(clause, value.start)[0]
-    is_old = _has_cue(clause, "past", start, value.start) or _has_cue(clause, "source", value.start - 8, value.start)
-    return statement.asserts(value.start) and not is_old
+    if clause.has_cue("past", start, value.end + 5) or clause.has_cue("bound", value.start - 16, value.start):
+        return False
+    if value.kind == "time":
+        return not any(other.kind == "date" and abs(other.end - value.start) < 6 for other in clause.values)
+    return not (value.kind == "number" and _YEAR.fullmatch(value.text))
 
 
-def _is_plain(slot: _Slot, statement: Statement, value: Value) -> bool:
+def _is_likely_total(slot: _Slot, statement: Statement, value: Value) -> bool:
+    """ "Added 3 rooms" and "published 20 packages" count a batch, and not all that there is."""
+    _, reading, clause = statement
+    ratio = (float(value.key) + 1) / (float(slot.value.key) + 1)
+    start = reading.phrase(clause, value.start)[0]
+    is_batch = clause.has_cue("delta", value.start - 12, value.end + 24) or clause.has_cue(
+        "done", start, value.start
+    )
+    return 1 / _LIKELY_RATIO < ratio < _LIKELY_RATIO and not is_batch
+
+
+def _is_plain(statement: Statement, value: Value) -> bool:
     """Whether a clause with no word of change gives the thing's value, and not that of one event."""
     _, reading, clause = statement
-    if value.kind == "number" and slot.noun:
-        ratio = (float(value.key) + 1) / (float(slot.value.key) + 1)
-        is_part = _has_cue(clause, "delta", value.start - 12, value.end + 24)
-        return 1 / _LIKELY_RATIO < ratio < _LIKELY_RATIO and not is_part
-    if value.kind in ("time", "weekday", "daypart", "date"):
-        is_scheduled = _has_cue(clause, "link", 0, value.start) or "habit" in clause.kinds
+    if value.kind in ("time", "weekday", "daypart", "date") or value.unit == "seconds":
+        is_scheduled = clause.has_cue("link", 0, value.start) or "habit" in clause.kinds
         return value.start > 0 and (is_scheduled or _is_field_value(reading, clause, value))
     return value.kind != "url" or _is_field_value(reading, clause, value)
 
@@ -208,9 +263,9 @@ def _transitions(clause: Clause) -> Iterator[tuple[Value, Value]]:
         is_alike = old.unit == new.unit and (len(kinds) == 1 or kinds - {"port", "version"} == {"number"})
         if not is_alike or len(clause.words_in(old.end, new.start)) > _MOST_NOUN_WORDS + 1:
             continue
-        if "change" in clause.kinds and _has_cue(clause, "target", old.end, new.start):
+        if "change" in clause.kinds and clause.has_cue("target", old.end, new.start):
             yield old, new
-        elif any(_has_cue(clause, kind, old.end, new.start) for kind in ("displacing", "past", "source")):
+        elif any(clause.has_cue(kind, old.end, new.start) for kind in ("displacing", "past", "source")):
             yield new, old
 
 
@@ -242,10 +297,6 @@ def _owner(reading: Reading, clause: Clause, value: Value) -> Word | None:
     before = clause.words_in(reading.phrase(clause, value.start)[0], value.start)[-1:]
     is_name = before and (before[0].is_name or before[0].text[0].isupper() or value.kind == "version")
     return before[0] if is_name and value.start - before[0].end <= 1 and not is_vague(before[0]) else None
-
-
-def _has_cue(clause: Clause, kind: str, start: int, end: int) -> bool:
-    return any(start <= cue.start and cue.end <= end for cue in clause.cues_of(kind))
 
 
 def _spelled_like(old: Value, new: Value) -> str:

@@ -4,50 +4,86 @@ from collections.abc import Iterator
 
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Reading, Word, read
-from curator.claims.subjects import Statement, Subject, is_vague, known_terms, presence
+from curator.claims.subjects import Statement, Subject, is_vague, kinds_above, known_terms, presence
 from curator.claims.timing import timing
 from curator.evidence.record import Record
 from curator.text.cues import Cue
 
-_MOST_THINGS = 4
+_MOST_THINGS = 5
 _SHORT_ENTRY_WORDS = 12
 _KNOWS_IT = frozenset(["removed", "ceased", "displacing", "replacing"])
+_NOT_RELYING = frozenset(["negation", "lesson", "past", "condition", "broken"])
 _IN_USE = frozenset(["revert", "healthy", "link", "done"])
+_MESSAGES = {
+    "removed": "A later note says that {} is gone.",
+    "ceased": "A later note takes back the liking for {}.",
+    "broken": "A later note says that {} does not work, and none says that it does again.",
+}
 
 
 def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
     reading, known = read(claim.entry.body), known_terms(claim)
-    first = reading.clauses[0]
-    above = read(claim.entry.context[-1]).kinds if claim.entry.context else frozenset()
-    if claim.kind == "event" or (reading.kinds | above) & _KNOWS_IT or first.kinds & {"negation", "lesson", "past"}:
+    knows_it = (reading.kinds | kinds_above(claim.entry.context)) & _KNOWS_IT
+    if knows_it or claim.kind == "plan" or reading.clauses[0].kinds & _NOT_RELYING:
         return
-    kinds = ("removed", "ceased") if claim.kind == "preference" else ("removed",)
-    for thing in _things(claim, reading, record):
+    for thing, endings in _relied_on(claim, reading, record):
         in_use_later = False
         for statement, _ in Subject.of([thing], record).statements(record, 1.0):
-            when = timing(statement.passage, claim)
-            if when == "earlier":
+            if (when := timing(statement.passage, claim)) == "earlier":
                 break
-            cues = (cue for kind in kinds for cue in statement.clause.cues_of(kind))
-            if not any(_removes(statement, cue, thing, known) for cue in cues):
+            cues = ((kind, cue) for kind in endings for cue in statement.clause.cues_of(kind))
+            ending = next(((kind, cue) for kind, cue in cues if _ends(statement, cue, thing, known)), None)
+            if ending is None:
                 in_use_later = in_use_later or _shows_in_use(statement, thing)
                 continue
             is_main = thing in reading.label or len(reading.words) <= _SHORT_ENTRY_WORDS
-            is_sure = when == "later" and is_main and statement.passage.dated
-            confidence: Confidence = "low" if in_use_later else "high" if is_sure else "medium"
-            gone = "no longer holds" if "ceased" in statement.clause.kinds else "was removed"
-            name = _whole_name(statement, thing)
-            message = f"A later note says that {'the liking for ' * (claim.kind == 'preference' and gone != 'was removed')}{name} {gone}."
-            yield Contradiction("removed", confidence, message, statement.cite())
+            confidence: Confidence = "medium"
+            if in_use_later or (when != "later" and thing not in reading.label and not claim.lineage.weak):
+                confidence = "low"
+            elif when == "later" and is_main and statement.passage.dated and ending[0] != "broken":
+                confidence = "high"
+            words = _object(statement, ending[1])
+            name = (
+                thing.text if thing.text.isascii() else statement.reading.text[words[0].start : words[-1].end]
+            )
+            yield Contradiction("removed", confidence, _MESSAGES[ending[0]].format(name), statement.cite())
             break
 
 
-def _things(claim: Claim, reading: Reading, record: Record) -> list[Word]:
-    words = [word for word in reading.label if not is_vague(word)]
-    if not words or len(reading.words) <= _SHORT_ENTRY_WORDS:
-        words += [word for word in reading.clauses[0].words if not is_vague(word) and word not in words]
-    fit = [w for w in words if w.is_name or w in reading.label or record.is_distinctive(w.key) or claim.kind == "preference"]
-    return sorted(fit, key=lambda word: -record.rarity(word.key))[: _MOST_THINGS * 2 if not reading.text.isascii() else _MOST_THINGS]
+def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Word, tuple[str, ...]]]:
+    """What the entry is about, uses or likes, each with the kinds of cue that would end that."""
+    clause, found = reading.clauses[0], []
+    words = [word for word in clause.words if not is_vague(word)]
+    liking = next(iter(clause.cues_of("preference")), None)
+    using = next((cue for cue in clause.cues_of("link") if "glue" not in cue.kinds), None)
+    for word in words:
+        following = clause.words_in(word.end, clause.end)[:1]
+        is_classed = any("kind" in each.kinds and each.start - word.end <= 1 for each in following)
+        is_used = (
+            using is not None
+            and using.end <= word.start
+            and using.start >= reading.phrase(clause, word.start)[0]
+        )
+        is_named = word.is_name or word.text[0].isupper()
+        is_rare = record.is_distinctive(word.key)
+        is_heading = word in reading.label and (
+            word.is_name
+            or (len([w for w in reading.label if not is_vague(w)]) == 1 and (is_named or is_rare))
+        )
+        endings: tuple[str, ...] = ()
+        if liking and liking.end <= word.start < reading.phrase(clause, liking.start)[1]:
+            endings = ("ceased", "removed")
+        elif is_heading and clause.kinds & {"healthy", "finished"}:
+            endings = ("removed", "broken")
+        elif (
+            is_heading
+            or (word is words[0] and word.is_name)
+            or ((is_classed or is_used) and (is_named or is_rare))
+        ):
+            endings = ("removed",)
+        if endings:
+            found.append((word, endings))
+    return sorted(found, key=lambda item: -record.rarity(item[0].key))[:_MOST_THINGS]
 
 
 def _object(statement: Statement, cue: Cue) -> list[Word]:
@@ -55,29 +91,34 @@ def _object(statement: Statement, cue: Cue) -> list[Word]:
     start, end = reading.phrase(clause, cue.start)
     end = min([end, *(each.start for each in clause.cues_of("because") if each.start >= cue.end)])
     after, before = clause.words_in(cue.end, end), clause.words_in(start, cue.start)
-    if not after and not before:
-        return reading.label if cue.start > reading.label_end else clause.words_in(*reading.phrase(clause, end + 2))
-    return [word for word in after or before if "preference" not in word.kinds]
+    leads = [
+        each for each in clause.cues if each.kinds & {"source", "target"} and 0 <= each.start - cue.end <= 1
+    ]
+    if leads or any(cue.end <= value.start < end and value.kind != "date" for value in clause.values):
+        # "Removed from git" and "dropped to zero" end nothing.
+        return []
+    if after and ("broken" in cue.kinds or ("ceased" in cue.kinds and len(before) > 1)):
+        return []
+    if after or before:
+        return after or before
+    if start == reading.label_end:
+        return reading.label
+    start, end = reading.phrase(clause, end + 2)
+    return [] if any(start <= value.start < end for value in clause.values) else clause.words_in(start, end)
 
 
-def _removes(statement: Statement, cue: Cue, thing: Word, known: frozenset[str]) -> bool:
+def _ends(statement: Statement, cue: Cue, thing: Word, known: frozenset[str]) -> bool:
     """The thing itself must be what goes: not its log, and not from some other place."""
     words = [word for word in _object(statement, cue) if "kind" not in word.kinds]
-    is_named = any(presence(thing, frozenset([word.key])) or presence(word, frozenset([thing.key])) for word in words)
+    is_named = any(presence(thing, frozenset([w.key])) or presence(w, frozenset([thing.key])) for w in words)
     is_all_known = all(presence(word, known) for word in words)
-    return is_named and is_all_known and "partial" not in statement.clause.kinds and statement.asserts(cue.start)
+    return (
+        is_named and is_all_known and "partial" not in statement.clause.kinds and statement.asserts(cue.start)
+    )
 
 
 def _shows_in_use(statement: Statement, thing: Word) -> bool:
     clause = statement.clause
     is_named = any(word.key == thing.key for word in clause.words)
-    return is_named and bool(clause.kinds & _IN_USE) and not clause.kinds & {"removed", "past"} and statement.asserts(clause.end)
-
-
-def _whole_name(statement: Statement, thing: Word) -> str:
-    """A Chinese word is read as pairs of characters; put the run together again."""
-    if thing.text.isascii():
-        return thing.text
-    cue = next(cue for cue in statement.clause.cues if cue.kinds & {"removed", "ceased"})
-    words = _object(statement, cue) or [thing]
-    return statement.reading.text[words[0].start : words[-1].end]
+    is_alive = bool(clause.kinds & _IN_USE) and not clause.kinds & {"removed", "past", "broken"}
+    return is_named and is_alive and statement.asserts(clause.end)

@@ -18,7 +18,9 @@ _ATTRIBUTE_WEIGHT = 0.3
 _IN_CONTEXT, _IN_PASSAGE = 0.85, 0.7
 _MOST_CANDIDATES = 120
 _LONGEST_TITLE = 90
-_VAGUE = frozenset(["attribute", "general", "status", "habit", "snapshot", "lesson", "decision", "rule"])
+_VAGUE = frozenset(
+    ["attribute", "kind", "general", "status", "habit", "snapshot", "lesson", "decision", "rule"]
+)
 _NOT_YET = frozenset(["plan", "open"])
 
 
@@ -33,6 +35,14 @@ class Statement(NamedTuple):
     def order(self) -> tuple[date, str, int, int]:
         return *self.passage.order, self.clause.start
 
+    @property
+    def terms(self) -> frozenset[str]:
+        """Of the clause, and of the label that it stands under."""
+        text = self.reading.text
+        return span_terms(text, self.clause.start, self.clause.end) | span_terms(
+            text, 0, self.reading.label_end
+        )
+
     def cite(self) -> Citation:
         return self.passage.cite(self.clause.start)
 
@@ -40,10 +50,14 @@ class Statement(NamedTuple):
         """Whether it reports what stands at this offset as so. A list of next steps does not."""
         if not self.clause.asserts(at) or self.passage.form == "code":
             return False
-        above = read(self.passage.context[-1]).kinds if self.passage.context else frozenset()
+        above = kinds_above(self.passage.context)
         lead = self.reading.clauses[0].cues
-        is_labelled_plan = any(cue.end <= max(3, self.reading.label_end) and cue.kinds & _NOT_YET for cue in lead)
-        return "finished" in self.clause.kinds or not (is_labelled_plan or (above & _NOT_YET and "done" not in above))
+        is_labelled_plan = any(
+            cue.end <= max(3, self.reading.label_end) and cue.kinds & _NOT_YET for cue in lead
+        )
+        return "finished" in self.clause.kinds or not (
+            is_labelled_plan or (above & _NOT_YET and "done" not in above)
+        )
 
 
 @dataclass(slots=True)
@@ -64,8 +78,7 @@ class Subject:
     def share_of(self, statement: Statement) -> float:
         """How much of the subject the clause names, with help from its label, headings and neighbours."""
         passage, reading, clause = statement
-        own = span_terms(reading.text, clause.start, clause.end) | span_terms(reading.text, 0, reading.label_end)
-        found = 0.0
+        own, found = statement.terms, 0.0
         for word, weight in zip(self.words, self.weights, strict=True):
             credit = presence(word, own)
             if credit < 1:
@@ -95,7 +108,9 @@ class Subject:
             for key in holders if unseen >= least * total else holders & scores.keys():
                 scores[key] += weight
             unseen -= weight
-        enough = sorted(((score, key) for key, score in scores.items() if score >= least * total), reverse=True)
+        enough = sorted(
+            ((score, key) for key, score in scores.items() if score >= least * total), reverse=True
+        )
         return record.passages(key for _, key in enough[:_MOST_CANDIDATES])
 
 
@@ -124,15 +139,21 @@ def known_terms(claim: Claim) -> frozenset[str]:
     return frozenset().union(*(span_terms(part, 0, len(part)) for part in parts))
 
 
+def kinds_above(context: tuple[str, ...]) -> frozenset[str]:
+    return read(context[-1]).kinds if context else frozenset()
+
+
 def with_heading(words: list[Word], claim: Claim) -> list[Word]:
     """Words such as "Version" name nothing, and take their subject from above. Empty where that fails."""
-    if not all(map(is_vague, words)):
+    telling = [word for word in words if not is_vague(word)]
+    is_field = len(words) == 1 and claim.entry.form != "row" and words == read(claim.entry.body).label
+    if telling and not (is_field and not telling[0].is_name and len(claim.entry.context) > 1):
         return words
     for title in reversed(claim.entry.context):
         above = read(title[:_LONGEST_TITLE])
         if named := [word for word in above.label or above.words if not is_vague(word)]:
             return words + named
-    return []
+    return telling
 
 
 def is_other_variant(statement: Statement, known: frozenset[str]) -> bool:

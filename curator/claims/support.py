@@ -1,5 +1,6 @@
 """How well the record bears a claim out, and what it knows that the claim dropped."""
 
+import math
 from datetime import date
 from typing import NamedTuple
 
@@ -9,7 +10,9 @@ from curator.claims.subjects import Subject, known_terms, span_terms
 from curator.evidence.passage import Passage
 from curator.evidence.record import Record
 
-_BEARS_OUT, _TOGETHER = 0.5, 0.6
+_BEARS_OUT, _IN_PART, _TOGETHER = 0.45, 0.3, 0.6
+# Summed rarities: about three telling words, and more than chance would bring together.
+_SOME_OVERLAP, _MUCH_OVERLAP = 2.5, 7.0
 _RESTATES = 0.75
 _MENTIONS = 0.45
 _FEWEST_WORDS = 2
@@ -41,7 +44,10 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
     top = agreeing[:3]
     together = share(frozenset().union(*(p.terms | p.context_terms for p in top)))
     best = max((shares[p] for p in top), default=0)
-    is_supported = best >= _BEARS_OUT or (together >= _TOGETHER and best >= _BEARS_OUT * 0.6)
+    own = span_terms(reading.text, 0, len(reading.text))
+    overlap = max((math.fsum(map(record.rarity, p.terms & own)) for p in top), default=0)
+    is_pieced = best >= _IN_PART and overlap >= (_SOME_OVERLAP if together >= _TOGETHER else _MUCH_OVERLAP)
+    is_supported = best >= _BEARS_OUT or is_pieced
     is_supported = is_supported and len(subject.words) + len(values) >= _FEWEST_WORDS
     confirmed = max((p.day for p in agreeing if shares[p] >= _RESTATES and p.dated), default=None)
     mentioned = max((p.day for p in passages if shares[p] >= _MENTIONS and p.dated), default=None)
@@ -55,13 +61,19 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
 def _agrees(claim: Claim, reading: Reading, passage: Passage) -> bool:
     """Shared words prove nothing when the values differ, or when one side only asks or denies."""
     other = read(passage.text)
-    mine, theirs = ({(v.kind, v.unit, v.key) for v in each.values if v.kind != "date"} for each in (reading, other))
+    mine, theirs = (
+        {(v.kind, v.unit, v.key) for v in each.values if v.kind != "date"} for each in (reading, other)
+    )
     if not mine & theirs and {value[:2] for value in mine} & {value[:2] for value in theirs}:
         return False
     keys = {word.key for word in reading.words}
     clause = max(other.clauses, key=lambda each: len(keys & {word.key for word in each.words}))
     shared = [word for word in clause.words if word.key in keys]
-    if not shared or claim.kind in ("rule", "plan") or reading.kinds & {"negation", "plan", "partial", "open"}:
+    if (
+        not shared
+        or claim.kind in ("rule", "plan")
+        or reading.kinds & {"negation", "plan", "partial", "open"}
+    ):
         return True
     return clause.asserts(shared[len(shared) // 2].start)
 

@@ -14,6 +14,7 @@ _NAMED = 0.8
 _ABOUT_IT = 0.6
 _MOST_NAME_WORDS = 8
 _MOST_ENTRY_WORDS = 24
+_MOST_ASIDE = 4
 
 
 class _Swap(NamedTuple):
@@ -44,39 +45,69 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
             # The latest change is to what the entry says.
             return
         is_on_topic = bool(topic) and Subject.of(topic, record).share_of(statement) >= _NAMED
-        old = _as_written(swap.old, reading) if swap.old else ""
+        old = _as_written(swap.old, reading) if swap.old and _looks_named(swap.old, record) else ""
         confidence: Confidence
         if old and (swap.topic or is_on_topic):
             confidence = "high" if when == "later" and statement.passage.dated else "medium"
-        elif old and "replacing" in statement.clause.kinds and _looks_named(swap.old, record):
-            confidence = "medium"
-        elif not swap.old and is_on_topic and held and _looks_named(held, record) and _looks_named(swap.new, record):
-            old, confidence = reading.text[held[0].start : held[-1].end], "medium" if when == "later" else "low"
+        elif old and statement.clause.kinds & {"replacing", "displacing", "source"} and swap.old[0].is_name:
+            confidence = "medium" if "link" in reading.kinds or "preference" in reading.kinds else "low"
+        elif not swap.old and is_on_topic and _fills_same_role(swap, topic, held, reading, record):
+            old = reading.text[held[0].start : held[-1].end]
+            confidence = "medium" if when == "later" else "low"
         else:
             continue
         new = statement.reading.text[swap.new[0].start : swap.new[-1].end]
-        yield Contradiction("changed", confidence, f"It says {old}, but a later note says {new}.", statement.cite(), ((old, new),))
+        yield Contradiction(
+            "changed",
+            confidence,
+            f"It says {old}, but a later note says {new}.",
+            statement.cite(),
+            ((old, new),),
+        )
         return
+
+
+def _fills_same_role(
+    swap: _Swap, topic: list[Word], held: list[Word], reading: Reading, record: Record
+) -> bool:
+    """Whether "switched the editor to helix" answers `Editor: vim`, though it never names vim."""
+    if not (swap.topic and held and _looks_named(held, record) and _looks_named(swap.new, record)):
+        return False
+    is_same_topic = Subject.of(swap.topic, record).share_in(frozenset(word.key for word in topic)) >= _NAMED
+    shapes = {(words[0].text.isascii(), "/" in words[0].key) for words in (held, swap.new)}
+    is_whole_value = (
+        len(reading.words) - len(held) - len(reading.clauses[0].words_in(0, held[0].start)) <= _MOST_ASIDE
+    )
+    return is_same_topic and is_whole_value and len(shapes) == 1
 
 
 def _candidates(reading: Reading, topic: list[Word], held: list[Word], record: Record) -> list[Statement]:
     names = [[word] for word in reading.clauses[0].words if word.is_name][:3]
     subjects = [Subject.of(words, record) for words in (topic, held, *names) if words]
-    found = {s.order: s for subject in subjects for s, _ in subject.statements(record, _NAMED) if "change" in s.clause.kinds}
+    found = {
+        s.order: s
+        for subject in subjects
+        for s, _ in subject.statements(record, _NAMED)
+        if "change" in s.clause.kinds
+    }
     return [found[order] for order in sorted(found, reverse=True)]
 
 
 def _topic_and_value(claim: Claim, reading: Reading) -> tuple[list[Word], list[Word]]:
     """The two sides of `Editor: vim`, or of "the blog is hosted on Netlify"."""
     clause = reading.clauses[0]
-    links = [cue for cue in clause.cues if cue.kinds & {"link", "preference"} and clause.words_in(0, cue.start)]
+    links = [
+        cue for cue in clause.cues if cue.kinds & {"link", "preference"} and clause.words_in(0, cue.start)
+    ]
     edge = reading.label_end or (links[-1].end if links else 0)
     after = clause.words_in(edge, clause.end)
     if not edge or not after:
         return [], []
     held = clause.words_in(*reading.phrase(clause, after[0].start))
     topic = clause.words_in(0, edge)
-    return with_heading(topic, claim) if len(topic) < 2 else topic, [word for word in held if word.start >= edge]
+    return with_heading(topic, claim) if len(topic) < 2 else topic, [
+        word for word in held if word.start >= edge
+    ]
 
 
 def _swap_in(statement: Statement) -> _Swap | None:
@@ -98,12 +129,30 @@ def _swap_at(reading: Reading, clause: Clause, cue: Cue) -> _Swap | None:
         return _Swap(label + [w for w in clause.words_in(start, cue.start) if w not in before], after, before)
     if "agent" in cue.kinds and (verb := next((each for each in earlier if "replacing" in each.kinds), None)):
         return _Swap(label, clause.words_in(verb.end, cue.start) or clause.words_in(start, verb.start), after)
-    if "target" not in cue.kinds or not any("change" in each.kinds for each in (cue, *earlier)):
+    # An arrow alone may be a pipeline, a ranking or a link.
+    verbs = [
+        each
+        for each in clause.cues_of("change")
+        if each.start <= cue.start and reading.text[each.start].isalpha()
+    ]
+    if "target" not in cue.kinds or not any(
+        verb.start >= start or not reading.text[cue.start].isalpha() for verb in verbs
+    ):
         return None
     if source := next((each for each in reversed(earlier) if "source" in each.kinds), None):
-        return _Swap(label + clause.words_in(start, source.start), clause.words_in(source.end, cue.start), after)
+        return _Swap(
+            label + clause.words_in(start, source.start), clause.words_in(source.end, cue.start), after
+        )
     if not reading.text[cue.start].isalpha():
-        return _Swap(label, clause.words_in(start, cue.start), after) if label else None
+        old = _name_before(clause, start, cue.start)
+        return _Swap([word for word in clause.words_in(0, cue.start) if word not in old], old, after)
+    if (
+        "glue" in cue.kinds
+        and "change" in cue.kinds
+        and not clause.has_cue("link", cue.start - 5, cue.end + 12)
+    ):
+        # "Now" is a change only in "is now" or "now uses".
+        return None
     return _Swap(label + clause.words_in(start, cue.start), [], after)
 
 

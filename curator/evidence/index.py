@@ -9,6 +9,7 @@ from pathlib import Path
 
 from curator.errors import Problem
 from curator.evidence.passage import Passage
+from curator.workspace.dating import date_in_name
 from curator.workspace.entry import CredentialSite
 
 SCHEMA = """
@@ -26,6 +27,7 @@ FIELD_SEPARATOR = "\x1f"
 _DISTINCTIVE_SHARE = 0.01
 # In a handful of lines, 1% would leave no term at all.
 _ALWAYS_DISTINCTIVE = 5
+_FEWEST_COPIED, _COPIED_SHARE = 5, 0.25
 
 
 def index_path(cache_dir: Path) -> Path:
@@ -40,6 +42,7 @@ class Index:
         self._database = database
         self._postings: dict[tuple[str, str], frozenset[int]] = {}
         self._passages: dict[int, Passage] = {}
+        self._left_out: frozenset[int] = frozenset()
         self._rarities: dict[str, float] = {}
         self.size: int = database.execute("SELECT count(*) FROM passages").fetchone()[0]
         self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
@@ -50,7 +53,7 @@ class Index:
             query = '{} : "{}"'.format(column, term.replace('"', '""'))
             sql = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
             found = "[]" if " " in term else self._database.execute(sql, (query,)).fetchone()[0]
-            self._postings[term, column] = frozenset(json.loads(found))
+            self._postings[term, column] = frozenset(json.loads(found)) - self._left_out
         return self._postings[term, column]
 
     def is_distinctive(self, term: str) -> bool:
@@ -88,6 +91,22 @@ class Index:
                     frozenset(around.split()),
                 )
         return [self._passages[each] for each in ids]
+
+    def copies_of(self, texts: Iterable[str]) -> frozenset[str]:
+        """The notes that largely repeat these texts word for word. A dated file is a record, and no copy."""
+        sql = (
+            "SELECT f.name FROM files f JOIN passages p ON p.file = f.id"
+            " WHERE p.form != 'heading' GROUP BY f.id"
+            " HAVING sum(p.text IN (SELECT value FROM json_each(?))) >= max(?, ? * count(*))"
+        )
+        rows = self._database.execute(sql, (json.dumps(list(texts)), _FEWEST_COPIED, _COPIED_SHARE))
+        return frozenset(name for (name,) in rows if not date_in_name(name))
+
+    def leave_out(self, files: Iterable[str]) -> None:
+        sql = "SELECT p.id FROM json_each(?) j JOIN files f ON f.name = j.value"
+            " JOIN passages p ON p.file = f.id"
+        self._left_out = frozenset(key for (key,) in self._database.execute(sql, (json.dumps(list(files)),)))
+        self._postings.clear()
 
     def days(self) -> frozenset[date]:
         """The days that the record speaks of."""

@@ -42,6 +42,10 @@ class Passage:
     def order(self) -> tuple[date, str, int]:
         return self.day, self.file, self.first
 
+    @property
+    def is_diary(self) -> bool:
+        return self.dated and "/" in self.file
+
     def cite(self, focus: int = 0) -> Citation:
         """`focus` is an offset in the text that the quote must include."""
         return Citation(self.file, (self.first, self.last), quote_of(self.text, focus), self.day)

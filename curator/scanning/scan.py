@@ -96,6 +96,8 @@ class _Scanner:
         static = {file.name: self.load(file) for file in workspace.static}
         diaries = {file.name: self.load(file) for file in self._diaries_in_prompt()}
         documents = static | diaries
+        # A memory cannot confirm itself, nor can a copy of it under another name.
+        self.index.leave_out(self.index.copies_of(e.body for each in static.values() for e in each.entries))
         claims: list[Claim] = []
         for done, (name, document) in enumerate(documents.items()):
             self.progress("Tracing entries", done, len(documents))

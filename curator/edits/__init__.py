@@ -1,0 +1,1 @@
+"""Turn a fix into new bytes, write them safely, and undo them."""
