@@ -103,8 +103,10 @@ class Index:
         return frozenset(name for (name,) in rows if not date_in_name(name))
 
     def leave_out(self, files: Iterable[str]) -> None:
-        sql = "SELECT p.id FROM json_each(?) j JOIN files f ON f.name = j.value"
+        sql = (
+            "SELECT p.id FROM json_each(?) j JOIN files f ON f.name = j.value"
             " JOIN passages p ON p.file = f.id"
+        )
         self._left_out = frozenset(key for (key,) in self._database.execute(sql, (json.dumps(list(files)),)))
         self._postings.clear()
 
