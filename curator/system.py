@@ -2,6 +2,8 @@
 
 import os
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -17,3 +19,62 @@ def _user_folder(variable: str, default: str) -> Path:
     # The XDG specification says to ignore a relative path.
     chosen = Path(os.environ.get(variable, ""))
     return (chosen if chosen.is_absolute() else Path.home() / default) / "curator"
+
+
+def take_lock(descriptor: int, seconds: float) -> bool:
+    """An exclusive `flock`, which ends when the descriptor is closed or the process dies."""
+    import fcntl
+
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            if time.monotonic() >= deadline:
+                return False
+            time.sleep(0.005)
+        else:
+            return True
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut, on the file systems that can."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def exchange(one: Path, other: Path) -> bool:
+    """Swap two files in one step. False, with nothing changed, where the system cannot."""
+    import ctypes
+
+    library, first, second = ctypes.CDLL(None), os.fsencode(one), os.fsencode(other)
+    current_folder, swap = -100, 2
+    if hasattr(library, "renameat2"):
+        return not library.renameat2(current_folder, first, current_folder, second, swap)
+    return hasattr(library, "renamex_np") and not library.renamex_np(first, second, swap)
+
+
+def await_writers(descriptor: int, seconds: float) -> None:
+    """Wait until no process has this file open for writing. Only Linux can tell: it then grants a lease."""
+    if sys.platform != "linux":
+        return
+    import fcntl
+    import signal
+
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        try:
+            # The default signal for a broken lease would end this process.
+            fcntl.fcntl(descriptor, fcntl.F_SETSIG, signal.SIGURG)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_RDLCK)
+            fcntl.fcntl(descriptor, fcntl.F_SETLEASE, fcntl.F_UNLCK)
+        except BlockingIOError:
+            time.sleep(0.002)
+            continue
+        except OSError:
+            pass
+        return

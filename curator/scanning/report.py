@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
+from typing import Literal, NamedTuple
 
 from curator.checks.finding import Finding
 from curator.claims.claim import Claim, Verdict
@@ -22,6 +23,14 @@ class Assessment:
     decay: Score
 
 
+class SetAside(NamedTuple):
+    """A finding that a decision keeps out of the queue."""
+
+    finding: Finding
+    why: Literal["rejected", "snoozed", "pinned", "overlaid", "settled"]
+    """`settled`: its fix would take back one that was applied."""
+
+
 @dataclass(frozen=True, slots=True)
 class Report:
     workspace: Workspace
@@ -36,3 +45,6 @@ class Report:
     """Why dates are less sure than usual, or nothing."""
     sources: int
     passages: int
+    set_aside: tuple[SetAside, ...] = ()
+    pinned: frozenset[str] = frozenset()
+    """Entry ids."""

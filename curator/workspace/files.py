@@ -76,9 +76,21 @@ class Workspace:
         choices = [folder / _STATE_FOLDER for folder in folders]
         return next((choice for choice in choices if is_folder(choice)), choices[0])
 
+    @property
+    def archives(self) -> list[WorkspaceFile]:
+        """The files that hold archived entries."""
+        beside = self.state_dir.parent
+        paths = (folder / selection.ARCHIVE_NAME for folder in (beside, beside / "memory", self.state_dir))
+        found = (path for path in paths if is_present(path) and self._reach.admits(path))
+        return [WorkspaceFile(self.name_of(path), path, "note", private=True) for path in found]
+
     def name_of(self, path: Path) -> str:
         """Relative to the root; outside it, from `~/`, or else absolute."""
         return self._reach.name_of(path)
+
+    def holds(self, path: Path) -> bool:
+        """Whether the path, with links resolved, lies in a folder that may be read for this workspace."""
+        return self._reach.holds(path)
 
     def file(self, name: str) -> WorkspaceFile | None:
         static = next((file for file in self.static if file.name == name), None)

@@ -1,0 +1,180 @@
+"""An append-only file of records, and the file contents that they refer to."""
+
+import json
+import os
+import re
+import stat
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from curator import system
+from curator.errors import CuratorError
+from curator.workspace import Workspace
+from curator.workspace.reading import MAX_FILE_BYTES
+
+FORMAT = 1
+LOCK_SECONDS = 30
+
+Record = dict[str, Any]
+
+_RECORDS, _BLOBS, _LOCK = "journal.jsonl", "blobs", "lock"
+_IGNORE_ALL = b"*\n"
+
+
+class JournalError(CuratorError):
+    """The journal cannot be used. The message names the file."""
+
+
+def new_id() -> str:
+    return os.urandom(5).hex()
+
+
+class Journal:
+    """Reading creates nothing and takes no lock. One instance belongs to one thread."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.folder = workspace.state_dir
+        self._workspace = workspace
+        self._is_locked = False
+        self._records: list[Record] = []
+        self._read_to = 0
+
+    def records(self, *types: str) -> list[Record]:
+        """Oldest first; with no type, all. Each has `type`, `id` and `time`; trust no other field's shape."""
+        self._catch_up()
+        return [record for record in self._records if not types or record["type"] in types]
+
+    def append(self, type: str, **fields: object) -> Record:
+        """The record is on disk when this returns."""
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        line = json.dumps({"v": FORMAT, "type": type, "id": new_id(), "time": now, **fields})
+        with self.locked(), open(self._open(_RECORDS, os.O_RDWR | os.O_CREAT | os.O_APPEND), "ab") as file:
+            size = os.fstat(file.fileno()).st_size
+            # A torn record keeps a line to itself.
+            is_torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
+            file.write(b"%b%b\n" % (b"\n" if is_torn else b"", line.encode()))
+            file.flush()
+            os.fsync(file.fileno())
+            if not size:
+                system.sync_folder(self.folder)
+        record: Record = json.loads(line)
+        return record
+
+    def put(self, data: bytes) -> str:
+        """Keep these bytes, and return their SHA-256, which `get` takes."""
+        import hashlib
+        import zlib
+
+        key = hashlib.sha256(data).hexdigest()
+        with self.locked():
+            if self.get(key) is None:
+                (self.folder / _BLOBS).mkdir(mode=0o700, exist_ok=True)
+                self.write_file(f"{_BLOBS}/{key}", zlib.compress(data))
+        return key
+
+    def get(self, key: object) -> bytes | None:
+        """None when the content is missing or damaged."""
+        import hashlib
+        import zlib
+
+        if not isinstance(key, str) or not re.fullmatch("[0-9a-f]{64}", key):
+            return None
+        try:
+            data = zlib.decompressobj().decompress(self._read(f"{_BLOBS}/{key}"), 2 * MAX_FILE_BYTES)
+        except zlib.error:
+            return None
+        return data if hashlib.sha256(data).hexdigest() == key else None
+
+    def write_file(self, name: str, data: bytes) -> Path:
+        """Replace a file in the journal's folder, whole or not at all."""
+        draft, path = self.folder / "draft", self._checked(name)
+        with self.locked():
+            draft.unlink(missing_ok=True)
+            try:
+                with open(self._open(draft.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)
+        system.sync_folder(path.parent)
+        return path
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other writers out, creating the journal if need be. May be nested."""
+        if self._is_locked:
+            yield
+            return
+        self._catch_up()
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = self._open(_LOCK, os.O_RDWR | os.O_CREAT)
+        try:
+            if not system.take_lock(lock, LOCK_SECONDS):
+                raise JournalError(f"another curator is still writing to {self.folder}; try again")
+            self._is_locked = True
+            if stat.S_IMODE(self.folder.stat().st_mode) != 0o700:
+                self.folder.chmod(0o700)
+            if self._read(".gitignore") != _IGNORE_ALL:
+                self.write_file(".gitignore", _IGNORE_ALL)
+            yield
+        finally:
+            self._is_locked = False
+            os.close(lock)
+
+    def _catch_up(self) -> None:
+        *lines, rest = self._read(_RECORDS, self._read_to).split(b"\n")
+        # A record that lacks only its line end is whole, and the next append will end it.
+        if _parse(rest):
+            lines.append(rest)
+            self._read_to -= 1
+        for line in lines:
+            if record := _parse(line):
+                if record["v"] > FORMAT:
+                    raise JournalError(
+                        f"{self.folder / _RECORDS} has format {record['v']}, and this release reads up to "
+                        f"{FORMAT}; upgrade curator"
+                    )
+                if all(isinstance(record.get(key), str) for key in ("type", "id", "time")):
+                    self._records.append(record)
+            self._read_to += len(line) + 1
+
+    def _read(self, name: str, start: int = 0) -> bytes:
+        try:
+            with open(self._open(name, os.O_RDONLY), "rb") as file:
+                file.seek(start)
+                return file.read()
+        except FileNotFoundError:
+            return b""
+        except OSError as error:
+            raise JournalError(f"{self.folder / name} cannot be read: {error.strerror}") from error
+
+    def _open(self, name: str, flags: int) -> int:
+        # Without O_NONBLOCK, opening a pipe would wait for ever.
+        descriptor = os.open(self._checked(name), flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o600)
+        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
+            os.close(descriptor)
+            raise JournalError(f"{self.folder / name} is not a regular file; move it away")
+        return descriptor
+
+    def _checked(self, name: str) -> Path:
+        """A cloned workspace can bring links that lead anywhere."""
+        path = self.folder / name
+        for step in (self.folder, path.parent, path):
+            if step.is_symlink():
+                raise JournalError(f"{step} is a link, which the journal never follows; move it away")
+        if not self._workspace.holds(self.folder):
+            raise JournalError(f"{self.folder} lies behind a link that leads outside the workspace")
+        return path
+
+
+def _parse(line: bytes) -> Record | None:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return record if isinstance(record, dict) and isinstance(record.get("v"), int) else None
