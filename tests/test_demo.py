@@ -24,6 +24,7 @@ FAULTS = [
     ("secret", "Label printer", ""),
     ("unloaded", "", ""),
     ("decayed", "photo import", ""),
+    ("missing", "Corvo Express", "15:30"),
     ("thin", "pgbouncer", "server_idle_timeout"),
 ]
 LOOK_ALIKES = [

@@ -8,7 +8,9 @@ from curator.claims.claim import Claim, Confidence
 from curator.evidence.passage import Citation, quote_of
 from curator.workspace.entry import Entry
 
-Action = Literal["update", "close", "date", "merge", "relink", "enrich", "redact", "archive", "move"]
+Action = Literal[
+    "update", "close", "date", "merge", "relink", "enrich", "redact", "archive", "move", "promote"
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +19,7 @@ class Fix:
     text: str
     """The entry's new text, masked, with its list marker; empty when the entry leaves the file."""
     target: str = ""
-    """For `merge`, the id of the entry that stays; for `move`, the topic file."""
+    """For `merge`, the id of the entry that stays; for `move` and `promote`, the file that gets the text."""
 
 
 ARCHIVE = Fix("archive", "")

@@ -20,6 +20,7 @@ _BY_SEVERITY = (
     "noise",
     "decayed",
     "thin",
+    "missing",
 )
 
 

@@ -19,6 +19,8 @@ class Request(NamedTuple):
     """For `move`, the masked lines that leave, starting with the entry's first."""
     kept: Entry | None = None
     """For `merge`, the copy that must still be there."""
+    is_unique: bool = False
+    """No other entry of the file had its text, so it is the same entry under any heading."""
 
 
 class FileChange(NamedTuple):

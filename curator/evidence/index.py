@@ -98,6 +98,7 @@ class Index:
             "SELECT f.name FROM files f JOIN passages p ON p.file = f.id"
             " WHERE p.form != 'heading' GROUP BY f.id"
             " HAVING sum(p.text IN (SELECT value FROM json_each(?))) >= max(?, ? * count(*))"
+            " OR max(p.form = 'moved')"
         )
         rows = self._database.execute(sql, (json.dumps(list(texts)), _FEWEST_COPIED, _COPIED_SHARE))
         return frozenset(name for (name,) in rows if not date_in_name(name))
@@ -109,6 +110,11 @@ class Index:
         )
         self._left_out = frozenset(key for (key,) in self._database.execute(sql, (json.dumps(list(files)),)))
         self._postings.clear()
+
+    def latest(self, count: int) -> list[Passage]:
+        """The last dated passages, latest first."""
+        sql = "SELECT id FROM passages WHERE day IS NOT NULL ORDER BY day DESC, id DESC LIMIT ?"
+        return self.passages(key for (key,) in self._database.execute(sql, (count,)))
 
     def days(self) -> frozenset[date]:
         """The days that the record speaks of."""

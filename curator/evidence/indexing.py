@@ -14,6 +14,7 @@ from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.dating import written_days
 from curator.workspace.entry import CredentialSite, Document, Entry
 from curator.workspace.loading import FileText, read_file
+from curator.workspace.selection import MOVED_FROM
 
 Progress = Callable[[str, int, int], None]
 
@@ -108,7 +109,8 @@ def _add_passages(database: sqlite3.Connection, file_id: int, document: Document
         place = FIELD_SEPARATOR.join(context), FIELD_SEPARATOR.join(entry.columns), day and day.toordinal()
         for first, last, text in _pieces(entry):
             key += 1
-            passages.append((key, file_id, first, last, entry.form, text, *place))
+            form = "moved" if MOVED_FROM in document.front_matter else entry.form
+            passages.append((key, file_id, first, last, form, text, *place))
             term_rows.append((key, " ".join(terms(text)), around))
     database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", passages)
     database.executemany("INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)", term_rows)

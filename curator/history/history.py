@@ -35,6 +35,8 @@ class History:
         self._log = Log()
         self._why_no_git = "there is no git repository"
         self._outside_git: set[Path] = set()
+        self.departed: list[str] = []
+        """Entries that lately left the files whose lineages were asked for."""
 
     @classmethod
     def load(cls, root: Path, cache_dir: Path, today: date) -> Self:
@@ -73,7 +75,9 @@ class History:
             return [thread.lineage("file-time") for thread in trace([Version(day, "", items, True)]).threads]
         day, commit = self._log.day(writes[-1]), self._log.short_hash(writes[-1])
         now = Version(day, commit, items) if is_committed else Version(self._file_day(path, day), "", items)
-        threads = trace([now], past).threads
+        traced = trace([now], past)
+        self.departed += [thread.item.body for group in traced.gone for thread in group]
+        threads = traced.threads
         return [thread.lineage("git" if thread.revisions[-1].commit else "uncommitted") for thread in threads]
 
     def file_days(self, path: Path) -> tuple[date, date]:

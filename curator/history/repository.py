@@ -66,6 +66,17 @@ def blob_ids(data: bytes, like: str) -> set[str]:
     }
 
 
+def ignored_paths(paths: list[Path]) -> set[Path]:
+    """Those that the repository around the first of them ignores."""
+    if not (top := find_top(paths[0].parent)):
+        return set()
+    try:
+        repository = Repository(top)
+    except GitError:
+        return set()
+    return {path for path in paths if repository.ignores(path)}
+
+
 class Repository:
     """Reads commits and blobs, and never the index or the work tree, where filters and monitors run."""
 
@@ -118,6 +129,12 @@ class Repository:
         except self._failures:
             self.close()
             return None
+
+    def ignores(self, path: Path) -> bool:
+        try:
+            return bool(self._run("check_ignore", "--no-index", "--", str(path)))
+        except GitError:
+            return False
 
     def _run(self, command: str, *arguments: str) -> str:
         try:

@@ -52,4 +52,17 @@ def rank_findings(
         )
 
     scored = {each.claim.entry.file for each in entries if each.claim.role != "diary"}
+    findings = _sparing_children(entries, findings)
     return entries, sorted((finding for finding in findings if not is_implied(finding)), key=rank)
+
+
+def _sparing_children(entries: list[Assessment], findings: list[Finding]) -> list[Finding]:
+    """An archived item takes what is nested under it along, so all of that must be due to leave too."""
+    leaving = {f.entry for f in findings if f.fix and not f.fix.text and f.confidence != "low"}
+    staying = {(e.file, e.first) for e in (each.claim.entry for each in entries) if e not in leaving}
+
+    def takes_sound_child(finding: Finding) -> bool:
+        below = range(finding.entry.last + 1, finding.entry.end + 1)
+        return bool(finding.fix and not finding.fix.text) and any((finding.file, n) in staying for n in below)
+
+    return [replace(finding, fix=None) if takes_sound_child(finding) else finding for finding in findings]

@@ -5,6 +5,10 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
+ARCHIVE_NAME = "curator-archive.md"
+MOVED_FROM = "moved_from"
+"""The front matter key of a topic file that we split off. Its text is memory, and so no evidence."""
+
 _COPY_WORDS = frozenset(
     {
         "bak",

@@ -1,0 +1,140 @@
+"""From a fix to the new bytes of each file that it touches. Nothing here writes."""
+
+from collections.abc import Collection, Mapping
+from datetime import date
+
+from curator.checks.finding import Finding
+from curator.edits import destinations
+from curator.edits.locating import find_entry, find_lines
+from curator.edits.removing import TABLE_HEAD_LINES, leaving_lines, own_lines, table_head
+from curator.edits.request import FileChange, Reader, RefusedError, Request
+from curator.edits.sheet import Sheet, Splice
+from curator.edits.verifying import first_sound
+from curator.text.credentials import MASK
+from curator.text.plain import LINE_MARKER, split_lines
+from curator.workspace import Workspace
+from curator.workspace.document import RECORD_DELIMITER
+from curator.workspace.entry import Document, Entry
+
+PROMOTED_HEADING = "From the diaries"
+
+
+def request_for(finding: Finding, documents: Mapping[str, Document]) -> Request:
+    entry, fix = finding.entry, finding.fix
+    if fix is None:
+        raise RefusedError("it has no fix; edit or archive the entry instead")
+    document = documents.get(entry.file)
+    same = (
+        [each for each in document.entries + document.headings if each.text == entry.text] if document else []
+    )
+    request = Request(entry, fix, finding.message, is_unique=len(same) == 1)
+    if fix.action == "move" and document:
+        return request._replace(span="\n".join(document.lines[finding.lines[0] - 1 : finding.lines[1]]))
+    if fix.action == "merge":
+        entries = (each for other in documents.values() for each in other.entries)
+        return request._replace(kept=next((each for each in entries if each.id == fix.target), None))
+    return request
+
+
+def plan_edit(
+    workspace: Workspace, request: Request, today: date, known_credentials: Collection[str], read: Reader
+) -> list[FileChange]:
+    """Destinations come before the file that the text leaves. Raises RefusedError."""
+
+    def open_sheet(name: str) -> Sheet:
+        file = workspace.file(name)
+        if file is None or (data := read(file.path)) is None:
+            raise RefusedError(f"{name} is gone")
+        return Sheet(file, data, known_credentials)
+
+    fix = request.fix
+    sheet = open_sheet(fix.target if fix.action == "promote" else request.entry.file)
+    changes: list[FileChange] = []
+    if fix.action == "promote":
+        edited = _promoted(sheet, fix.text)
+    elif fix.action == "redact":
+        edited = _redacted(sheet, request)
+    elif fix.action == "move":
+        first, last = find_lines(sheet, request.span, request.entry.first)[0]
+        title = "" if request.entry.form == "heading" else " › ".join(request.entry.headings)
+        moved = sheet.lines[first - 1 : last]
+        changes.append(destinations.topic_file(workspace, sheet.file, fix.target, title, moved, read))
+        edited = _replaced(sheet, first, last, fix.text, may_pad=True)
+    else:
+        entry = find_entry(sheet.document, request.entry, request.is_unique)
+        if fix.text.strip():
+            sheet.require_clean(entry.first, entry.last)
+            edited = _replaced(
+                sheet, entry.first, entry.last, sheet.unmasked(entry.first, entry.last, fix.text)
+            )
+        else:
+            edited, lines = _removed(sheet, entry), _lines_to_keep(sheet, entry)
+            changes.append(
+                destinations.archived(workspace, sheet.file, entry, lines, (today, request.reason), read)
+            )
+        if fix.action == "merge" and not fix.text.strip():
+            kept = request.kept
+            holder = edited if not kept or kept.file == entry.file else open_sheet(kept.file)
+            _require_copy(sheet, entry, holder, kept)
+    if edited.data == sheet.data:
+        raise RefusedError("the file says that already")
+    return [*changes, FileChange(sheet.file.name, sheet.file.path, sheet.data, edited.data)]
+
+
+def _replaced(sheet: Sheet, first: int, last: int, text: str, *, may_pad: bool = False) -> Sheet:
+    lines = tuple(split_lines(text.strip() if sheet.file.syntax == "records" else text.rstrip("\r\n")))
+    paddings = [lines, ("", *lines), (*lines, ""), ("", *lines, "")] if may_pad else [lines]
+    return first_sound(sheet, [Splice(first, last, padded) for padded in paddings])
+
+
+def _removed(sheet: Sheet, entry: Entry) -> Sheet:
+    if entry.form == "heading":
+        raise RefusedError("a heading leaves with the last entry under it")
+    first, last = leaving_lines(sheet.document, entry)
+    return first_sound(sheet, [Splice(first, last), Splice(first, last, ("",))])
+
+
+def _lines_to_keep(sheet: Sheet, entry: Entry) -> list[str]:
+    first, last = own_lines(sheet.document, entry)
+    lines = sheet.lines[first - 1 : last]
+    if entry.form != "row":
+        return lines
+    head = table_head(sheet.document, entry) - 1
+    return sheet.lines[head : head + TABLE_HEAD_LINES] + lines
+
+
+def _require_copy(sheet: Sheet, entry: Entry, holder: Sheet, kept: Entry | None) -> None:
+    if not kept or not any(each.text == kept.text for each in holder.document.entries):
+        raise RefusedError("the copy that was to stay has changed or gone")
+    if entry.end > entry.last:
+        raise RefusedError("other entries are nested under it")
+    if MASK in entry.text and "\n".join(sheet.lines[entry.first - 1 : entry.last]).strip() not in holder.text:
+        raise RefusedError("the two copies may hold different credentials")
+
+
+def _redacted(sheet: Sheet, request: Request) -> Sheet:
+    for first, last in find_lines(sheet, request.entry.text, request.entry.first):
+        if sheet.lines[first - 1 : last] != sheet.document.lines[first - 1 : last]:
+            sheet.require_clean(first, last)
+            return _replaced(sheet, first, last, request.fix.text)
+    return sheet
+
+
+def _promoted(sheet: Sheet, text: str) -> Sheet:
+    document = sheet.document
+    if any(entry.text == text for entry in document.entries):
+        return sheet
+    end = next((at for at in range(len(sheet.lines), 0, -1) if sheet.lines[at - 1].strip()), 0)
+    if sheet.file.syntax == "records":
+        lines = (*[RECORD_DELIMITER] * bool(end), *split_lines(LINE_MARKER.sub("", text, count=1).strip()))
+        return first_sound(sheet, [Splice(end + 1, len(sheet.lines), lines)])
+    lines = tuple(split_lines(text))
+    section = next((heading for heading in document.headings if heading.body == PROMOTED_HEADING), None)
+    if section:
+        end = max(
+            (e.end for e in document.entries if e.headings[-1:] == (PROMOTED_HEADING,)), default=section.last
+        )
+    elif any(heading.headings or heading.text.startswith("##") for heading in document.headings):
+        # Under the last heading, it would read as a fact about whatever that names.
+        lines = ("", f"## {PROMOTED_HEADING}", "", *lines)
+    return first_sound(sheet, [Splice(end + 1, end, padded) for padded in (lines, ("", *lines))])

@@ -1,0 +1,94 @@
+"""Which lines go when an entry leaves, so that sound Markdown stays."""
+
+import re
+
+from curator.workspace.document import RECORD_DELIMITER
+from curator.workspace.entry import Document, Entry
+
+TABLE_HEAD_LINES = 2
+_HOST_MARKER = re.compile(r"\s*<!-- ?(?:openclaw-memory-|observed:).*-->\s*")
+_RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*")
+_UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*")
+_BLANK = re.compile(r"[\s>]*")
+
+
+def own_lines(document: Document, entry: Entry) -> tuple[int, int]:
+    """The entry, what is nested under it, and the host's markers above it."""
+    first = entry.first
+    while first > 1 and _HOST_MARKER.fullmatch(document.lines[first - 2]):
+        first -= 1
+    return first, max(entry.end, entry.last)
+
+
+def table_head(document: Document, row: Entry) -> int:
+    rows = {entry.first for entry in document.entries if entry.form == "row"}
+    first = row.first
+    while first - 1 in rows or (first > 1 and _is_blank_row(document.lines[first - 2])):
+        first -= 1
+    return first - TABLE_HEAD_LINES
+
+
+def leaving_lines(document: Document, entry: Entry) -> tuple[int, int]:
+    """Those, with the table head, headings and blank lines that would be left with nothing to stand for."""
+    lines = document.lines
+    if entry.form == "record":
+        return _record_lines(lines, entry)
+    first, last = own_lines(document, entry)
+    if entry.form == "row":
+        head = table_head(document, entry)
+        if head + TABLE_HEAD_LINES == first and "|" not in "".join(lines[last : last + 1]):
+            first = head
+    while heading := _emptied_heading(document, first, last):
+        first = heading.first
+    return _without_gap(lines, first, last)
+
+
+def _is_blank_row(line: str) -> bool:
+    return "|" in line and "--" not in line and not any(map(str.isalnum, line))
+
+
+def _record_lines(lines: list[str], entry: Entry) -> tuple[int, int]:
+    delimiters = [number for number, line in enumerate(lines, 1) if line.strip() == RECORD_DELIMITER]
+    above = max((number for number in delimiters if number < entry.first), default=0)
+    below = min((number for number in delimiters if number > entry.last), default=0)
+    return (above + 1, below) if below else (above or 1, entry.last)
+
+
+def _emptied_heading(document: Document, first: int, last: int) -> Entry | None:
+    lines, above = document.lines, _filled_above(document.lines, first)
+    places = {heading.first: heading for heading in document.headings}
+    is_underline = (
+        above > 1 and _UNDERLINE.fullmatch(lines[above - 1]) and not lines[above - 2].startswith("#")
+    )
+    heading = places.get(above - 1 if is_underline else above)
+    if heading is None or (heading is document.headings[0] and not heading.text.startswith(("##", "**"))):
+        return None
+    below = _filled_below(lines, last)
+    while below <= len(lines) and _RULE.fullmatch(lines[below - 1]):
+        below = _filled_below(lines, below)
+    following = places.get(below)
+    ends_section = below > len(lines) or (following and len(following.headings) <= len(heading.headings))
+    return heading if ends_section else None
+
+
+def _without_gap(lines: list[str], first: int, last: int) -> tuple[int, int]:
+    above, below = _filled_above(lines, first), _filled_below(lines, last)
+    if below > len(lines):
+        return above + 1, last
+    if (
+        above
+        and _RULE.fullmatch(lines[above - 1])
+        and _RULE.fullmatch(lines[below - 1])
+        and above < first - 1
+    ):
+        return _without_gap(lines, first, below)
+    return (first, below - 1) if above < first - 1 or not above else (first, last)
+
+
+def _filled_above(lines: list[str], number: int) -> int:
+    return next((at for at in range(number - 1, 0, -1) if not _BLANK.fullmatch(lines[at - 1])), 0)
+
+
+def _filled_below(lines: list[str], number: int) -> int:
+    after = range(number + 1, len(lines) + 1)
+    return next((at for at in after if not _BLANK.fullmatch(lines[at - 1])), len(lines) + 1)
