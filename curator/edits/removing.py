@@ -44,7 +44,7 @@ def leaving_lines(document: Document, entry: Entry) -> tuple[int, int]:
 
 
 def _is_blank_row(line: str) -> bool:
-    return "|" in line and "--" not in line and not any(map(str.isalnum, line))
+    return "|" in line and "-" not in line and not any(map(str.isalnum, line))
 
 
 def _record_lines(lines: list[str], entry: Entry) -> tuple[int, int]:

@@ -10,9 +10,10 @@ from typing import Self
 
 from curator import __version__
 from curator.history.fates import Fates
-from curator.history.lineage import Lineage, PathFate
+from curator.history.lineage import Basis, Lineage, PathFate
 from curator.history.log import Event, Log, load_log
 from curator.history.repository import MAX_COMMITS, GitError, Repository, blob_ids, find_top
+from curator.history.snapshots import Snapshots
 from curator.history.store import Store, digest
 from curator.history.tracing import Trace, trace
 from curator.history.versions import Item, Version, VersionReader
@@ -59,7 +60,12 @@ class History:
             self._repository.close()
 
     def lineages(
-        self, path: Path, document: Document, syntax: Syntax, known: Collection[str] = ()
+        self,
+        path: Path,
+        document: Document,
+        syntax: Syntax,
+        known: Collection[str] = (),
+        snapshots: Snapshots | None = None,
     ) -> list[Lineage]:
         """One for each of the document's entries, then each of its headings.
 
@@ -68,17 +74,26 @@ class History:
         items = [Item.of(entry) for entry in document.entries + document.headings]
         writes, is_committed = self._writes(path)
         past = self._committed_trace(path, writes, syntax, known) if writes else Trace()
-        if not past.threads:
-            self._outside_git.update([path] if items else [])
+        day = self._log.day(writes[-1]) if writes else date.min
+        is_in_git = bool(past.threads)
+        if snapshots and not is_committed:
+            past = self._with_snapshots(path, past, snapshots.after(day), VersionReader(syntax, known), known)
+        if not is_in_git:
+            self._outside_git.update([path] if items and not past.threads else [])
             stated = _stated_day(document)
-            day = min(stated, self._today) if stated else self._file_day(path)
-            return [thread.lineage("file-time") for thread in trace([Version(day, "", items, True)]).threads]
-        day, commit = self._log.day(writes[-1]), self._log.short_hash(writes[-1])
-        now = Version(day, commit, items) if is_committed else Version(self._file_day(path, day), "", items)
+            now = Version(
+                min(stated, self._today) if stated else self._file_day(path), "", items, not past.threads
+            )
+        elif is_committed:
+            now = Version(day, self._log.short_hash(writes[-1]), items)
+        else:
+            now = Version(self._file_day(path, day), "", items)
         traced = trace([now], past)
         self.departed += [thread.item.body for group in traced.gone for thread in group]
-        threads = traced.threads
-        return [thread.lineage("git" if thread.revisions[-1].commit else "uncommitted") for thread in threads]
+        outside: Basis = "uncommitted" if is_in_git else "file-time"
+        return [
+            thread.lineage("git" if thread.revisions[-1].commit else outside) for thread in traced.threads
+        ]
 
     def file_days(self, path: Path) -> tuple[date, date]:
         """The first and the last day on which the file was written."""
@@ -108,7 +123,7 @@ class History:
     def weakness(self) -> str:
         """A sentence for the report, or nothing. It covers the files whose lineages were asked for."""
         if not self._log.commits:
-            return f"Dates are weak: {self._why_no_git}, so they come from file times."
+            return f"Dates are weak: {self._why_no_git}, so they come from file times and snapshots."
         reasons = []
         if self._log.is_cut:
             cause = (
@@ -167,6 +182,17 @@ class History:
         versions = self._versions(writes, count if start else 0, VersionReader(syntax, known))
         traced = trace(versions, start)
         self._store.put(key, (len(writes), fingerprint(len(writes)), traced.to_json()))
+        return traced
+
+    def _with_snapshots(
+        self, path: Path, past: Trace, snapshots: Snapshots, reader: VersionReader, known: Collection[str]
+    ) -> Trace:
+        key, mark = f"snapshots {path}", digest(self._rules, sorted(known), self._log.head, snapshots.taken)
+        saved_mark, saved = self._store.get(key) or ("", None)
+        if saved_mark == mark:
+            return Trace.from_json(saved)
+        traced = trace(snapshots.versions(reader, is_first=not past.threads), past)
+        self._store.put(key, (mark, traced.to_json()))
         return traced
 
     def _versions(self, writes: list[Event], skip: int, reader: VersionReader) -> Iterator[Version]:

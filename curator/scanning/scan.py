@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import TypeVar
 
@@ -19,6 +19,8 @@ from curator.evidence.indexing import Progress, refresh_index
 from curator.evidence.passage import Citation
 from curator.evidence.search import search_terms
 from curator.history import History
+from curator.history.snapshots import Snapshots
+from curator.journal import Journal
 from curator.scanning.ranking import rank_findings
 from curator.scanning.report import Assessment, Report
 from curator.scoring.clock import Clock
@@ -90,6 +92,10 @@ class _Scanner:
     index: Index
     clock: Clock
     progress: Progress
+    journal: Journal = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.journal = Journal(self.workspace)
 
     def report(self) -> Report:
         workspace, today = self.workspace, self.clock.today
@@ -145,7 +151,8 @@ class _Scanner:
         return load_document(file, self.index.known_credentials)
 
     def claims(self, file: WorkspaceFile, document: Document) -> list[Claim]:
-        lineages = self.history.lineages(file.path, document, file.syntax, self.index.known_credentials)
+        snapshots, known = Snapshots.of(self.journal, file.name), self.index.known_credentials
+        lineages = self.history.lineages(file.path, document, file.syntax, known, snapshots)
         entries = document.entries + document.headings
         day = date_in_name(file.name) if file.role == "diary" else None
         return [

@@ -1,0 +1,49 @@
+"""Copies of the memory files, which are their only history where nobody commits them."""
+
+from datetime import date
+from typing import NamedTuple
+
+from curator.journal.store import Journal
+from curator.workspace import Workspace
+from curator.workspace.reading import UnreadableError, read_bytes
+
+_AGENTS_OWN_ROLES = ("memory", "user", "topic")
+
+
+class Snapshot(NamedTuple):
+    day: date
+    """When the file was saved with this content."""
+    blob: str
+
+
+def take_snapshots(workspace: Workspace, journal: Journal | None = None) -> int:
+    """Keep each memory file that differs from its last snapshot, and return how many did."""
+    journal = journal or Journal(workspace)
+    latest = {str(record.get("file")): record for record in journal.records("snapshot")}
+    taken = 0
+    for file in (file for file in workspace.static if file.role in _AGENTS_OWN_ROLES):
+        last = latest.get(file.name, {})
+        try:
+            status = file.path.stat()
+            stamp = f"{status.st_size} {status.st_mtime_ns}"
+            if stamp == last.get("stamp"):
+                continue
+            data, day = read_bytes(file.path), min(date.today(), date.fromtimestamp(status.st_mtime))
+        except (OSError, OverflowError, ValueError, UnreadableError):
+            continue
+        if data != journal.get(last.get("blob")):
+            journal.append("snapshot", file=file.name, blob=journal.put(data), day=str(day), stamp=stamp)
+            taken += 1
+    return taken
+
+
+def snapshots_of(journal: Journal, name: str) -> list[Snapshot]:
+    """Oldest first."""
+    found = []
+    for record in journal.records("snapshot"):
+        if record.get("file") == name:
+            try:
+                found.append(Snapshot(date.fromisoformat(record["day"]), str(record["blob"])))
+            except (KeyError, TypeError, ValueError):
+                continue
+    return found
