@@ -36,6 +36,7 @@ def plan(scratch, words, fix=ARCHIVE, *, name="MEMORY.md", then=None, **more):
         ("# M\n\n## A\n- gone\n\n## B\n- b1\n", "# M\n\n## B\n- b1\n"),
         ("# M\n\n- a1\n\n## A\n### B\n\n- gone\n", "# M\n\n- a1\n"),
         ("# M\n\n- gone\n", "# M\n"),
+        ("# M\n\n## A\n- gone\n\n---\nFooter.\n", "# M\n\n---\nFooter.\n"),
         ("## A\n- gone\n\n### B\n- b1\n", "## A\n\n### B\n- b1\n"),
         ("# M\n\nA\n---\n- gone\n\nB\n---\n- b1\n", "# M\n\nB\n---\n- b1\n"),
         ("- a1\n\n---\n\n## A\n- gone\n\n---\n\n## B\n- b1\n", "- a1\n\n---\n\n## B\n- b1\n"),

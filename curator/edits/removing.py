@@ -63,12 +63,14 @@ def _emptied_heading(document: Document, first: int, last: int) -> Entry | None:
     heading = places.get(above - 1 if is_underline else above)
     if heading is None or (heading is document.headings[0] and not heading.text.startswith(("##", "**"))):
         return None
-    below = _filled_below(lines, last)
+    below = nearest = _filled_below(lines, last)
     while below <= len(lines) and _RULE.fullmatch(lines[below - 1]):
         below = _filled_below(lines, below)
     following = places.get(below)
-    ends_section = below > len(lines) or (following and len(following.headings) <= len(heading.headings))
-    return heading if ends_section else None
+    if following:
+        return heading if len(following.headings) <= len(heading.headings) else None
+    # A rule sets a footer apart from the last section.
+    return heading if below > len(lines) or below > nearest else None
 
 
 def _without_gap(lines: list[str], first: int, last: int) -> tuple[int, int]:

@@ -187,7 +187,10 @@ class History:
     def _with_snapshots(
         self, path: Path, past: Trace, snapshots: Snapshots, reader: VersionReader, known: Collection[str]
     ) -> Trace:
-        key, mark = f"snapshots {path}", digest(self._rules, sorted(known), self._log.head, snapshots.taken)
+        key, mark = (
+            f"snapshots {path}",
+            digest(self._rules, sorted(known), self._log.head, repr(snapshots.taken)),
+        )
         saved_mark, saved = self._store.get(key) or ("", None)
         if saved_mark == mark:
             return Trace.from_json(saved)
