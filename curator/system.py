@@ -78,3 +78,12 @@ def await_writers(descriptor: int, seconds: float) -> None:
         except OSError:
             pass
         return
+
+
+def copy_attributes(original: Path, descriptor: int) -> None:
+    """Extended attributes, in which Linux also keeps access control lists."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            for name in os.listxattr(original):
+                with suppress(OSError):
+                    os.setxattr(descriptor, name, os.getxattr(original, name))

@@ -11,7 +11,7 @@ from datetime import date, timedelta
 from curator.api.audit import Folder, open_workspace
 from curator.edits import applying, deciding, listing, undoing
 from curator.edits.handoff import Handoff, handoff_for
-from curator.edits.results import Diff, Operation, Outcome, Result, Source
+from curator.edits.results import Diff, Operation, Options, Outcome, Result, Source
 from curator.edits.subjects import archiving, find_entries, find_findings, reworded
 from curator.errors import CuratorError
 from curator.scanning.report import Report
@@ -61,7 +61,7 @@ def apply(
         if len(findings) != 1:
             raise CuratorError("Your own text can replace one entry at a time; give one finding.")
         findings = [reworded(findings[0], text)]
-    return applying.apply(report, findings, applying.Options(dry_run, commit, write_anyway, source))
+    return applying.apply(report, findings, Options(dry_run, commit, write_anyway, source))
 
 
 def archive(
@@ -75,7 +75,7 @@ def archive(
 ) -> Result:
     """Move these entries to the archive, whether or not a check doubts them."""
     findings = [archiving(entry) for entry in find_entries(report, entry_ids)]
-    return applying.apply(report, findings, applying.Options(dry_run, commit, write_anyway, source))
+    return applying.apply(report, findings, Options(dry_run, commit, write_anyway, source))
 
 
 def reject(report: Report, ids: Iterable[str], *, source: Source = "person") -> Result:
@@ -114,7 +114,7 @@ def undo(
 
     With nothing to undo, the result has no outcomes. Undoing an undo does the thing again.
     """
-    options = applying.Options(dry_run, False, write_anyway, source)
+    options = Options(dry_run, False, write_anyway, source)
     return undoing.undo(_workspace(place), list(ids), options)
 
 

@@ -62,3 +62,10 @@ class Operation:
     """The text that an edit or overlay gave it; empty when it left the file."""
     state: Literal["active", "undone", "retired"]
     """An overlay is `retired` once its file agrees."""
+
+
+class Options(NamedTuple):
+    dry_run: bool
+    commit: bool
+    write_anyway: bool
+    source: Source

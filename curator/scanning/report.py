@@ -1,7 +1,7 @@
 """The result of a scan."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal, NamedTuple
 
@@ -11,6 +11,8 @@ from curator.errors import Problem
 from curator.scoring.score import Score
 from curator.workspace import Workspace
 from curator.workspace.entry import Document
+
+Why = Literal["rejected", "snoozed", "pinned", "overlaid", "settled"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +29,7 @@ class SetAside(NamedTuple):
     """A finding that a decision keeps out of the queue."""
 
     finding: Finding
-    why: Literal["rejected", "snoozed", "pinned", "overlaid", "settled"]
+    why: Why
     """`settled`: its fix would take back one that was applied."""
 
 
@@ -48,3 +50,5 @@ class Report:
     set_aside: tuple[SetAside, ...] = ()
     pinned: frozenset[str] = frozenset()
     """Entry ids."""
+    known_credentials: frozenset[str] = field(default=frozenset(), repr=False)
+    """Unmasked, so that an edit can mask them in turn. Never shown or stored."""

@@ -21,6 +21,7 @@ from curator.evidence.search import search_terms
 from curator.history import History
 from curator.history.snapshots import Snapshots
 from curator.journal import Journal
+from curator.scanning.decided import with_decisions
 from curator.scanning.ranking import rank_findings
 from curator.scanning.report import Assessment, Report
 from curator.scoring.clock import Clock
@@ -135,7 +136,7 @@ class _Scanner:
             *self.index.problems(),
         ]
         weakness = self.history.weakness
-        return Report(
+        report = Report(
             workspace,
             today,
             documents,
@@ -145,7 +146,9 @@ class _Scanner:
             weakness,
             len(workspace.sources),
             self.index.size,
+            known_credentials=self.index.known_credentials,
         )
+        return with_decisions(report, list(assessed.values()))
 
     def load(self, file: WorkspaceFile) -> Document:
         return load_document(file, self.index.known_credentials)

@@ -1,0 +1,155 @@
+"""Apply a batch of fixes, each as an operation of its own."""
+
+from contextlib import nullcontext, suppress
+from pathlib import Path
+
+from curator.checks.finding import Finding, Fix
+from curator.edits.committing import commit_batch
+from curator.edits.diffing import diffs_of
+from curator.edits.handoff import TRUST_NOTES, place_of, waiting_overlays
+from curator.edits.planning import plan_edit, request_for
+from curator.edits.request import RefusedError
+from curator.edits.results import Options, Outcome, Result, Status
+from curator.edits.subjects import Describer, name_asked
+from curator.edits.transaction import Ledger, Step, why_failed
+from curator.edits.undoing import revert
+from curator.edits.writing import host_locks, read_current
+from curator.hosts.openclaw_trust import trust_of
+from curator.journal import Record
+from curator.journal.decisions import read_decisions, standing
+from curator.scanning.report import Report
+
+_DONE = {
+    "update": "updated the entry",
+    "close": "closed the task",
+    "date": "wrote out the date",
+    "relink": "mended the path",
+    "enrich": "added the detail",
+    "redact": "redacted the credential",
+    "merge": "merged the entry with its copy",
+    "archive": "archived the entry",
+    "move": "moved the lines",
+    "promote": "added the fact",
+}
+_ROTATE = (
+    "Rotate the credentials that were redacted: git history, old transcripts and curator's journal (which "
+    "keeps them for undo) still hold them."
+)
+
+
+def apply(report: Report, findings: list[Finding], options: Options) -> Result:
+    batch = _Batch(report, options)
+    ledger = batch.ledger
+    with nullcontext() if options.dry_run or not findings else ledger.writing():
+        if not options.dry_run:
+            batch.has_overlays = bool(waiting_overlays(ledger))
+        outcomes = {found.id: batch.attempt(found) for found in sorted(findings, key=_turn)}
+        done = [outcome.operation for outcome in outcomes.values() if outcome.status == "applied"]
+        commits = commit_batch(ledger, done) if options.commit and not options.dry_run else []
+    notes = tuple(dict.fromkeys(ledger.notes))
+    return Result(tuple(outcomes[found.id] for found in findings), notes, tuple(commits), options.dry_run)
+
+
+def _turn(finding: Finding) -> tuple[int, int]:
+    """From the bottom up, so that the scan's line numbers hold. A credential goes before it can be copied."""
+    action = finding.fix.action if finding.fix else ""
+    return {"redact": 0, "move": 2, "promote": 3}.get(action, 1), -finding.entry.first
+
+
+def _lines_taken(finding: Finding, fix: Fix) -> range:
+    if fix.action == "promote":
+        return range(0)
+    first, last = finding.lines
+    return range(first, (last if fix.text else max(last, finding.entry.end)) + 1)
+
+
+class _Batch:
+    def __init__(self, report: Report, options: Options) -> None:
+        self.ledger = Ledger(report.workspace)
+        self.has_overlays = False
+        self._report, self._options = report, options
+        self._describe = Describer(report, options.source)
+        self._taken: list[tuple[Finding, range]] = []
+        self._pretended: dict[Path, bytes | None] = {}
+
+    def attempt(self, finding: Finding) -> Outcome:
+        try:
+            if finding.fix is None:
+                raise RefusedError("it has no fix; give your own text, or archive the entry")
+            lines = _lines_taken(finding, finding.fix)
+            self._require_free(finding, lines)
+            outcome = self._in_place_of_overlay(finding, finding.fix)
+        except (RefusedError, OSError) as error:
+            return Outcome(name_asked(finding), "refused", finding.file, finding.lines[0], why_failed(error))
+        self._taken.append((finding, lines))
+        return outcome
+
+    def _require_free(self, finding: Finding, lines: range) -> None:
+        # What is nested under an archived entry may leave before it.
+        is_removal = bool(finding.fix and not finding.fix.text)
+        for other, taken in self._taken:
+            if other.file != finding.file or taken.start >= lines.stop or lines.start >= taken.stop:
+                continue
+            if not (is_removal and other.fix and not other.fix.text and taken.start > finding.entry.last):
+                raise RefusedError(f"it overlaps the fix {name_asked(other)}; scan again to see what is left")
+
+    def _in_place_of_overlay(self, finding: Finding, fix: Fix) -> Outcome:
+        """A new decision on an entry takes the place of the overlay that it has."""
+        fields = self._describe.fix(finding, fix)
+        earlier = [
+            each
+            for each in standing(read_decisions(self.ledger.journal) if self.has_overlays else [], "overlay")
+            if each.entry == finding.entry.id
+            and (each.record.get("action") == "redact") == (fix.action == "redact")
+        ]
+        if not earlier:
+            return self._carry_out(finding, fix, fields)
+        withdrawal = revert(self.ledger, earlier[-1], fields["batch"], self._options)
+        try:
+            return self._carry_out(finding, fix, fields)
+        except (RefusedError, OSError):
+            with suppress(RefusedError, OSError):
+                undo = next(d for d in read_decisions(self.ledger.journal) if d.id == withdrawal.operation)
+                revert(self.ledger, undo, fields["batch"], self._options)
+            raise
+
+    def _carry_out(self, finding: Finding, fix: Fix, fields: Record) -> Outcome:
+        report, dry_run = self._report, self._options.dry_run
+        workspace, known = report.workspace, report.known_credentials
+        request = request_for(finding, report.documents)
+        with host_locks(workspace, [] if dry_run else [fields["file"]]):
+            steps = [Step(*each) for each in plan_edit(workspace, request, report.as_of, known, self._read)]
+            *destinations, edited = steps
+            diffs, summary = diffs_of(steps, known), _DONE.get(fix.action, fix.action)
+            summary += "".join(f"; the text is in {step.name}" for step in destinations)
+            if fix.action == "promote":
+                summary += f" to {edited.name}"
+            status: Status = "applied"
+            if self._is_guarded(edited):
+                status, steps, summary = "overlaid", destinations, f"in the prompt only, {summary}"
+                fields["place"] = place_of(request, report.documents.get(finding.file))
+            operation = ""
+            if dry_run:
+                self._pretended |= {step.path: step.after for step in steps}
+            else:
+                kind = "edit" if status == "applied" else "overlay"
+                stored = diffs.store(self.ledger.journal)
+                operation = self.ledger.perform(kind, steps, summary=summary, diffs=stored, **fields)
+        if fix.action == "redact":
+            self.ledger.notes.append(_ROTATE)
+        place = finding.file, finding.lines[0]
+        return Outcome(name_asked(finding), status, *place, summary, operation, diffs.forward)
+
+    def _is_guarded(self, step: Step) -> bool:
+        trust = trust_of(self._report.workspace.root, step.name, step.before or b"")
+        if trust and self._options.write_anyway:
+            self.ledger.notes.append(f"OpenClaw may stop loading {step.name} once the agent edits it again.")
+        elif trust:
+            self.ledger.notes.append(
+                f"{TRUST_NOTES[trust].format(step.name)} So the file stays as it is, and the fix is kept as an "
+                "overlay for the prompt. `curator handoff` asks the agent to make it; --write-anyway writes it."
+            )
+        return bool(trust) and not self._options.write_anyway
+
+    def _read(self, path: Path) -> bytes | None:
+        return self._pretended[path] if path in self._pretended else read_current(path)

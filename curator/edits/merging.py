@@ -1,0 +1,66 @@
+"""Carry a change over to a file that someone else has changed too."""
+
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from curator.hosts.hermes import RECORD_SEPARATOR
+from curator.workspace.reading import decode
+
+
+class _Hunk(NamedTuple):
+    start: int
+    stop: int
+    units: list[str]
+
+
+def merge(base: bytes, ours: bytes, theirs: bytes, *, records: bool = False) -> bytes | None:
+    """`theirs` with the change from `base` to `ours`; None if both rewrote one line, or one Hermes record."""
+    if theirs == base:
+        return ours
+    encoding, separator, (old, mine, other) = _split([base, ours, theirs], records)
+    my_hunks = _hunks(old, mine)
+    hunks = my_hunks + [hunk for hunk in _hunks(old, other) if hunk not in my_hunks]
+    merged, at = [], 0
+    # The sort is stable, so restored lines come before what was appended at the same place.
+    for start, stop, units in sorted(hunks, key=lambda hunk: (hunk.start, hunk.stop)):
+        if start < at and start < stop:
+            return None
+        merged += old[at:start] + units
+        at = max(at, stop)
+    return separator.join(merged + old[at:]).encode(encoding, "surrogatepass")
+
+
+def is_nearer(current: bytes, one: bytes, other: bytes) -> bool:
+    """Whether `current` differs from `one` in fewer lines than from `other`."""
+    now, first, second = _split([current, one, other], False)[2]
+    return Indel.distance(now, first) < Indel.distance(now, second)
+
+
+def _split(versions: list[bytes], records: bool) -> tuple[str, str, list[list[str]]]:
+    encoding = decode(versions[0]).encoding
+    try:
+        texts = [version.decode(encoding, "surrogatepass") for version in versions]
+    except UnicodeError:
+        # Latin-1 gives every byte back as it came.
+        encoding, texts = "latin-1", [version.decode("latin-1") for version in versions]
+    whole = "".join(texts)
+    separator = "\n" if whole.count("\n") > whole.count("\r\n") else "\r\n" if "\n" in whole else "\r"
+    if records:
+        separator = RECORD_SEPARATOR.replace("\n", separator if "\r" in whole else "\n")
+    return encoding, separator, [text.split(separator) if text or not records else [] for text in texts]
+
+
+def _hunks(old: list[str], new: list[str]) -> list[_Hunk]:
+    numbers: dict[str, int] = {}
+    first, second = ([numbers.setdefault(unit, len(numbers)) for unit in units] for units in (old, new))
+    hunks, at, new_at = [], 0, 0
+    for start, new_start, size in Indel.opcodes(first, second).as_matching_blocks():
+        units = new[new_at:new_start]
+        if len(units) == start - at:
+            # Line for line, so that a change to its neighbour does not stand in the way of one of them.
+            hunks += [_Hunk(at + step, at + step + 1, [unit]) for step, unit in enumerate(units)]
+        else:
+            hunks.append(_Hunk(at, start, units))
+        at, new_at = start + size, new_start + size
+    return hunks
