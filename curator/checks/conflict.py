@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import timedelta
 
 from curator.checks._lookalikes import names_subject
@@ -47,7 +46,7 @@ class _Entries:
         day_after = self._claim.written + timedelta(days=1)
         rivals = (self._passages[key] for key in ids if _may_overtake(self._claims[key], self._claim))
         return [
-            passage if passage.day >= day_after else replace(passage, day=day_after) for passage in rivals
+            passage if passage.day >= day_after else passage._replace(day=day_after) for passage in rivals
         ]
 
 

@@ -15,8 +15,19 @@ from curator.errors import CuratorError
 # In the order of `--help`. Each module has a `command`, and imports the slow parts only when it runs.
 COMMANDS = {
     "scan": "curator.cli.scan",
+    "review": "curator.cli.review",
     "show": "curator.cli.show",
     "search": "curator.cli.search",
+    "recall": "curator.cli.recall",
+    "novelty": "curator.cli.novelty",
+    "calibrate": "curator.cli.calibrate",
+    "apply": "curator.cli.apply",
+    "reject": "curator.cli.reject",
+    "snooze": "curator.cli.snooze",
+    "pin": "curator.cli.pin",
+    "undo": "curator.cli.undo",
+    "log": "curator.cli.log",
+    "handoff": "curator.cli.handoff",
     "explain": "curator.cli.explain",
     "demo": "curator.cli.demo",
 }

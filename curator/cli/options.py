@@ -30,6 +30,12 @@ format_option = click.option(
     callback=lambda _context, _option, name: name == "json",
     help="Text for people (the default), or JSON alone on standard output.",
 )
+audience_option = click.option(
+    "--audience",
+    type=click.Choice(["private", "group"]),
+    default="private",
+    help="Who can read the session. A group gets no memory and no recall.",
+)
 # For commands that read no workspace, so that a script can pass the same flags to every command.
 ignored_workspace_option = click.option("--workspace", hidden=True, expose_value=False)
 ignored_as_of_option = click.option("--as-of", hidden=True, expose_value=False)

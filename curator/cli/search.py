@@ -35,13 +35,9 @@ def command(
 
         print_json(search_data(results))
         return
-    from curator.cli.views.page import Page, cited_at
+    from curator.cli.views.page import Page
 
     page = Page()
-    for position, cited in enumerate(results):
-        if position:
-            page.print()
-        page.paragraph(cited_at(cited))
-        page.paragraph(cited.quote, indent=2)
+    page.quotes(results)
     if not results:
         page.paragraph("No diary or note matches.")

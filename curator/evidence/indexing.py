@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from datetime import date
 from functools import lru_cache
 
-from curator.evidence.index import FIELD_SEPARATOR, Index
+from curator.evidence.index import Index
+from curator.evidence.reader import FIELD_SEPARATOR
 from curator.history import History
 from curator.text.plain import plain
 from curator.text.terms import terms

@@ -2,8 +2,8 @@
 
 from bisect import bisect
 from collections.abc import Collection
-from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
 from curator.text.plain import shorten
 from curator.text.terms import WORD, word_terms
@@ -11,16 +11,14 @@ from curator.text.terms import WORD, word_terms
 LONGEST_QUOTE = 400
 
 
-@dataclass(frozen=True, slots=True)
-class Citation:
+class Citation(NamedTuple):
     file: str
     lines: tuple[int, int]
     quote: str
     date: date | None
 
 
-@dataclass(slots=True, eq=False)
-class Passage:
+class Passage(NamedTuple):
     """All text is masked."""
 
     file: str

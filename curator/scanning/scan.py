@@ -14,9 +14,10 @@ from curator.claims.claim import Claim
 from curator.claims.corvin import corvin_check
 from curator.claims.reading import read_claim
 from curator.errors import CuratorError
-from curator.evidence.index import SCHEMA, Index, index_path
+from curator.evidence.index import Index
 from curator.evidence.indexing import Progress, refresh_index
 from curator.evidence.passage import Citation
+from curator.evidence.reader import SCHEMA, index_path
 from curator.evidence.search import search_terms
 from curator.history import History
 from curator.history.snapshots import Snapshots
@@ -66,6 +67,11 @@ def search(workspace: Workspace, today: date, text: str, limit: int) -> list[Cit
         return [hit.passage.cite_terms(wanted) for hit in search_terms(scanner.index, wanted, limit)]
 
     return _with_scanner(workspace, today, None, look)
+
+
+def with_index(workspace: Workspace, today: date, work: Callable[[Index], T]) -> T:
+    """Bring the index up to date, and use it."""
+    return _with_scanner(workspace, today, None, lambda scanner: work(scanner.index))
 
 
 def _with_scanner(

@@ -1,8 +1,10 @@
 """Cue words: phrases that signal a change, a plan, a denial and so on. They are data, one file a language."""
 
+import marshal
+import os
 import re
-import tomllib
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -68,6 +70,30 @@ def language_files() -> list[Path]:
 
 @cache
 def _vocabulary() -> _Vocabulary:
+    """Parsing the language files would take a third of a hook's time, so the result is cached."""
+    stamp = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in language_files()]
+    saved = system.cache_home() / "cues-1.marshal"
+    with suppress(OSError, EOFError, TypeError, ValueError):
+        saved_stamp, *parts = marshal.loads(saved.read_bytes())
+        if saved_stamp == stamp:
+            return _Vocabulary(*parts)
+    vocabulary = _parse_vocabulary()
+    with suppress(OSError):
+        saved.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = saved.with_suffix(f".{os.getpid()}")
+        draft.write_bytes(
+            marshal.dumps(
+                [
+                    stamp,
+                    *vocabulary._replace(prefixes=dict(vocabulary.prefixes), tables=dict(vocabulary.tables)),
+                ]
+            )
+        )
+        draft.replace(saved)
+    return vocabulary
+
+
+def _parse_vocabulary() -> _Vocabulary:
     kinds_of: dict[str, set[str]] = defaultdict(set)
     tables: dict[str, dict[str, int]] = defaultdict(dict)
     for path in language_files():
@@ -87,6 +113,8 @@ def _vocabulary() -> _Vocabulary:
 
 
 def _read_language(path: Path) -> dict[str, list[str] | dict[str, int]]:
+    import tomllib
+
     try:
         language = tomllib.loads(path.read_text("utf-8-sig"))
     except (OSError, ValueError) as error:

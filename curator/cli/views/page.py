@@ -37,6 +37,13 @@ class Page(Console):
         self.field(label, cited_at(cited))
         self.field("", literal(f"“{cited.quote}”", "italic"))
 
+    def quotes(self, citations: list[Citation]) -> None:
+        for position, cited in enumerate(citations):
+            if position:
+                self.print()
+            self.paragraph(cited_at(cited))
+            self.paragraph(cited.quote, indent=2)
+
     def _wrapped(self, text: Text | str, indent: int) -> list[Text]:
         text = literal(text) if isinstance(text, str) else text
         if not self.is_terminal:

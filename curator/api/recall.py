@@ -1,0 +1,62 @@
+"""Ask the record about a message or a claim."""
+
+from datetime import date
+
+from curator.api.audit import Folder, open_workspace
+from curator.evidence.index import Index
+from curator.evidence.passage import Citation
+from curator.hosts import fit_files
+from curator.prompt import calibration
+from curator.prompt import recall as recalling
+from curator.prompt.novelty import earlier_records
+from curator.prompt.threshold import Calibration
+from curator.scanning.scan import with_index
+from curator.text.credentials import mask
+from curator.workspace import Workspace
+from curator.workspace.loading import load_document, read_file
+
+
+def recall(message: str, workspace: Folder = None, *, audience: str = "private") -> list[Citation]:
+    """At most three notes that bear on the message and that the prompt lacks. Usually none."""
+    found = open_workspace(workspace)
+    if audience != "private":
+        return []
+
+    def ask(index: Index) -> list[Citation]:
+        threshold = calibration.current_calibration(index, found.cache_dir).threshold
+        return recalling.recall(index, message, threshold, lambda: _loaded_text(found))
+
+    return with_index(found, date.today(), ask)
+
+
+def novelty(text: str, workspace: Folder = None, *, memory_only: bool = False) -> list[Citation]:
+    """The earlier records of a claim; none when it is new.
+
+    With `memory_only` the diaries do not count, as when a fact is being promoted from them.
+    """
+    found = open_workspace(workspace)
+
+    def ask(index: Index) -> list[Citation]:
+        known = index.known_credentials
+        entries = [entry for file in found.static for entry in load_document(file, known).entries]
+        return earlier_records(mask(text, known), entries, None if memory_only else index, index)
+
+    return with_index(found, date.today(), ask)
+
+
+def calibrate(workspace: Folder = None) -> Calibration:
+    found = open_workspace(workspace)
+    return with_index(found, date.today(), lambda index: calibration.calibrate(index, found.cache_dir))
+
+
+def _loaded_text(workspace: Workspace) -> str:
+    """Without the lines that the host cuts, which the agent never sees."""
+    files = [file for file in workspace.static if file.loaded]
+    texts = [read_file(file).text for file in files]
+    fits = fit_files((file.limit, text) for file, text in zip(files, texts, strict=True))
+    lines = (
+        (n, line, fit)
+        for text, fit in zip(texts, fits, strict=True)
+        for n, line in enumerate(text.split("\n"), 1)
+    )
+    return "\n".join(line for number, line, fit in lines if not fit or number not in fit.cut)

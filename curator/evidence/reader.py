@@ -1,0 +1,97 @@
+"""Look terms and passages up: SQLite FTS5 over terms that we cut ourselves. Hooks import this."""
+
+import json
+import math
+import sqlite3
+from collections.abc import Iterable
+from datetime import date
+from pathlib import Path
+
+from curator.evidence.passage import Passage
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS files (
+    id INTEGER PRIMARY KEY, name TEXT UNIQUE, stamp TEXT, day INTEGER,
+    problems TEXT, sites TEXT, traces TEXT);
+CREATE TABLE IF NOT EXISTS passages (
+    id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
+    context TEXT, columns TEXT, day INTEGER);
+CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
+CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
+    body, context, detail=column, columnsize=0, tokenize="ascii tokenchars '-_./:,'''");
+"""
+FIELD_SEPARATOR = "\x1f"
+_DISTINCTIVE_SHARE = 0.01
+# In a handful of lines, 1% would leave no term at all.
+_ALWAYS_DISTINCTIVE = 5
+
+
+def index_path(cache_dir: Path) -> Path:
+    return cache_dir / "index-1.sqlite"
+
+
+class IndexReader:
+    """A read-only view. It remembers what it has read, so it should live for one scan or one query."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._postings: dict[tuple[str, str], frozenset[int]] = {}
+        self._passages: dict[int, Passage] = {}
+        self._left_out: frozenset[int] = frozenset()
+        self._rarities: dict[str, float] = {}
+        self.size: int = database.execute("SELECT count(*) FROM passages").fetchone()[0]
+        self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
+
+    def postings(self, term: str, column: str = "body") -> frozenset[int]:
+        """The passages that hold the term, in their own text or in their `context`."""
+        if (term, column) not in self._postings:
+            query = '{} : "{}"'.format(column, term.replace('"', '""'))
+            sql = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
+            found = "[]" if " " in term else self._database.execute(sql, (query,)).fetchone()[0]
+            self._postings[term, column] = frozenset(json.loads(found)) - self._left_out
+        return self._postings[term, column]
+
+    def stamp_of(self, name: str) -> str:
+        """What the file's size and times were when it was indexed."""
+        row = self._database.execute("SELECT stamp FROM files WHERE name = ?", (name,)).fetchone()
+        return str(row[0]) if row else ""
+
+    def is_distinctive(self, term: str) -> bool:
+        return len(self.postings(term)) <= self.distinctive_limit
+
+    def rarity(self, term: str) -> float:
+        """From near 0 for a term in every passage to 1 for a term in at most one."""
+        if term not in self._rarities:
+            # The padding keeps a word from looking common only because the record is short.
+            size = self.size + 100
+            self._rarities[term] = math.log(size / max(1, len(self.postings(term)))) / math.log(size)
+        return self._rarities[term]
+
+    def passages(self, ids: Iterable[int]) -> list[Passage]:
+        ids = list(ids)
+        if missing := [each for each in ids if each not in self._passages]:
+            rows = self._database.execute(
+                "SELECT p.id, f.name, p.first, p.last, p.form, p.text, p.context, p.columns, p.day, f.day,"
+                " t.body, t.context FROM json_each(?) j JOIN passages p ON p.id = j.value"
+                " JOIN files f ON f.id = p.file JOIN terms t ON t.rowid = p.id",
+                (json.dumps(missing),),
+            )
+            for key, name, first, last, form, text, context, columns, day, file_day, own, around in rows:
+                self._passages[key] = Passage(
+                    name,
+                    first,
+                    last,
+                    form,
+                    text,
+                    _fields(context),
+                    _fields(columns),
+                    date.fromordinal(day or file_day),
+                    bool(day),
+                    frozenset(own.split()),
+                    frozenset(around.split()),
+                )
+        return [self._passages[each] for each in ids if each in self._passages]
+
+
+def _fields(joined: str) -> tuple[str, ...]:
+    return tuple(joined.split(FIELD_SEPARATOR)) if joined else ()
