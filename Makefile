@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs screenshot
 
 demo: $(READY)
 	@$(BIN)/curator demo
@@ -18,6 +18,9 @@ lint: $(READY)
 
 docs: $(READY)
 	$(BIN)/python docs/generate.py
+
+screenshot: $(READY)
+	$(BIN)/python docs/screenshot.py
 
 $(READY): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else \

@@ -25,11 +25,16 @@ _PERSONAL = ("GIT_", "XDG_", "CLAUDE_", "HERMES_", "OPENCLAW_")
 
 
 def scan_example(keep: Path | None = None, as_of: date | None = None) -> Report:
-    """Changes the process's environment while it runs, so that the user's settings and cache stay out."""
+    with example_workspace(keep) as (folder, last_day):
+        return scan(folder, as_of=as_of or last_day)
+
+
+@contextmanager
+def example_workspace(keep: Path | None = None) -> Iterator[tuple[Path, date]]:
+    """Changes the process's environment while it lasts, so that the user's settings and cache stay out."""
     with TemporaryDirectory(prefix="curator-demo-") as scratch, _as_stranger(Path(scratch) / "home"):
         folder = keep or Path(scratch) / "workspace"
-        last_day = replay_example(folder)
-        return scan(folder, as_of=as_of or last_day)
+        yield folder.resolve(), replay_example(folder)
 
 
 def replay_example(folder: Path) -> date:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from curator.cli.options import as_of_option, format_option, ignored_workspace_option, print_json
+from curator.cli.review import in_terminal, open_app
 
 
 @click.command("demo")
@@ -18,18 +19,25 @@ from curator.cli.options import as_of_option, format_option, ignored_workspace_o
 @format_option
 @ignored_workspace_option
 def command(keep: Path | None, as_of: date | None, as_json: bool) -> None:
-    """Scan an invented workspace.
+    """Review an invented workspace.
 
     Three months of one agent's notes are replayed into a temporary git repository, and scanned as of their
-    last day. Your own files, settings and cache are left alone.
+    last day. In a terminal this opens the review app; piped, it prints the scan. Your own files, settings
+    and cache are left alone.
 
     \b
     Examples:
       curator demo
+      curator demo | less
       curator demo --keep /tmp/example
     """
-    from curator.api.demo import scan_example
+    from curator.api.demo import example_workspace, scan_example
 
+    if in_terminal() and not as_json:
+        with example_workspace(keep) as (folder, last_day):
+            open_app(folder, as_of or last_day, "An invented workspace: try any key.")
+        click.echo("To review your own agent's memory, run `curator review` in its workspace.")
+        return
     report = scan_example(keep, as_of)
     if as_json:
         from curator.api.schema import report_data

@@ -1,0 +1,68 @@
+"""Look at the files behind a report: the lines around a quote, the host's cuts, and what has changed."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from curator.evidence.passage import Citation
+from curator.hosts import Fit, fit_files
+from curator.scanning.report import Report
+from curator.text.credentials import mask
+from curator.text.plain import split_lines
+from curator.workspace import Workspace
+from curator.workspace.loading import read_file
+
+Surroundings = list[tuple[int, str]]
+"""Masked lines, each with its number."""
+Stamps = dict[Path, tuple[int, int, int]]
+
+NEIGHBOURS = 2
+
+
+class Record:
+    """The files of a workspace that has been scanned. It remembers what it has read."""
+
+    def __init__(self, report: Report) -> None:
+        self._workspace = report.workspace
+        self._credentials = report.known_credentials
+        self._lines: dict[str, list[str]] = {}
+
+    def surroundings(self, quotes: Iterable[Citation]) -> dict[Citation, Surroundings]:
+        """The cited lines and their neighbours. Empty where the source is no file of the workspace."""
+        return {cited: self._around(cited) for cited in quotes}
+
+    def known(self, quotes: Iterable[Citation]) -> dict[Citation, Surroundings]:
+        """The same, as far as it takes no reading."""
+        return self.surroundings(cited for cited in quotes if cited.file in self._lines)
+
+    def _around(self, cited: Citation) -> Surroundings:
+        first, last = cited.lines
+        lines = self._read(cited.file)
+        numbers = range(max(1, first - NEIGHBOURS), min(len(lines), last + NEIGHBOURS) + 1)
+        return [(number, lines[number - 1]) for number in numbers if lines[number - 1].strip()]
+
+    def _read(self, name: str) -> list[str]:
+        if name not in self._lines:
+            file = self._workspace.file(name)
+            text = read_file(file) if file else None
+            masked = mask(text.text, {*self._credentials, *text.credentials()[1]}) if text else ""
+            self._lines[name] = split_lines(masked)
+        return self._lines[name]
+
+
+def host_fits(workspace: Workspace) -> dict[str, Fit]:
+    """For each file that its host limits, how it fits the prompt."""
+    files = [file for file in workspace.static if file.loaded and file.limit]
+    fits = fit_files((file.limit, read_file(file).text) for file in files)
+    return {file.name: fit for file, fit in zip(files, fits, strict=True) if fit}
+
+
+def stamps_of(workspace: Workspace, others: Iterable[Path] = ()) -> Stamps:
+    """Differs whenever a file that a scan reads is written, added or removed."""
+    stamps = {}
+    for path in (*(file.path for file in (*workspace.static, *workspace.sources)), *others):
+        try:
+            status = path.stat()
+        except OSError:
+            continue
+        stamps[path] = status.st_size, status.st_mtime_ns, status.st_ino
+    return stamps

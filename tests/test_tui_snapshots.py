@@ -1,0 +1,37 @@
+"""After a change that is meant: `pytest tests/test_tui_snapshots.py --snapshot-update`, and look at them."""
+
+from datetime import date
+
+import pytest
+from builders import TODAY
+from curator_tui.app import CuratorApp
+from piloting import Owner
+from staging import FILES, staged_scan
+
+SMALL, LARGE = (80, 24), (130, 40)
+VIEWS = {
+    "review": (LARGE, ""),
+    "review-small": (SMALL, "j"),
+    "review-light": (LARGE, "t j j j"),
+    "review-no-colour": (SMALL, ""),
+    "memory": (LARGE, "m"),
+    "memory-small": (SMALL, "2 G"),
+    "snooze-small": (SMALL, "s"),
+    "help-small": (SMALL, "question_mark"),
+}
+
+
+@pytest.mark.parametrize("view", VIEWS)
+def test_view(snap_compare, scratch, monkeypatch, view):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.delenv("TEXTUAL_THEME", raising=False)
+    if view.endswith("no-colour"):
+        monkeypatch.setenv("NO_COLOR", "1")
+    size, keys = VIEWS[view]
+
+    async def press(pilot):
+        await Owner(pilot).press()
+        await Owner(pilot).press(*keys.split())
+
+    app = CuratorApp(scratch.write(FILES).root, date.fromisoformat(TODAY), scan=staged_scan)
+    assert snap_compare(app, terminal_size=size, run_before=press)

@@ -1,0 +1,155 @@
+"""Carry out the owner's decisions one at a time, off the drawing thread. The queue changes at once."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from datetime import date
+from functools import partial
+from typing import TYPE_CHECKING
+
+from curator import Finding
+from curator.api import review
+from curator.api.review import Outcome, Result
+from curator.cli.views.page import counted, place
+from curator.workspace.entry import Entry
+from curator_tui.desk import Desk, Taken
+from curator_tui.dialogs.choose import Choose
+from curator_tui.drawing.sheet import GOOD, MUTED, WARY
+
+if TYPE_CHECKING:
+    from curator_tui.app import CuratorApp
+
+MOST_REFUSALS_SHOWN = 3
+
+_GUARDED = "OpenClaw guards this file"
+_RISK = "OpenClaw may stop loading a file in its trust record once another program has edited it."
+_OVERLAY = (
+    "An overlay leaves {files} alone: curator's prompt uses the fix, and `curator handoff` asks the agent "
+    "to make it. Your choice holds until you quit."
+)
+
+
+class Decisions:
+    def __init__(self, app: "CuratorApp") -> None:
+        self.write_anyway: bool | None = None
+        """The owner's choice for files under OpenClaw's trust record, once they have made it."""
+        self._app = app
+        self._turn = asyncio.Lock()
+        self._taken_by: dict[str, Taken] = {}
+
+    def accept(self, desk: Desk, findings: Sequence[Finding], text: str | None = None) -> None:
+        edit = partial(review.apply, desk.as_shown(), [finding.id for finding in findings], text=text)
+        # Another finding on the same entry is about text that is on its way out.
+        leaving = {finding.id: desk.findings_on(finding.entry.id) for finding in findings}
+        self._start(partial(self._write, edit), desk, leaving)
+
+    def archive(self, desk: Desk, entry: Entry) -> None:
+        edit = partial(review.archive, desk.as_shown(), [entry.id])
+        self._start(partial(self._write, edit), desk, {entry.id: desk.findings_on(entry.id)})
+
+    def reject(self, desk: Desk, finding: Finding) -> None:
+        work = partial(asyncio.to_thread, review.reject, desk.as_shown(), [finding.id])
+        self._start(work, desk, {finding.id: [finding]})
+
+    def snooze(self, desk: Desk, finding: Finding, until: date) -> None:
+        work = partial(asyncio.to_thread, review.snooze, desk.as_shown(), [finding.id], until=until)
+        self._start(work, desk, {finding.id: [finding]})
+
+    def toggle_pin(self, desk: Desk, entry: Entry) -> None:
+        decide = review.unpin if entry.id in desk.pinned else review.pin
+        work = partial(asyncio.to_thread, decide, desk.as_shown(), [entry.id])
+        desk.pinned ^= {entry.id}
+        archiving = [each for each in desk.findings_on(entry.id) if each.fix and each.fix.action == "archive"]
+        self._start(work, desk, {entry.id: archiving})
+
+    def undo(self, operations: Sequence[str] = ()) -> None:
+        """With no operation, the last batch that still stands."""
+
+        async def work() -> Result | None:
+            undo = partial(asyncio.to_thread, review.undo, self._app.root, operations)
+            anyway = bool(self.write_anyway)
+            # Only the trust record can make the difference between these two trials.
+            if (
+                not anyway
+                and not (await undo(dry_run=True)).ok
+                and (await undo(dry_run=True, write_anyway=True)).ok
+            ):
+                choices = {"Leave the file alone": False, "Write the file anyway": True}
+                anyway = bool(await self._app.push_screen_wait(Choose(_GUARDED, choices, _RISK)))
+                if not anyway:
+                    return None
+            result = await undo(write_anyway=anyway)
+            undone = [outcome.id for outcome in result.outcomes if outcome.status == "undone"]
+            taken = [each for operation in undone for each in self._taken_by.pop(operation, [])]
+            if taken and self._app.desk:
+                self._app.desk.put_back(taken)
+                self._app.redraw(returned=taken[0][1])
+            return result
+
+        self._start(work, None, {})
+
+    async def finish(self) -> None:
+        async with self._turn:
+            return
+
+    def _start(
+        self,
+        work: Callable[[], Awaitable[Result | None]],
+        desk: Desk | None,
+        leaving: dict[str, list[Finding]],
+    ) -> None:
+        """`leaving` holds the findings that each id of the request takes out of the queue."""
+        taken = desk.take(each for findings in leaving.values() for each in findings) if desk else []
+        by_id = {key: [each for each in taken if each[1] in findings] for key, findings in leaving.items()}
+        self._app.scanner.hold()
+        self._app.redraw()
+        self._app.run_worker(self._carry_out(work, by_id), group="decisions", exit_on_error=False)
+
+    async def _carry_out(self, work: Callable[[], Awaitable[Result | None]], taken: dict[str, Taken]) -> None:
+        try:
+            async with self._turn:
+                result = await work()
+            if result:
+                self._note(result, taken)
+        except Exception as error:
+            self._app.report_error(error)
+        finally:
+            self._app.scanner.release()
+        if (left := [each for group in taken.values() for each in group]) and self._app.desk:
+            self._app.desk.put_back(left)
+            self._app.redraw()
+
+    async def _write(self, edit: Callable[..., Result]) -> Result | None:
+        if self.write_anyway is None:
+            trial = await asyncio.to_thread(edit, dry_run=True)
+            if files := sorted({each.file for each in trial.outcomes if each.status == "overlaid"}):
+                choices = {"Keep fixes as overlays": False, "Write the file anyway": True}
+                question = Choose(_GUARDED, choices, _RISK + "\n\n" + _OVERLAY.format(files=", ".join(files)))
+                self.write_anyway = await self._app.push_screen_wait(question)
+                if self.write_anyway is None:
+                    return None
+        return await asyncio.to_thread(edit, write_anyway=bool(self.write_anyway))
+
+    def _note(self, result: Result, taken: dict[str, Taken]) -> None:
+        """What stays in `taken` goes back to the queue."""
+        done = [outcome for outcome in result.outcomes if outcome.status != "refused"]
+        refused = [outcome for outcome in result.outcomes if outcome.status == "refused"]
+        for outcome in done:
+            self._taken_by[outcome.operation] = taken.pop(outcome.id, [])
+        for outcome in refused[:MOST_REFUSALS_SHOWN]:
+            self._app.warn(f"{place(outcome.file, outcome.line)}: {outcome.message}", "Not done")
+        for note in result.notes:
+            self._app.warn(note)
+        self._app.status.say(_news(result.outcomes), WARY if refused else GOOD if done else MUTED)
+        self._app.journal_changed()
+
+
+def _news(outcomes: Sequence[Outcome]) -> str:
+    if not outcomes:
+        return "Nothing to undo."
+    if len(outcomes) == 1:
+        (only,) = outcomes
+        return f"{'✗' if only.status == 'refused' else '✓'} {place(only.file, only.line)}: {only.message}"
+    tally = Counter(outcome.status for outcome in outcomes)
+    parts = ", ".join(f"{number} {status}" for status, number in tally.items())
+    return f"{counted(len(outcomes), 'change')}: {parts}."

@@ -1,0 +1,44 @@
+"""What the tabs show: the last report, less what has been decided since."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from curator import Assessment, Finding, Report
+from curator.api.reading import Record
+from curator.hosts import Fit
+
+Taken = list[tuple[int, Finding]]
+"""Findings that left the queue, each with the position that it had."""
+
+
+class Desk:
+    def __init__(self, report: Report, fits: dict[str, Fit]) -> None:
+        self.report = report
+        self.fits = fits
+        self.record = Record(report)
+        self.findings = list(report.findings)
+        self.pinned = set(report.pinned)
+        self._assessments = {each.claim.entry.id: each for each in report.entries}
+
+    def assessment_of(self, finding: Finding) -> Assessment | None:
+        return self._assessments.get(finding.entry.id)
+
+    def findings_on(self, entry_id: str) -> list[Finding]:
+        return [finding for finding in self.findings if finding.entry.id == entry_id]
+
+    def as_shown(self) -> Report:
+        """The report with the queue as it stands, which may hold a finding that an undo brought back."""
+        return replace(self.report, findings=list(self.findings))
+
+    def take(self, findings: Iterable[Finding]) -> Taken:
+        ids = {finding.id for finding in findings}
+        taken = [(position, finding) for position, finding in enumerate(self.findings) if finding.id in ids]
+        self.findings = [finding for finding in self.findings if finding.id not in ids]
+        return taken
+
+    def put_back(self, taken: Taken) -> None:
+        present = {finding.id for finding in self.findings}
+        for position, finding in sorted(taken, key=lambda each: each[0]):
+            if finding.id not in present:
+                self.findings.insert(position, finding)
+                present.add(finding.id)

@@ -1,0 +1,32 @@
+"""The keys and marks of the tab that is open."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Vertical
+from textual.widgets import Static
+
+from curator_tui.dialogs.dialog import Dialog
+from curator_tui.drawing.sheet import LINK, Sheet, literal
+from curator_tui.panes import Reader
+
+
+class Help(Dialog[None]):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("question_mark,q", "cancel", "Close", id="help.close")]
+
+    def __init__(self, about: str, sections: Mapping[str, Mapping[str, str]]) -> None:
+        super().__init__()
+        self.sheet = Sheet().add(literal(about))
+        for title, meanings in sections.items():
+            if meanings:
+                self.sheet.heading(title)
+            for key, meaning in meanings.items():
+                self.sheet.add(literal(meaning), literal(f"{key:>7}  ", f"bold {LINK}"))
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = "Help"
+            box.border_subtitle = "↓ scroll · esc close"
+            yield Reader(Static(self.sheet))

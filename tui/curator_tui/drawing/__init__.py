@@ -1,0 +1,1 @@
+"""What is shown of findings, entries and edits. Nothing here reads a file or parses markup."""

@@ -1,0 +1,50 @@
+"""What an edit changes, word by word."""
+
+from textual.content import Content
+
+from curator.cli.views.changes import _WORD, _runs
+from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, Sheet, literal
+
+# Bold and underline mark the words where there is no colour.
+_REMOVED = f"bold underline {BAD} on $error 20%"
+_ADDED = f"bold underline {GOOD} on $success 20%"
+_MINUS, _PLUS = literal("- ", f"bold {BAD}"), literal("+ ", f"bold {GOOD}")
+
+
+def add_change(sheet: Sheet, old: str, new: str) -> None:
+    """Either side may be empty."""
+    if old and new:
+        runs = _runs(_WORD.findall(old), _WORD.findall(new))
+        before = Content("").join(literal(words, "" if same else _REMOVED) for same, words, _ in runs)
+        after = Content("").join(literal(words, "" if same else _ADDED) for same, _, words in runs)
+    else:
+        before, after = literal(old, BAD), literal(new, GOOD)
+    if old:
+        sheet.add(before, literal("▌", BAD) + _MINUS, literal("▌  ", BAD))
+    if new:
+        sheet.add(after, literal("▌", GOOD) + _PLUS, literal("▌  ", GOOD))
+
+
+def add_patch(sheet: Sheet, patch: str) -> None:
+    """A unified diff, with the words marked where lines replace lines."""
+    removed: list[str] = []
+    added: list[str] = []
+    lines = [line.removesuffix("\r") for line in patch.split("\n")]
+    headers = {at for at in range(len(lines) - 2) if _opens_file(*lines[at : at + 3])}
+    for at, line in enumerate([*lines, ""]):
+        if line[:1] in ("-", "+") and at not in headers and at - 1 not in headers:
+            (removed if line[0] == "-" else added).append(line[1:] or " ")
+            continue
+        add_change(sheet, "\n".join(removed), "\n".join(added))
+        removed, added = [], []
+        if at in headers:
+            name = line if lines[at + 1] == "+++ /dev/null" else lines[at + 1]
+            sheet.add().add(literal(name[4:].removeprefix("b/").removeprefix("a/"), f"bold {LINK}"))
+        elif line.startswith("@@") and at - 2 not in headers:
+            sheet.add(literal("⋮", MUTED))
+        elif line.startswith(" "):
+            sheet.add(literal(line[1:], MUTED), literal("   "))
+
+
+def _opens_file(old: str, new: str, hunk: str) -> bool:
+    return old.startswith("--- ") and new.startswith("+++ ") and hunk.startswith("@@")

@@ -1,0 +1,81 @@
+"""What is known of an entry: its evidence, its timeline and its scores."""
+
+from collections.abc import Mapping, Sequence
+
+from textual.content import Content
+
+from curator import Assessment, Citation
+from curator.api.reading import Surroundings
+from curator.cli.views.page import place
+from curator.text.plain import shorten
+from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
+
+MOST_QUOTES = 4
+LONGEST_NEIGHBOUR = 160
+LONGEST_QUOTED_LINE = 600
+LONGEST_REVISION = 200
+
+VERDICTS = {
+    "supported": ("✓", GOOD, "the record bears it out"),
+    "enriched": ("+", LINK, "the record bears it out, and knows more"),
+    "contradicted": ("✗", BAD, "the record says otherwise"),
+    "unsupported": ("?", WARY, "the record neither bears it out nor contradicts it"),
+    "unchecked": ("·", MUTED, "it was not looked up in the record"),
+}
+_OUTSIDE_GIT = {"uncommitted": "not committed", "file-time": "the file's time"}
+_METER_CELLS = 10
+
+
+def heat(score: float) -> str:
+    return BAD if score >= 0.66 else WARY if score >= 0.33 else MUTED
+
+
+def add_evidence(sheet: Sheet, evidence: Sequence[Citation], around: Mapping[Citation, Surroundings]) -> None:
+    """A quote stands alone until its surroundings have been read."""
+    if evidence:
+        sheet.heading("Evidence")
+    for position, cited in enumerate(evidence[:MOST_QUOTES]):
+        if position:
+            sheet.add()
+        day = literal(f"{cited.date}  ", "bold") if cited.date else Content("")
+        sheet.add(day + literal(place(cited.file, cited.lines[0]), LINK))
+        lines = around.get(cited) or [(cited.lines[0], cited.quote)]
+        quoted = [(number, line) for number, line in lines if cited.lines[0] <= number <= cited.lines[1]]
+        if sum(len(line) for _, line in quoted) > LONGEST_QUOTED_LINE:
+            lines = sorted({*lines} - {*quoted} | {(cited.lines[0], cited.quote)})
+        for number, line in lines:
+            if cited.lines[0] <= number <= cited.lines[1]:
+                bar = literal(" ┃ ", LINK)
+                sheet.add(literal(line), literal(f"{number:>4}") + bar, literal("    ") + bar)
+            else:
+                text = literal(shorten(line, LONGEST_NEIGHBOUR), MUTED)
+                sheet.add(text, literal(f"{number:>4} │ ", MUTED), literal("     │ ", MUTED))
+
+
+def add_verdict(sheet: Sheet, assessment: Assessment) -> None:
+    mark, style, meaning = VERDICTS[assessment.verdict.name]
+    verdict = literal(f"{mark} {assessment.verdict.name}", f"bold {style}")
+    sheet.add(verdict + literal(f": {meaning}", MUTED))
+
+
+def add_timeline(sheet: Sheet, assessment: Assessment) -> None:
+    lineage = assessment.claim.lineage
+    written = f"written {assessment.claim.written}{', or earlier' if lineage.weak else ''}"
+    sheet.heading("Timeline", literal(written, MUTED))
+    for revision in reversed(lineage.revisions):
+        origin = revision.commit or _OUTSIDE_GIT.get(lineage.basis, "")
+        step = literal(f"{revision.day}  {revision.change}  ") + literal(origin, MUTED)
+        sheet.add(step, literal("● ", LINK))
+        if len(lineage.revisions) > 1:
+            rail = literal("  " if revision is lineage.revisions[0] else "│ ", LINK)
+            sheet.add(literal(shorten(revision.text, LONGEST_REVISION), MUTED), rail, rail)
+
+
+def add_scores(sheet: Sheet, assessment: Assessment) -> None:
+    sheet.heading("Scores", literal(f"kind: {assessment.claim.kind}", MUTED))
+    for name, score in (("staleness", assessment.staleness), ("decay", assessment.decay)):
+        filled = round(score.value * _METER_CELLS)
+        meter = literal("━" * filled, heat(score.value)) + literal("┄" * (_METER_CELLS - filled), MUTED)
+        sheet.add(literal(f"{name:<10}") + meter + literal(f" {score.value:.2f}", "bold"))
+        for reason in score.reasons:
+            sheet.add(literal(reason.text), literal(f"  {reason.weight:.2f}  ", MUTED))

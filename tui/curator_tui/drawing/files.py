@@ -1,0 +1,121 @@
+"""A memory file as it reads, with a gutter."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from textual.content import Content
+
+from curator import Assessment, Citation, Finding
+from curator.api.reading import Surroundings
+from curator.cli.views.page import counted
+from curator.hosts import Fit
+from curator.workspace.entry import Document
+from curator_tui.drawing.entries import VERDICTS, add_evidence, add_scores, add_timeline, add_verdict, heat
+from curator_tui.drawing.findings import badge
+from curator_tui.drawing.sheet import BAD, MUTED, WARY, Sheet, literal
+
+LONGEST_LINE = 2_000
+
+_LEVELS = "▁▂▃▄▅▆▇█"
+_GUTTER = 6
+
+
+class Block(NamedTuple):
+    """An entry, or one line between entries."""
+
+    file: str
+    first: int
+    lines: list[str]
+    assessment: Assessment | None
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.lines) - 1
+
+    def mentions(self, words: str) -> bool:
+        return any(words.lower() in line.lower() for line in self.lines)
+
+
+def blocks_of(document: Document, starts: Mapping[int, Assessment]) -> Iterator[Block]:
+    number, end = 1, len(document.lines) - (document.lines[-1:] == [""])
+    while number <= end:
+        assessment = starts.get(number)
+        last = assessment.claim.entry.last if assessment else number
+        yield Block(document.file, number, document.lines[number - 1 : last], assessment)
+        number = last + 1
+
+
+def block_sheet(
+    block: Block, fit: Fit | None, headings: Collection[int], flagged: bool, sought: str
+) -> Sheet:
+    sheet, cut = Sheet(), fit.cut if fit else range(0)
+    for number, line in enumerate(block.lines, block.first):
+        if fit and cut and number == cut[0]:
+            fate = "cuts the file" if fit.certain else "keeps only a digest from"
+            sheet.add(literal(f"The host {fate} here: {fit.reason}.", f"bold {BAD}"), _rule())
+        style = MUTED if number in cut else "bold $text-accent" if number in headings else ""
+        text = literal(line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…", style)
+        gutter = _gutter(block.assessment, flagged) if number == block.first else literal(" " * _GUTTER)
+        edge = literal("╎ ", BAD) if number in cut else literal("│ ", "$foreground 25%")
+        margin = gutter + literal(f"{number:>4}", MUTED) + edge
+        sheet.add(_marked(text, sought), margin, literal(" " * (_GUTTER + 4)) + edge)
+        if cut and number == cut[-1]:
+            sheet.add(literal("The cut ends here.", f"bold {BAD}"), _rule())
+    return sheet
+
+
+def file_row(name: str, fit: Fit | None) -> Content:
+    if fit is None or not fit.room:
+        return literal("      ") + literal(name)
+    return literal(f"{fit.size / fit.room:>4.0%}  ", BAD if fit.cut else MUTED) + literal(name)
+
+
+def file_sheet(blocks: list[Block], fit: Fit | None) -> Sheet:
+    """For a line that is no entry: the file as a whole."""
+    verdicts = Counter[str](block.assessment.verdict.name for block in blocks if block.assessment)
+    size = f", {fit.size:,} of the {fit.room:,} characters that the host allows" if fit else ""
+    sheet = Sheet().add(literal(f"{counted(verdicts.total(), 'entry', 'entries')}{size}."))
+    if fit and fit.cut:
+        sheet.add(literal(f"Lines {fit.cut[0]}–{fit.cut[-1]} do not reach the prompt whole.", BAD))
+    for name, (mark, style, _) in VERDICTS.items():
+        if verdicts[name]:
+            sheet.add(literal(f"{verdicts[name]:>4} {name}"), literal(mark, style))
+    return sheet
+
+
+def entry_sheet(
+    assessment: Assessment, findings: list[Finding], around: Mapping[Citation, Surroundings]
+) -> Sheet:
+    sheet = Sheet()
+    add_verdict(sheet, assessment)
+    for finding in findings:
+        sheet.add(badge(finding) + literal(f" {finding.message}"))
+    add_scores(sheet, assessment)
+    add_evidence(sheet, assessment.verdict.evidence, around)
+    add_timeline(sheet, assessment)
+    return sheet
+
+
+def _rule() -> Content:
+    return literal("╍" * (_GUTTER + 5) + " ", BAD)
+
+
+def _gutter(assessment: Assessment | None, flagged: bool) -> Content:
+    if assessment is None:
+        return literal(" " * _GUTTER)
+    levels = (
+        literal(_LEVELS[min(int(score.value * len(_LEVELS)), len(_LEVELS) - 1)] + " ", heat(score.value))
+        for score in (assessment.staleness, assessment.decay)
+    )
+    mark, style, _ = VERDICTS[assessment.verdict.name]
+    return Content("").join(levels) + literal(mark, style) + literal("!" if flagged else " ", f"bold {WARY}")
+
+
+def _marked(text: Content, sought: str) -> Content:
+    plain, sought = text.plain.lower(), sought.lower()
+    at = plain.find(sought) if sought else -1
+    while at >= 0:
+        text = text.stylize("bold reverse", at, at + len(sought))
+        at = plain.find(sought, at + len(sought))
+    return text

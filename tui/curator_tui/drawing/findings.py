@@ -1,0 +1,141 @@
+"""A finding: as a row of the queue, and in full."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from textual.content import Content
+
+from curator import Assessment, Citation, Finding, Report
+from curator.api.reading import Surroundings
+from curator.api.review import Result
+from curator.cli.views.page import counted, place
+from curator.text.plain import shorten
+from curator_tui.drawing.diffs import add_change
+from curator_tui.drawing.entries import add_evidence, add_scores, add_timeline, add_verdict
+from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
+
+MOST_PROBLEMS = 10
+MOST_MOVED_LINES = 12
+
+_PLACE_CELLS = 16
+_CONFIDENCE = {"high": ("●●●", BAD), "medium": ("●●○", WARY), "low": ("●○○", MUTED)}
+_FIXES = {
+    "update": "update the entry",
+    "close": "close the to-do",
+    "date": "write the date out",
+    "merge": "keep the other entry, and drop this one",
+    "relink": "point to where the file is now",
+    "enrich": "add what the source knows",
+    "redact": "take the credential out",
+    "archive": "move the entry to the archive",
+    "move": "move these lines to {target}",
+    "promote": "add this to {target}",
+}
+
+
+def badge(finding: Finding, width: int = 0) -> Content:
+    dots, style = _CONFIDENCE[finding.confidence]
+    return literal(f"{dots} ", style) + literal(finding.check.ljust(width), f"bold {style}")
+
+
+def queue_row(finding: Finding, *, one_line: bool) -> Content:
+    where, body = place(finding.file, finding.lines[0]), shorten(finding.entry.body, 200)
+    if one_line:
+        short = literal(where.rpartition("/")[2], MUTED)
+        short = short.pad_right(max(0, _PLACE_CELLS - short.cell_length))
+        return badge(finding, 10) + short + " " + literal(body)
+    return badge(finding, 10) + literal(where, MUTED) + "\n    " + literal(body)
+
+
+def fix_in_words(finding: Finding) -> str:
+    if finding.fix is None:
+        return "none proposed"
+    return _FIXES.get(finding.fix.action, finding.fix.action).format(target=finding.fix.target)
+
+
+def add_fix(sheet: Sheet, finding: Finding, report: Report) -> None:
+    old, fix = finding.entry.text, finding.fix
+    if fix is None or fix.text == old:
+        sheet.add(literal(old), literal("▌  ", MUTED), literal("▌  ", MUTED))
+    elif fix.action == "move" and finding.file in report.documents:
+        lines = report.documents[finding.file].lines[finding.lines[0] - 1 : finding.lines[1]]
+        rest = len(lines) - MOST_MOVED_LINES
+        more = [f"… and {counted(rest, 'more line')}"] if rest > 0 else []
+        add_change(sheet, "\n".join(lines[:MOST_MOVED_LINES] + more), "")
+        add_change(sheet, "", fix.text)
+    else:
+        add_change(sheet, "" if fix.action == "promote" else old, fix.text)
+
+
+def evidence_of(finding: Finding) -> list[Citation]:
+    """Without the entry itself, unless that is a line of the record."""
+    own = finding.file, finding.lines[0]
+    is_shown = not (finding.fix and finding.fix.action == "promote")
+    return [cited for cited in finding.evidence if not (is_shown and (cited.file, cited.lines[0]) == own)]
+
+
+def finding_sheet(
+    finding: Finding, assessment: Assessment | None, report: Report, around: Mapping[Citation, Surroundings]
+) -> Sheet:
+    sheet = Sheet().add(literal(finding.message, "bold"))
+    if finding.entry.context:
+        sheet.add(literal("under " + " › ".join(shorten(part, 40) for part in finding.entry.context), MUTED))
+    sheet.heading("Fix", literal(fix_in_words(finding), MUTED))
+    add_fix(sheet, finding, report)
+    add_evidence(sheet, evidence_of(finding), around)
+    if assessment:
+        add_timeline(sheet, assessment)
+        add_scores(sheet, assessment)
+        add_verdict(sheet, assessment)
+    return sheet
+
+
+def finding_title(finding: Finding) -> Content:
+    where = literal(place(finding.file, finding.lines[0]), LINK)
+    return where + literal(f" · {finding.check} · {finding.confidence} confidence", MUTED)
+
+
+def batch_sheet(findings: list[Finding], trial: Result, report: Report) -> Sheet:
+    """What accepting all of these would do, as a dry run found."""
+    outcomes = {outcome.id: outcome for outcome in trial.outcomes}
+    sheet = Sheet().add(literal("One undo takes all of them back.", MUTED))
+    for finding in findings:
+        where = literal(f" {place(finding.file, finding.lines[0])}  ", LINK)
+        sheet.add().add(badge(finding) + where + literal(fix_in_words(finding), MUTED))
+        outcome = outcomes.get(finding.id)
+        if outcome and outcome.status == "refused":
+            sheet.add(literal(f"Left out: {outcome.message}", WARY), literal("!  ", f"bold {WARY}"))
+        else:
+            add_fix(sheet, finding, report)
+    for note in trial.notes:
+        sheet.add().add(literal(note, WARY))
+    return sheet
+
+
+def empty_sheet(report: Report, checks: list[str], *, filtered: int, doubtful: int) -> Sheet:
+    """What was checked, so that an empty queue can be trusted."""
+    sheet = Sheet()
+    if filtered:
+        sheet.add(literal("No finding matches the filter.", "bold"))
+        sheet.add(literal(f"Press Escape to see the {counted(filtered, 'other')}.", MUTED))
+    else:
+        sheet.add(literal("✓ Nothing to review.", f"bold {GOOD}"))
+    entries, files = counted(len(report.entries), "entry", "entries"), counted(len(report.documents), "file")
+    sources = counted(report.sources, "diary or note", "diaries and notes")
+    sheet.add().add(literal(f"Checked {entries} in {files} against {sources}, as of {report.as_of}."))
+    sheet.add(literal(f"Looked for: {', '.join(checks)}.", MUTED))
+    if aside := Counter(each.why for each in report.set_aside):
+        tally = ", ".join(f"{number:,} {why}" for why, number in aside.items())
+        sheet.add().add(literal(f"Set aside by your decisions: {tally}."))
+    if doubtful:
+        sheet.add().add(literal(f"{counted(doubtful, 'finding')} of low confidence hidden: press l."))
+    warnings = [f"{problem.file}: {problem.message}" for problem in report.problems[:MOST_PROBLEMS]]
+    if not report.sources:
+        warnings.append("With no diaries or notes, entries can be compared only with each other.")
+    if report.weak_dates:
+        warnings.append(f"Dates are weak: {report.weak_dates}")
+    if warnings:
+        sheet.heading("Limits")
+    for warning in warnings:
+        sheet.add(literal(warning), literal("! ", f"bold {WARY}"))
+    return sheet

@@ -1,0 +1,44 @@
+"""An operation of the journal: as a row, and in full."""
+
+from collections.abc import Sequence
+
+from textual.content import Content
+
+from curator.api.review import Diff, Operation
+from curator.cli.views.page import place
+from curator.text.terminal import printable_line
+from curator_tui.drawing.diffs import add_change, add_patch
+from curator_tui.drawing.sheet import GOOD, LINK, MUTED, WARY, Sheet, literal
+
+_KINDS = {"edit": GOOD, "overlay": WARY, "undo": WARY}
+_STATES = {"active": "● ", "undone": "↶ ", "retired": "○ "}
+
+
+def operation_row(operation: Operation) -> Content:
+    style = _KINDS.get(operation.kind, LINK) if operation.state == "active" else MUTED
+    summary = literal(printable_line(operation.summary), "" if operation.state == "active" else MUTED)
+    return (
+        literal(f"{_STATES[operation.state]}{operation.kind:<8}", f"bold {style}")
+        + literal(f"{operation.time.astimezone():%m-%d %H:%M}  ", MUTED)
+        + summary
+    )
+
+
+def operation_title(operation: Operation) -> Content:
+    where = literal(place(operation.file, operation.line), LINK)
+    return where + literal(f" · {operation.kind} · {operation.state}", MUTED)
+
+
+def operation_sheet(operation: Operation, diffs: Sequence[Diff] = ()) -> Sheet:
+    sheet = Sheet().add(literal(operation.summary, "bold"))
+    when = f"{operation.time.astimezone():%Y-%m-%d %H:%M}"
+    sheet.add(literal(f"{when} · source: {operation.source} · id {operation.id}", MUTED))
+    if operation.kind == "overlay" and operation.state == "active":
+        sheet.add(literal("The file is unchanged. `curator handoff` asks the agent to make the fix.", WARY))
+    for diff in diffs:
+        add_patch(sheet, diff.text)
+    if not diffs and operation.kind in ("edit", "overlay"):
+        add_change(sheet.add(), operation.old, operation.new)
+    elif not diffs and operation.old:
+        sheet.add().add(literal(operation.old), literal("▌  ", MUTED), literal("▌  ", MUTED))
+    return sheet

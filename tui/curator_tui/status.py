@@ -1,0 +1,38 @@
+"""The line above the keys: what just happened on the left, standing facts on the right."""
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.content import Content
+from textual.widgets import Static
+
+from curator.text.terminal import printable_line
+from curator_tui.drawing.sheet import LINK, MUTED, literal
+
+_BAR_CELLS = 10
+
+
+class StatusLine(Horizontal):
+    def __init__(self) -> None:
+        super().__init__()
+        self.news = Static(id="news")
+        self._facts = Static(id="facts")
+        self._by_topic: dict[str, Content] = {}
+
+    def compose(self) -> ComposeResult:
+        yield self.news
+        yield self._facts
+
+    def say(self, news: str, style: str = "") -> None:
+        self.news.update(literal(printable_line(news), style))
+
+    def set_fact(self, topic: str, fact: Content) -> None:
+        """It stays until the next one on its topic."""
+        self._by_topic[topic] = fact
+        self._facts.update(literal(" · ", MUTED).join(filter(None, self._by_topic.values())))
+
+
+def progress_bar(step: str, done: int, total: int) -> Content:
+    filled = _BAR_CELLS * done // max(total, 1)
+    return (
+        literal(f"{step} ", MUTED) + literal("━" * filled, LINK) + literal("┄" * (_BAR_CELLS - filled), MUTED)
+    )

@@ -1,0 +1,198 @@
+"""Each memory file as it reads."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container, Vertical
+from textual.widgets import Input, OptionList
+
+from curator import Assessment, Citation
+from curator.api.reading import Surroundings
+from curator.cli.views.page import place
+from curator_tui.desk import Desk
+from curator_tui.dialogs.choose import Choose
+from curator_tui.drawing.entries import MOST_QUOTES, VERDICTS
+from curator_tui.drawing.files import Block, block_sheet, blocks_of, entry_sheet, file_row, file_sheet
+from curator_tui.drawing.sheet import LINK, MUTED, literal
+from curator_tui.panes import Rows, Search
+from curator_tui.tabs.tab import CuratorTab, key
+
+
+class MemoryTab(CuratorTab):
+    TITLE = "Memory"
+    ABOUT = "Each file as it reads, with the scores and the verdict of every entry."
+    MARKS: ClassVar[Mapping[str, str]] = {
+        "▁▄█": "First bar: staleness, how likely the entry no longer holds. Second bar: decay",
+        **{mark: f"{name.capitalize()}: {meaning}" for name, (mark, _, meaning) in VERDICTS.items()},
+        "!": "The entry has a finding",
+        "╎": "The host cuts this line from the prompt",
+    }
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("memory.search", "slash", "Search", "Find words in all memory files", footer=True),
+        Binding("n", "match(1)", "Next", tooltip="Go to the next match", id="memory.next"),
+        Binding("N", "match(-1)", "Previous", False, tooltip="Go to the match before", id="memory.previous"),
+        key("memory.choose_file", "f", "File", "Open another file", footer=True),
+        key("memory.show_cut", "c", "Cut", "Go to where the host cuts the file", footer=True),
+        key("memory.pin", "p", "Pin", "Never propose to archive this entry, or lift that", footer=True),
+        key("memory.archive", "x", "Archive", "Move the entry to the archive", footer=True),
+        key("memory.clear_search", "escape", "Clear the search", "Stop marking matches"),
+        Binding("space", "read(1)", "Read on", False, tooltip="Scroll the details down", id="memory.read_on"),
+        Binding("b", "read(-1)", "Read back", False, tooltip="Scroll the details up", id="memory.read_back"),
+    ]
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.file = ""
+        self.blocks: dict[str, list[Block]] = {}
+        self.files = Rows(id="files", classes="pane index")
+        self.files.border_title = "Files"
+        self.rows = Rows(id="lines", classes="pane first")
+        self.search = Search("Search all memory files")
+        self._sought = ""
+
+    @property
+    def selected(self) -> Block | None:
+        blocks, at = self.blocks.get(self.file, []), self.rows.highlighted
+        return blocks[at] if at is not None and at < len(blocks) else None
+
+    def compose(self) -> ComposeResult:
+        with Container(classes="split"):
+            yield self.rows
+            with Vertical(id="side"):
+                yield self.files
+                yield self.reader
+        yield self.search
+
+    def draw(self, desk: Desk) -> None:
+        report, line = desk.report, self.selected.first if self.selected else 1
+        starts: defaultdict[str, dict[int, Assessment]] = defaultdict(dict)
+        for each in report.entries:
+            starts[each.claim.entry.file][each.claim.entry.first] = each
+        roles = {file.name: file.role for file in report.workspace.static}
+        names = sorted(report.documents, key=lambda name: roles.get(name) != "memory")
+        self.blocks = {name: list(blocks_of(report.documents[name], starts[name])) for name in names}
+        with self.prevent(OptionList.OptionHighlighted):
+            self.files.set_options(file_row(name, desk.fits.get(name)) for name in names)
+        if names:
+            self._open(desk, self.file if self.file in names else names[0])
+            self.go_to(self.file, line, centre=False)
+
+    def go_to(self, file: str, line: int, *, centre: bool = True) -> None:
+        if self.desk and file in self.blocks:
+            if file != self.file:
+                self._open(self.desk, file)
+            blocks = self.blocks[file]
+            at = next((at for at, block in enumerate(blocks) if block.last >= line), len(blocks) - 1)
+            self.rows.highlighted = at if blocks else None
+            self.call_after_refresh(self.rows.centre if centre else self.rows.scroll_to_highlight)
+            self._show_selected()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("pin", "archive"):
+            return bool(self.selected and self.selected.assessment) or None
+        if action == "show_cut":
+            return bool(self.desk and (fit := self.desk.fits.get(self.file)) and fit.cut)
+        return bool(self._sought) if action == "match" else True
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if event.option_list is self.rows:
+            self._show_selected()
+        elif (name := list(self.blocks)[event.option_index]) != self.file:
+            self.go_to(name, 1)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        self._seek(event.value.strip())
+        if self._sought:
+            self.action_match(0)
+
+    def action_search(self) -> None:
+        self.search.open()
+
+    def action_clear_search(self) -> None:
+        self.search.close()
+        self._seek("")
+
+    def action_match(self, step: int) -> None:
+        """With a step of 0, the selected entry counts as the next match."""
+        names = list(self.blocks)
+        places = [
+            (at, block.first)
+            for at, name in enumerate(names)
+            for block in self.blocks[name]
+            if block.mentions(self._sought)
+        ]
+        if not places:
+            self.main.status.say(f"No memory file holds “{self._sought}”.", MUTED)
+            return
+        here = names.index(self.file), self.selected.first if self.selected else 0
+        passed = sum(each <= here if step > 0 else each < here for each in places)
+        number = (passed + min(step, 0)) % len(places)
+        self.go_to(names[places[number][0]], places[number][1])
+        self.main.status.say(f"Match {number + 1} of {len(places):,} for “{self._sought}”", MUTED)
+
+    def action_choose_file(self) -> None:
+        choices = {name: name for name in self.blocks}
+        self.app.push_screen(Choose("Open", choices), lambda name: self.go_to(name, 1) if name else None)
+
+    def action_show_cut(self) -> None:
+        if self.desk:
+            self.go_to(self.file, self.desk.fits[self.file].cut[0])
+
+    def action_pin(self) -> None:
+        if self.desk and self.selected and self.selected.assessment:
+            self.main.decisions.toggle_pin(self.desk, self.selected.assessment.claim.entry)
+
+    def action_archive(self) -> None:
+        if self.desk and self.selected and self.selected.assessment:
+            self.main.decisions.archive(self.desk, self.selected.assessment.claim.entry)
+
+    def action_read(self, pages: int) -> None:
+        self.reader.turn(pages)
+
+    def _seek(self, words: str) -> None:
+        if words != self._sought:
+            self._sought = words
+            self.desk_changed()
+        self.enter()
+
+    def _open(self, desk: Desk, name: str) -> None:
+        scrolled, self.file = self.rows.scroll_y if name == self.file else 0, name
+        headings = {heading.first for heading in desk.report.documents[name].headings}
+        flagged = {each.lines[0] for each in desk.findings if each.file == name and each.confidence != "low"}
+        fit = desk.fits.get(name)
+        self.rows.set_options(
+            block_sheet(block, fit, headings, block.first in flagged, self._sought)
+            for block in self.blocks[name]
+        )
+        self.rows.scroll_y = scrolled
+        self.rows.border_title = literal(name)
+        self.rows.border_subtitle = "gutter: staleness, decay, verdict"
+        with self.prevent(OptionList.OptionHighlighted):
+            self.files.highlighted = list(self.blocks).index(name)
+
+    def _show_selected(self) -> None:
+        desk, block = self.desk, self.selected
+        if desk is None:
+            return
+        assessment = block.assessment if block else None
+        self.reader.scroll_home(animate=False, immediate=True)
+        self.reader.border_title = literal(place(self.file, block.first if block else 1), LINK)
+        self.reader.border_subtitle = (
+            "pinned" if assessment and assessment.claim.entry.id in desk.pinned else ""
+        )
+        self.refresh_bindings()
+        if assessment is None:
+            self.text.update(file_sheet(self.blocks[self.file], desk.fits.get(self.file)))
+            return
+
+        def show(around: Mapping[Citation, Surroundings]) -> None:
+            if self.selected is block:
+                self.text.update(entry_sheet(assessment, desk.findings_on(assessment.claim.entry.id), around))
+
+        quotes = assessment.verdict.evidence[:MOST_QUOTES]
+        show(desk.record.known(quotes))
+        self.fetch("quotes", partial(desk.record.surroundings, quotes), show)

@@ -1,0 +1,265 @@
+"""The queue of findings, and the keys that settle them."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import timedelta
+from functools import partial
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+from textual.content import Content
+from textual.widgets import Input
+
+from curator import Citation, CuratorError, Finding
+from curator.api import review
+from curator.api.reading import Surroundings
+from curator.checks.registry import CHECKS
+from curator.cli.views.page import counted, place
+from curator_tui.desk import Desk
+from curator_tui.dialogs.choose import Choose
+from curator_tui.dialogs.confirm import Confirm
+from curator_tui.dialogs.edit import Edit, edit_outside
+from curator_tui.drawing import findings as drawing
+from curator_tui.drawing.entries import MOST_QUOTES
+from curator_tui.drawing.sheet import MUTED, literal
+from curator_tui.panes import WIDE, Rows, Search
+from curator_tui.queue import PAGE_SIZE, Filter, page_of
+from curator_tui.tabs import review_keys
+from curator_tui.tabs.memory import MemoryTab
+from curator_tui.tabs.tab import CuratorTab
+
+_WRITES_ELSEWHERE = ("move", "promote")
+_SNOOZES = {"Two weeks": 14, "A day": 1, "A week": 7, "A month": 30, "Three months": 91}
+
+
+class ReviewTab(CuratorTab):
+    TITLE = "Review"
+    ABOUT = "The entries in doubt, worst first. Every decision can be undone."
+    MARKS: ClassVar[Mapping[str, str]] = {
+        "●●●": "High confidence",
+        "●●○": "Medium confidence",
+        "●○○": "Low confidence",
+        "┃": "The quoted line, among its neighbours",
+    }
+    BINDINGS: ClassVar[list[BindingType]] = review_keys.BINDINGS
+
+    def __init__(self, number: int) -> None:
+        super().__init__(number)
+        self.filter = Filter()
+        self.shown: list[Finding] = []
+        self.page = range(0)
+        self.rows = Rows(classes="pane index first")
+        self.rows.border_title = "Findings"
+        self.search = Search("Filter by words")
+        self._wanted = ""
+        self._reading = ""
+        self._one_line = False
+
+    @property
+    def position(self) -> int:
+        return self.page.start + (self.rows.highlighted or 0)
+
+    @property
+    def selected(self) -> Finding | None:
+        return self.shown[self.position] if self.shown else None
+
+    def compose(self) -> ComposeResult:
+        with Container(classes="split"):
+            yield self.rows
+            yield self.reader
+        yield self.search
+
+    def draw(self, desk: Desk) -> None:
+        wanted, position = self._wanted or (self.selected.id if self.selected else ""), self.position
+        self.shown, self._wanted = self.filter.keep(desk.findings), ""
+        self._go_to(next((at for at, each in enumerate(self.shown) if each.id == wanted), position))
+
+    def finding_returned(self, finding: Finding) -> None:
+        self._wanted = finding.id
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        finding, desk = self.selected, self.desk
+        if action == "accept":
+            return bool(finding and finding.fix) or None
+        if action in ("pin", "archive", "show_in_memory"):
+            return bool(finding and desk and desk.assessment_of(finding)) or None
+        if action in ("edit", "edit_outside", "reject", "snooze", "accept_page"):
+            return bool(finding) or None
+        return len(self.shown) > PAGE_SIZE if action == "page" else True
+
+    def on_resize(self) -> None:
+        if self._one_line != (self.app.size.width < WIDE):
+            self._one_line = not self._one_line
+            self.desk_changed()
+
+    def on_option_list_option_highlighted(self) -> None:
+        if self.selected and self.selected.id != self._reading:
+            self._show_selected()
+            self.refresh_bindings()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self._set_filter(replace(self.filter, words=event.value))
+
+    def on_input_submitted(self) -> None:
+        self.enter()
+
+    def action_accept(self) -> None:
+        if self.desk and self.selected:
+            self.main.decisions.accept(self.desk, [self.selected])
+
+    def action_reject(self) -> None:
+        if self.desk and self.selected:
+            self.main.decisions.reject(self.desk, self.selected)
+
+    def action_pin(self) -> None:
+        if self.desk and self.selected:
+            self.main.decisions.toggle_pin(self.desk, self.selected.entry)
+
+    def action_archive(self) -> None:
+        if self.desk and self.selected:
+            self.main.decisions.archive(self.desk, self.selected.entry)
+
+    def action_snooze(self) -> None:
+        if self.desk and (finding := self.selected):
+            days = {name: self.desk.report.as_of + timedelta(length) for name, length in _SNOOZES.items()}
+            self.app.push_screen(
+                Choose("Snooze for", {f"{name:<14}until {day}": day for name, day in days.items()}),
+                lambda day: self.main.decisions.snooze(self._holding(finding), finding, day) if day else None,
+            )
+
+    def action_edit(self) -> None:
+        if finding := self.selected:
+            title, old = f"Edit {place(finding.file, finding.lines[0])}", finding.entry.text
+            if finding.fix and finding.fix.action in _WRITES_ELSEWHERE:
+                title, old = drawing.fix_in_words(finding), ""
+            self.app.push_screen(Edit(title, old, _draft(finding)), partial(self._save, finding))
+
+    def action_edit_outside(self) -> None:
+        if finding := self.selected:
+            try:
+                self._save(finding, edit_outside(self.app, _draft(finding)))
+            except (CuratorError, OSError, UnicodeError) as error:
+                self.main.report_error(error)
+
+    def action_accept_page(self) -> None:
+        fixable = [self.shown[at] for at in self.page if self.shown[at].fix]
+        if self.desk and fixable:
+            trial = partial(review.apply, self.desk.as_shown(), [each.id for each in fixable], dry_run=True)
+            self.fetch("trial", trial, partial(self._confirm_batch, self.desk, fixable))
+        else:
+            self.main.status.say("No finding on this page has a fix.", MUTED)
+
+    def action_page(self, step: int) -> None:
+        if 0 <= self.page.start + step * PAGE_SIZE < len(self.shown):
+            self._go_to(self.page.start + step * PAGE_SIZE)
+
+    def action_read(self, pages: int) -> None:
+        self.reader.turn(pages)
+
+    def action_search(self) -> None:
+        self.search.open()
+
+    def action_choose_filter(self) -> None:
+        wide = replace(self.filter, check="", file="")
+        findings = wide.keep(self.desk.findings if self.desk else [])
+        checks, files = Counter(each.check for each in findings), Counter(each.file for each in findings)
+        choices = {f"{len(findings):>4}  everything": wide}
+        choices |= {f"{number:>4}  {check}": replace(wide, check=check) for check, number in checks.items()}
+        choices |= {
+            f"{number:>4}  in {file}": replace(wide, file=file) for file, number in files.most_common()
+        }
+        self.app.push_screen(Choose("Show only", choices), self._set_filter)
+
+    def action_toggle_doubtful(self) -> None:
+        self._set_filter(replace(self.filter, doubtful=not self.filter.doubtful))
+
+    def action_clear_filter(self) -> None:
+        self.search.close()
+        self._set_filter(Filter(doubtful=self.filter.doubtful))
+        self.enter()
+
+    def action_show_in_memory(self) -> None:
+        if self.selected:
+            memory = self.screen.query_one(MemoryTab)
+            self.main.open_tab(memory)
+            memory.go_to(self.selected.file, self.selected.lines[0])
+
+    def _set_filter(self, chosen: Filter | None) -> None:
+        if chosen and chosen != self.filter:
+            self.filter = chosen
+            self.page, self.rows.highlighted = range(0), 0
+            self.desk_changed()
+
+    def _holding(self, *findings: Finding) -> Desk:
+        """A scan may have dropped them while a dialog was open. The edit itself will then say why."""
+        assert self.desk
+        self.desk.put_back([(self.position, finding) for finding in findings])
+        return self.desk
+
+    def _save(self, finding: Finding, text: str | None) -> None:
+        if text is None:
+            return
+        is_proposed = finding.fix and finding.fix.text == text
+        if not text.strip() or (text == finding.entry.text and not is_proposed):
+            self.main.status.say("Nothing changed. To remove an entry, archive it with x.", MUTED)
+        else:
+            self.main.decisions.accept(self._holding(finding), [finding], None if is_proposed else text)
+
+    def _confirm_batch(self, desk: Desk, findings: list[Finding], trial: review.Result) -> None:
+        refused = {outcome.id for outcome in trial.outcomes if outcome.status == "refused"}
+        possible = [finding for finding in findings if finding.id not in refused]
+
+        def accept(agreed: bool | None) -> None:
+            if agreed and possible:
+                self.main.decisions.accept(self._holding(*possible), possible)
+
+        title = f"Accept {counted(len(possible), 'fix', 'fixes')}?"
+        self.app.push_screen(
+            Confirm(title, drawing.batch_sheet(findings, trial, desk.report), "Accept"), accept
+        )
+
+    def _go_to(self, position: int) -> None:
+        position = max(0, min(position, len(self.shown) - 1))
+        self.page = page = page_of(position, len(self.shown))
+        scrolled = self.rows.scroll_y
+        self.rows.set_options(drawing.queue_row(self.shown[at], one_line=self._one_line) for at in page)
+        self.rows.scroll_y = scrolled
+        self.rows.highlighted = position - page.start if page else None
+        self.rows.border_title = literal(" · ".join(filter(None, ["Findings", self.filter.in_words()])))
+        span = f"{page.start + 1}–{page.stop} of {len(self.shown):,} · n next"
+        self.rows.border_subtitle = span if len(self.shown) > PAGE_SIZE else f"{len(self.shown)} to review"
+        self._show_selected()
+
+    def _show_selected(self) -> None:
+        desk, finding = self.desk, self.selected
+        if desk is None:
+            return
+        if self._reading != (finding.id if finding else ""):
+            self._reading = finding.id if finding else ""
+            self.reader.scroll_home(animate=False, immediate=True)
+        self.reader.border_title = drawing.finding_title(finding) if finding else Content("")
+        self.reader.border_subtitle = "pinned" if finding and finding.entry.id in desk.pinned else ""
+        if finding is None:
+            checks = [name for name in CHECKS if name not in desk.report.workspace.settings.disabled_checks]
+            others = len(Filter(doubtful=self.filter.doubtful).keep(desk.findings))
+            doubtful = len(desk.findings) - others
+            self.text.update(drawing.empty_sheet(desk.report, checks, filtered=others, doubtful=doubtful))
+            return
+
+        def show(around: Mapping[Citation, Surroundings]) -> None:
+            if self.selected is finding:
+                self.text.update(
+                    drawing.finding_sheet(finding, desk.assessment_of(finding), desk.report, around)
+                )
+
+        quotes = drawing.evidence_of(finding)[:MOST_QUOTES]
+        show(desk.record.known(quotes))
+        self.fetch("quotes", partial(desk.record.surroundings, quotes), show)
+
+
+def _draft(finding: Finding) -> str:
+    fix = finding.fix
+    return fix.text if fix and fix.text else finding.entry.text
