@@ -1,18 +1,20 @@
 """Act on a report: apply fixes, record decisions, and take either back.
 
 Each function takes the report that the caller already has, and looks at the files again before it writes.
-What cannot be done safely is an outcome with the status `refused`, and the rest goes on. An unknown id or
+What cannot be done safely is an outcome with the status `refused`, and the rest goes on. A malformed id or
 an unusable journal raises CuratorError before anything is changed.
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date, timedelta
 
 from curator.api.audit import Folder, open_workspace
+from curator.checks.finding import Finding
 from curator.edits import applying, deciding, listing, undoing
 from curator.edits.handoff import Handoff, handoff_for
 from curator.edits.results import Diff, Operation, Options, Outcome, Result, Source
-from curator.edits.subjects import archiving, find_entries, find_findings, reworded
+from curator.edits.subjects import act_on, archiving, find_entries, reworded
 from curator.errors import CuratorError
 from curator.scanning.report import Report
 from curator.workspace import Workspace
@@ -56,12 +58,14 @@ def apply(
     `text` is the owner's own wording for one finding's entry: masked, and with its list marker.
     `write_anyway` edits a file that OpenClaw's trust record covers, instead of keeping an overlay.
     """
-    findings = find_findings(report, ids)
-    if text is not None:
-        if len(findings) != 1:
-            raise CuratorError("Your own text can replace one entry at a time; give one finding.")
-        findings = [reworded(findings[0], text)]
-    return applying.apply(report, findings, Options(dry_run, commit, write_anyway, source))
+    ids, options = list(ids), Options(dry_run, commit, write_anyway, source)
+    if text is not None and len(ids) != 1:
+        raise CuratorError("Your own text can replace one entry at a time; give one finding.")
+
+    def act(findings: list[Finding]) -> Result:
+        return applying.apply(report, findings if text is None else [reworded(findings[0], text)], options)
+
+    return replace(act_on(report, ids, act), dry_run=dry_run)
 
 
 def archive(
@@ -80,7 +84,7 @@ def archive(
 
 def reject(report: Report, ids: Iterable[str], *, source: Source = "person") -> Result:
     """Set these findings aside until there is new evidence."""
-    return deciding.reject(report, find_findings(report, ids), source)
+    return act_on(report, ids, lambda findings: deciding.reject(report, findings, source))
 
 
 def snooze(
@@ -90,7 +94,7 @@ def snooze(
     day = until or report.as_of + timedelta(days=SNOOZE_DAYS)
     if day <= report.as_of:
         raise CuratorError(f"Cannot snooze until {day}: give a day after {report.as_of}.")
-    return deciding.snooze(report, find_findings(report, ids), day, source)
+    return act_on(report, ids, lambda findings: deciding.snooze(report, findings, day, source))
 
 
 def pin(report: Report, ids: Iterable[str], *, source: Source = "person") -> Result:

@@ -21,13 +21,18 @@ def report_data(report: Report) -> Data:
     return {
         "schema": SCHEMA,
         "as_of": _day(report.as_of),
-        "entries": [assessment_data(assessment) for assessment in report.entries],
+        "entries": [
+            assessment_data(each) | {"pinned": each.claim.entry.id in report.pinned}
+            for each in report.entries
+        ],
         "findings": [finding_data(finding) for finding in report.findings],
+        "set_aside": [{"id": each.finding.id, "why": each.why} for each in report.set_aside],
         "problems": [problem._asdict() for problem in report.problems],
         "weak_dates": report.weak_dates or None,
         "summary": {
             "files": list(report.documents),
             "entries": len(report.entries),
+            "set_aside": Counter(each.why for each in report.set_aside),
             "sources": report.sources,
             "passages": report.passages,
             "verdicts": Counter(assessment.verdict.name for assessment in report.entries),

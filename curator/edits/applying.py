@@ -31,6 +31,10 @@ _DONE = {
     "move": "moved the lines",
     "promote": "added the fact",
 }
+_KEPT_AS_OVERLAY = (
+    "So the file stays as it is, and the fix is kept as an overlay for the prompt. `curator handoff` asks "
+    "the agent to make it; --write-anyway writes it."
+)
 _ROTATE = (
     "Rotate the credentials that were redacted: git history, old transcripts and curator's journal (which "
     "keeps them for undo) still hold them."
@@ -145,10 +149,7 @@ class _Batch:
         if trust and self._options.write_anyway:
             self.ledger.notes.append(f"OpenClaw may stop loading {step.name} once the agent edits it again.")
         elif trust:
-            self.ledger.notes.append(
-                f"{TRUST_NOTES[trust].format(step.name)} So the file stays as it is, and the fix is kept as an "
-                "overlay for the prompt. `curator handoff` asks the agent to make it; --write-anyway writes it."
-            )
+            self.ledger.notes.append(f"{TRUST_NOTES[trust].format(step.name)} {_KEPT_AS_OVERLAY}")
         return bool(trust) and not self._options.write_anyway
 
     def _read(self, path: Path) -> bytes | None:

@@ -18,7 +18,7 @@ _STILL_THERE = "[hidden credential]"
 
 
 class Diffs(NamedTuple):
-    """Both are kept with an edit, because a value may no longer be known as a credential when it is undone."""
+    """Both are kept with an edit: by the time of an undo, a value may not be known as a credential."""
 
     forward: tuple[Diff, ...] = ()
     backward: tuple[Diff, ...] = ()

@@ -1,11 +1,11 @@
 """What a decision is about: found in a report by its id, and described for the journal."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from curator.checks.finding import ARCHIVE, Finding, Fix
-from curator.edits.results import Source
+from curator.edits.results import Outcome, Result, Source
 from curator.errors import CuratorError
 from curator.journal import Record
 from curator.journal.store import new_id
@@ -17,18 +17,22 @@ from curator.workspace.entry import Entry
 BY_HAND = "manual"
 """Stands for the check, where the owner chose an entry that no check reported."""
 
+_GONE = "no finding has this id now: its entry has changed or gone since the scan"
+_FINDING_ID = re.compile("[0-9a-f]{8}")
 _PLACE = re.compile(r"(.+):([0-9]{1,9})", re.DOTALL)
 
 
-def find_findings(report: Report, ids: Iterable[str]) -> list[Finding]:
+def act_on(report: Report, ids: Iterable[str], act: Callable[[list[Finding]], Result]) -> Result:
+    """An id changes with its entry, so one that is no longer found is refused, and the others go on."""
     known = _findings_by_id(report)
     wanted = list(dict.fromkeys(ids))
-    if unknown := [key for key in wanted if key not in known]:
-        raise CuratorError(
-            f"No finding has the id {', '.join(unknown)}. Its entry may have changed; `curator scan` lists "
-            "the ids."
-        )
-    return [known[key] for key in wanted]
+    if wrong := [key for key in wanted if not _FINDING_ID.fullmatch(key)]:
+        raise CuratorError(f"{wrong[0]} is not the id of a finding; `curator scan` shows the ids.")
+    found = [known[key] for key in wanted if key in known]
+    result = act(found) if found else Result(())
+    outcomes = iter(result.outcomes)
+    ordered = [next(outcomes) if key in known else Outcome(key, "refused", "", 0, _GONE) for key in wanted]
+    return replace(result, outcomes=tuple(ordered))
 
 
 def find_entries(report: Report, ids: Iterable[str]) -> list[Entry]:

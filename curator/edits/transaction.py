@@ -51,7 +51,7 @@ class Ledger:
                 pass
 
     def perform(self, kind: str, steps: Sequence[Step], **fields: object) -> str:
-        """Change all the files, in order, or none. Returns the record's id; raises RefusedError or OSError."""
+        """Change all the files in order, or none. Returns the record's id; raises RefusedError or OSError."""
         if not steps:
             return str(self.journal.append(kind, **fields)["id"])
         steps = [step._replace(folders=step.folders or _missing_folders(step.path)) for step in steps]
@@ -66,12 +66,14 @@ class Ledger:
         try:
             for step in steps:
                 self._change(step, key, step.before, step.after, mode)
-            self.journal.append("settled", of=key, outcome="done")
         except (RefusedError, OSError):
             # What cannot be taken back now stays unsettled, for the next command.
             with suppress(RefusedError, OSError):
                 self._take_back(steps, key)
             raise
+        # The edit is made. If the disk is too full to say so, the next command will see it in the files.
+        with suppress(OSError):
+            self.journal.append("settled", of=key, outcome="done")
         return key
 
     def steps_of(self, record: Record) -> list[Step]:

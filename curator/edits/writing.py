@@ -128,7 +128,7 @@ def _write_draft(target: Target, data: bytes, *, is_new: bool) -> None:
     target.draft.parent.mkdir(parents=True, exist_ok=True)
     target.draft.unlink(missing_ok=True)
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with open(os.open(target.draft, flags, target.mode if is_new else 0o600), "wb") as file:
+    with os.fdopen(os.open(target.draft, flags, target.mode if is_new else 0o600), "wb") as file:
         file.write(data)
         file.flush()
         if not is_new:

@@ -1,4 +1,4 @@
-"""OpenClaw's record of the memory files that its own tools wrote. It guards against poisoning: only read it."""
+"""OpenClaw's record of the memory files that its own tools wrote. It is a safeguard, so we only read it."""
 
 import hashlib
 import os

@@ -51,7 +51,10 @@ class Journal:
         """The record is on disk when this returns."""
         now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
         line = json.dumps({"v": FORMAT, "type": type, "id": new_id(), "time": now, **fields})
-        with self.locked(), open(self._open(_RECORDS, os.O_RDWR | os.O_CREAT | os.O_APPEND), "ab") as file:
+        with (
+            self.locked(),
+            os.fdopen(self._open(_RECORDS, os.O_RDWR | os.O_CREAT | os.O_APPEND), "ab") as file,
+        ):
             size = os.fstat(file.fileno()).st_size
             # A torn record keeps a line to itself.
             is_torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
@@ -94,7 +97,7 @@ class Journal:
         with self.locked():
             draft.unlink(missing_ok=True)
             try:
-                with open(self._open(draft.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+                with os.fdopen(self._open(draft.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
@@ -145,7 +148,7 @@ class Journal:
 
     def _read(self, name: str, start: int = 0) -> bytes:
         try:
-            with open(self._open(name, os.O_RDONLY), "rb") as file:
+            with os.fdopen(self._open(name, os.O_RDONLY), "rb") as file:
                 file.seek(start)
                 return file.read()
         except FileNotFoundError:

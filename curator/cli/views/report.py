@@ -5,6 +5,7 @@ from collections import Counter
 from rich.text import Text
 
 from curator.checks.finding import Finding
+from curator.cli.views.decisions import print_decided
 from curator.cli.views.findings import headline, print_finding, print_folded
 from curator.cli.views.page import Page, counted, literal
 from curator.scanning.report import Report
@@ -29,6 +30,7 @@ def print_report(
             print_finding(page, finding)
     _print_warnings(page, report, fold)
     _print_summary(page, report, shown)
+    print_decided(page, report, [] if concise else shown)
 
 
 def _print_warnings(page: Page, report: Report, fold: bool) -> None:

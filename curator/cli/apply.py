@@ -1,0 +1,58 @@
+from datetime import date
+from pathlib import Path
+
+import click
+
+import curator
+from curator.cli.acting import dry_run_option, finish, write_anyway_option
+from curator.cli.options import report_options
+from curator.errors import CuratorError
+
+
+@click.command("apply")
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@report_options
+@click.option("--all", "everything", is_flag=True, help="Every fix of high or medium confidence.")
+@click.option("--check", "checks", multiple=True, metavar="NAME", help="Every such fix of this check.")
+@click.option(
+    "--text", help="Your own text for the entry, with its list marker. Empty, it archives the entry."
+)
+@dry_run_option
+@click.option("--commit", is_flag=True, help="Commit the files that were changed, and nothing else.")
+@write_anyway_option
+def command(
+    ids: tuple[str, ...],
+    workspace: Path | None,
+    as_of: date | None,
+    as_json: bool,
+    everything: bool,
+    checks: tuple[str, ...],
+    text: str | None,
+    dry_run: bool,
+    commit: bool,
+    write_anyway: bool,
+) -> None:
+    """Apply the fixes of findings.
+
+    Each ID is a finding's, from `curator scan`. A fix whose entry has changed, or that overlaps another, is
+    refused, and the rest go on. `curator undo` takes them back.
+
+    \b
+    Examples:
+      curator apply 3fa81c07 --dry-run
+      curator apply 3fa81c07 --text "- The shop runs on Postgres 16."
+      curator apply --check duplicate --commit
+    """
+    from curator.api import review
+    from curator.api.checks import find_check
+
+    wanted = {find_check(name).name for name in checks}
+    if bool(ids) == bool(everything or wanted):
+        raise CuratorError("Give either the ids of findings, or --all or --check.")
+    report = curator.scan(workspace, as_of=as_of)
+    fixable = (found for found in report.findings if found.fix and found.confidence != "low")
+    chosen = ids or [found.id for found in fixable if not wanted or found.check in wanted]
+    result = review.apply(
+        report, chosen, text=text, dry_run=dry_run, commit=commit, write_anyway=write_anyway
+    )
+    finish(result, as_json, "There is no fix to apply.")

@@ -1,0 +1,30 @@
+from datetime import date
+from pathlib import Path
+
+import click
+
+import curator
+from curator.cli.acting import finish
+from curator.cli.options import report_options
+
+
+@click.command("pin")
+@click.argument("entries", nargs=-1, required=True, metavar="ENTRY...")
+@report_options
+@click.option("--remove", is_flag=True, help="Take the pin out again.")
+def command(
+    entries: tuple[str, ...], workspace: Path | None, as_of: date | None, as_json: bool, remove: bool
+) -> None:
+    """Keep entries, however old they grow.
+
+    ENTRY is FILE:LINE, or the id of an entry or of one of its findings. A pinned entry is never proposed for
+    the archive. It is still reported if the record contradicts it.
+
+    \b
+    Examples:
+      curator pin MEMORY.md:12
+      curator pin --remove MEMORY.md:12
+    """
+    from curator.api import review
+
+    finish((review.unpin if remove else review.pin)(curator.scan(workspace, as_of=as_of), entries), as_json)
