@@ -6,13 +6,15 @@ from typing import NamedTuple
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
 from curator.prompt.question import Asked, Question
+from curator.text.cues import cue_kinds
 
 _REACH = 3
 _IN_HEADING, _NEARBY, _IN_FILE = 0.9, 0.75, 0.35
 _SHORTLIST = 40
 _MOST_SEEDS = 1500
 _LONGEST_STRETCH = 14
-_WRITE_UP = 0.85
+_WRITE_UP, _OUTCOME = 0.85, 1.1
+_LONGEST_READ = 300
 _TYPICAL_TERMS = 60
 _BEYOND_NAME, _NEARLY_ALL = 0.4, 0.8
 _DOUBT, _LOOKING_BACK = 0.6, 1.5
@@ -90,6 +92,9 @@ def _match(question: Question, key: int, index: IndexReader) -> Match:
     # A long stretch holds more of any question's words by chance.
     found = sum(credits.values()) / max(1, len(nearby) / _TYPICAL_TERMS) ** 0.25
     rank = found * (1 if centre.is_diary else _WRITE_UP)
+    # Whoever asks how it went wants the outcome more than the first report.
+    if question.looks_back and cue_kinds(centre.text[:_LONGEST_READ]) & {"repaired", "because"}:
+        rank *= _OUTCOME
     stretch = sorted(near, key=lambda passage: passage.first)
     return Match(stretch, centre, list(credits), rank, found * _bearing(question, credits))
 
