@@ -1,11 +1,14 @@
 """Carry a change over to a file that someone else has changed too."""
 
+import re
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from curator.hosts.hermes import RECORD_SEPARATOR
 from curator.workspace.reading import decode
+
+_HEAD = re.compile(r"#{1,6} |\| ?:?-{2}")
 
 
 class _Hunk(NamedTuple):
@@ -20,7 +23,10 @@ def merge(base: bytes, ours: bytes, theirs: bytes, *, records: bool = False) -> 
         return ours
     encoding, separator, (old, mine, other) = _split([base, ours, theirs], records)
     my_hunks = _hunks(old, mine)
-    hunks = my_hunks + [hunk for hunk in _hunks(old, other) if hunk not in my_hunks]
+    their_hunks = [hunk for hunk in _hunks(old, other) if hunk not in my_hunks]
+    if any(_is_orphaned(added, removed, old) for added in my_hunks for removed in their_hunks):
+        return None
+    hunks = my_hunks + their_hunks
     merged, at = [], 0
     # The sort is stable, so restored lines come before what was appended at the same place.
     for start, stop, units in sorted(hunks, key=lambda hunk: (hunk.start, hunk.stop)):
@@ -35,6 +41,14 @@ def is_nearer(current: bytes, one: bytes, other: bytes) -> bool:
     """Whether `current` differs from `one` in fewer lines than from `other`."""
     now, first, second = _split([current, one, other], False)[2]
     return Indel.distance(now, first) < Indel.distance(now, second)
+
+
+def _is_orphaned(added: _Hunk, removed: _Hunk, old: list[str]) -> bool:
+    """Lines whose heading or table head has gone would read as part of whatever stands above."""
+    if removed.units or added.start < added.stop or not removed.start < added.start <= removed.stop:
+        return False
+    opening = next((unit for unit in added.units if unit.strip()), "#")
+    return not opening.startswith("#") and any(map(_HEAD.match, old[removed.start : added.start]))
 
 
 def _split(versions: list[bytes], records: bool) -> tuple[str, str, list[list[str]]]:

@@ -87,6 +87,13 @@ class Ledger:
             steps.append(Step(name, path, before, after, max(0, field(known, "folders", 0))))
         return steps
 
+    def folders_made_for(self, name: str) -> int:
+        files = (file for record in self.journal.records(*KINDS) for file in field(record, "files", []))
+        counts = (
+            field(file, "folders", 0) for file in files if isinstance(file, dict) and file.get("name") == name
+        )
+        return max([0, *counts])
+
     def target(self, step: Step, key: str = "", mode: int = 0o600) -> Target:
         file = self.workspace.file(step.name)
         draft = step.path.with_name(f".curator-{''.join(filter(str.isalnum, key[:20]))}.tmp")
@@ -108,6 +115,8 @@ class Ledger:
             with host_locks(self.workspace, [step.name for step in steps]):
                 self._clear_drafts(steps, key)
                 if all(map(_has_landed, steps)):
+                    for step in steps:
+                        self._prune(step)
                     self.journal.append("settled", of=key, outcome="done")
                 else:
                     self._take_back(steps, key)

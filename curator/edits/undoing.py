@@ -96,7 +96,9 @@ def _reverse(
         raise RefusedError(
             f"OpenClaw may stop loading {step.name} if another program edits it; add --write-anyway"
         )
-    return step._replace(before=current, after=restored)
+    # The edit that made the archive's folder need not be the last one to be undone.
+    folders = ledger.folders_made_for(step.name) if restored is None else 0
+    return step._replace(before=current, after=restored, folders=folders)
 
 
 def _summary(decision: Decision) -> str:
@@ -105,4 +107,4 @@ def _summary(decision: Decision) -> str:
         verb, _, rest = summary.partition(" ")
         return f"{'redid' if verb == 'undid' else 'undid'} {rest}"
     what = summary.partition(";")[0] if decision.kind in ("edit", "overlay") else decision.kind
-    return f"undid {decision.id} ({what})"
+    return f"undid “{what}”"

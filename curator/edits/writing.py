@@ -57,7 +57,7 @@ def carried(target: Target, base: bytes | None, wanted: bytes | None, current: b
         raise RefusedError(f"{target.name} is gone")
     merged = merge(base or b"", wanted or b"", current, records=target.records)
     if merged is None:
-        raise RefusedError(f"the same lines of {target.name} have changed since")
+        raise RefusedError(f"these lines of {target.name}, or their heading, have changed since")
     return None if wanted is None and not merged.strip() else merged
 
 
@@ -79,6 +79,10 @@ def change(target: Target, base: bytes | None, wanted: bytes | None, rescue: Cal
             if old == current:
                 break
             displaced = old
+            if current and result and old and old.startswith(current) and current[-1] == result[-1]:
+                # Another swap would only displace a steady appender's next line.
+                _append(target.path, old[len(current) :])
+                break
             base, wanted = current, old
             if merge(current or b"", old or b"", result or b"", records=target.records) is None:
                 # The other writer changed our very lines, and has the last word.
@@ -122,6 +126,13 @@ def _swap(
         system.await_writers(old.fileno(), _WRITER_SECONDS)
         old.seek(0)
         return True, old.read()
+
+
+def _append(path: Path, data: bytes) -> None:
+    with path.open("ab") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _write_draft(target: Target, data: bytes, *, is_new: bool) -> None:

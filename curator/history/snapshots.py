@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from curator.history.versions import Version, VersionReader
-from curator.journal import Journal
+from curator.journal import Journal, JournalError
 from curator.journal.snapshots import Snapshot, snapshots_of
 from curator.workspace.reading import decode
 
@@ -17,7 +17,11 @@ class Snapshots(NamedTuple):
     @classmethod
     def of(cls, journal: Journal, name: str) -> "Snapshots | None":
         """Entries are dated by the day, so each day's last snapshot is enough."""
-        by_day = {snapshot.day: snapshot for snapshot in snapshots_of(journal, name)}
+        try:
+            by_day = {snapshot.day: snapshot for snapshot in snapshots_of(journal, name)}
+        except JournalError:
+            # The scan goes on without the journal, and reports it once.
+            return None
         return cls(journal, sorted(by_day.values())) if by_day else None
 
     def after(self, day: date) -> "Snapshots":

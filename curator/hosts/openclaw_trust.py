@@ -13,14 +13,13 @@ from curator.hosts.reach import is_file, is_present, json_value, real
 Trust = Literal["trusted", "edited", "untrusted", "unreadable"]
 """`edited`: still trusted, but the file has changed since the agent wrote it."""
 
-_GUARDED = ("memory.md", "user.md")
 _QUERY = "SELECT value_json FROM plugin_state_entries WHERE plugin_id = 'core:memory-artifact-provenance'"
 
 
 def trust_of(root: Path, name: str, content: bytes) -> Trust | None:
     """None when the record does not cover the file, so that anyone may edit it."""
     database = openclaw.home() / "state" / "openclaw.sqlite"
-    if name.lower() not in _GUARDED or not is_file(database):
+    if name.lower() not in openclaw.GUARDED_FILES or not is_file(database):
         return None
     try:
         rows = _rows(database)

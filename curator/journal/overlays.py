@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from curator.hosts.openclaw import GUARDED_FILES
 from curator.journal.decisions import Decision, field, standing
 from curator.text.plain import split_lines
 
@@ -30,6 +31,9 @@ def read_overlays(decisions: list[Decision]) -> list[Overlay]:
     """Oldest first. Some may have been carried out since: `is_waiting` and `overlaid` look at the file."""
     overlays = []
     for each in standing(decisions, "overlay"):
+        # A journal that came with a clone must not reword the user's own files, which lie outside it.
+        if each.file.lower() not in GUARDED_FILES:
+            continue
         place = field(each.record, "place", {})
         overlays.append(
             Overlay(
