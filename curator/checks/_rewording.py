@@ -19,7 +19,8 @@ def fix_for(claim: Claim, contradiction: Contradiction) -> Fix | None:
         return Fix("update", changed) if changed else None
     if contradiction.how == "closed" and _OPEN_BOX.match(text):
         return Fix("close", _OPEN_BOX.sub(r"\1[x]", text, count=1))
-    return ARCHIVE if len(read(claim.entry.body).clauses) <= _MOST_ARCHIVED_CLAUSES else None
+    most = 1 if contradiction.how == "reversed" else _MOST_ARCHIVED_CLAUSES
+    return None if contradiction.is_partial or len(read(claim.entry.body).clauses) > most else ARCHIVE
 
 
 def with_replacements(text: str, replacements: Iterable[tuple[str, str]]) -> str | None:

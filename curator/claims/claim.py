@@ -30,12 +30,14 @@ class Claim:
 
 @dataclass(frozen=True, slots=True)
 class Contradiction:
-    how: Literal["changed", "garbled", "closed", "removed"]
+    how: Literal["changed", "garbled", "closed", "removed", "reversed"]
     confidence: Confidence
     message: str
     citation: Citation
     replacements: tuple[tuple[str, str], ...] = ()
     """Old and new wording of each value that changed."""
+    is_partial: bool = False
+    """The rest of the entry still holds."""
 
 
 @dataclass(frozen=True, slots=True)

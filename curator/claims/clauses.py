@@ -79,9 +79,9 @@ class Clause:
     def asserts(self, at: int) -> bool:
         """Whether what stands at this offset is stated as so, rather than asked, planned or denied."""
         doubts = ("plan", "negation", "partial")
-        return not self.is_question and not any(
-            cue.start < at and not cue.kinds.isdisjoint(doubts) for cue in self.cues
-        )
+        if self.is_question or "one_off" in self.kinds:
+            return False
+        return not any(cue.start < at and not cue.kinds.isdisjoint(doubts) for cue in self.cues)
 
 
 @dataclass(slots=True, eq=False)
@@ -95,6 +95,8 @@ class Reading:
     label_end: int
     """Where a leading `Label:`, `Label —` or first cell ends; 0 without one."""
     pauses: list[int]
+    bridges: list[Word]
+    """Pairs of characters that straddle the edge of a cue. They name nothing, but are part of the wording."""
 
     @property
     def label(self) -> list[Word]:
@@ -114,7 +116,7 @@ def read(text: str) -> Reading:
     text = text[:_LONGEST_TEXT]
     cues = find_cues(text)
     values = find_values(text, cues)
-    words = _content_words(text, cues, values)
+    words, bridges = _content_words(text, cues, values)
     clauses: list[Clause] = []
     start = 0
     for end in [*(match.end() for match in _CLAUSE_END.finditer(text)), len(text)]:
@@ -135,18 +137,21 @@ def read(text: str) -> Reading:
         m.start() for m in _PAUSE.finditer(text) if not any(v.start < m.start() < v.end for v in values)
     ]
     kinds = frozenset().union(*(clause.kinds for clause in clauses))
-    return Reading(text, clauses, words, values, kinds, label.start() if label else 0, pauses)
+    return Reading(text, clauses, words, values, kinds, label.start() if label else 0, pauses, bridges)
 
 
-def _content_words(text: str, cues: list[Cue], values: list[Value]) -> list[Word]:
+def _content_words(text: str, cues: list[Cue], values: list[Value]) -> tuple[list[Word], list[Word]]:
     characters = list(text)
     spans = [(value.start, value.end) for value in values]
     spans += [(cue.start, cue.end) for cue in cues if not cue.kinds.isdisjoint(GRAMMAR)]
     for start, end in spans:
         characters[start:end] = " " * (end - start)
     kinds_at = {cue.start: cue.kinds for cue in cues}
+    bridges: list[Word] = []
+    edges = {edge for cue in cues if cue.end - cue.start == 2 for edge in (cue.start, cue.end)}
     nothing: frozenset[str] = frozenset()
-    content, words, resume = "".join(characters), [], 0
+    words: list[Word] = []
+    content, resume = "".join(characters), 0
     for match in WORD.finditer(content):
         word, (start, end) = match[0], match.span()
         if start < resume:
@@ -154,7 +159,8 @@ def _content_words(text: str, cues: list[Cue], values: list[Value]) -> list[Word
         found, kinds = word_terms(word), kinds_at.get(start, nothing)
         if is_unspaced(word):
             for at, pair in enumerate(found, start):
-                words.append(Word(pair, (pair,), pair, at, at + len(pair), False, kinds_at.get(at, nothing)))
+                group = bridges if at + 1 in edges and len(found) > 1 else words
+                group.append(Word(pair, (pair,), pair, at, at + len(pair), False, kinds_at.get(at, nothing)))
         elif "numbered" in kinds and (number := _NUMBER_AFTER.match(content, end)):
             resume, parts = number.end(), (found[0], *word_terms(number[1]))
             words.append(
@@ -173,4 +179,4 @@ def _content_words(text: str, cues: list[Cue], values: list[Value]) -> list[Word
             opens = opens or text[start - 2 : start] in (". ", ": ", "| ", "— ")
             is_name = bool(_NAME_SHAPE.search(word)) or (word[0].isupper() and not opens)
             words.append(Word(found[0], found, word, start, end, is_name and "attribute" not in kinds, kinds))
-    return words
+    return words, bridges

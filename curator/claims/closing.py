@@ -1,6 +1,7 @@
 """An open task, a blocker or a fault against the record's word that it is over."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Clause, Reading, Word, read
@@ -8,6 +9,7 @@ from curator.claims.subjects import (
     Statement,
     Subject,
     is_other_variant,
+    is_vague,
     kinds_above,
     known_terms,
     span_terms,
@@ -113,13 +115,47 @@ def _reports_done(statement: Statement, verb: Word | None, is_fault: bool, subje
         return False
     for cue in clause.cues_of("repaired" if is_fault else "done"):
         fits = not verb or bool(cue.kinds & {"finished", "repaired"}) or _is_form_of(verb, reading, cue)
+        fits = fits and not _has_other_object(statement, cue, verb, subject)
         if fits and _stands_by(statement, cue, subject) and statement.asserts(cue.start):
             # "✅ Decided to migrate next month" finishes nothing.
             return statement.clause.asserts(
                 max((word.start for word in _about(statement, subject)), default=0)
             )
-    past = (w for w in clause.words if verb and w.key == verb.key and w.text.lower().endswith("ed"))
-    return any(statement.asserts(word.start) for word in past)
+    if verb is None:
+        # Chinese marks what is done with a particle before the task's own words.
+        marks = clause.cues_of("perfect") if not is_fault else []
+        return any(statement.asserts(clause.end) and _is_all_after(statement, cue, subject) for cue in marks)
+    spans = [(word.start, word.end) for word in clause.words] + [(cue.start, cue.end) for cue in clause.cues]
+    past = (
+        start
+        for start, end in spans
+        if reading.text[start:end].endswith("ed") and terms(reading.text[start:end]) == [verb.key]
+    )
+    return any(statement.asserts(start) for start in past)
+
+
+def _has_other_object(statement: Statement, cue: Cue, verb: Word | None, subject: Subject) -> bool:
+    """Neither "finished comparing kettles" nor "sent a note about the kettle" buys one."""
+    _, reading, clause = statement
+    if "repaired" in cue.kinds or not reading.text[cue.start].isalpha():
+        return False
+    keys = {word.key for word in (*subject.words, verb) if word}
+    after = clause.words_in(cue.end, reading.phrase(clause, cue.start)[1])
+    if verb and after and after[0].text.endswith("ing") and after[0].key not in keys:
+        return True
+    # A stranger, then a function word, then a part of the task that was not named before.
+    return any(
+        word.key not in keys
+        and not is_vague(word)
+        and following.start - word.end > 1
+        and following.key in keys - {each.key for each in clause.words_in(0, word.start)}
+        for word, following in pairwise(after)
+    )
+
+
+def _is_all_after(statement: Statement, cue: Cue, subject: Subject) -> bool:
+    after = statement.clause.words_in(cue.end, statement.reading.phrase(statement.clause, cue.start)[1])
+    return [word.key for word in after] == [word.key for word in subject.words]
 
 
 def _is_form_of(verb: Word, reading: Reading, cue: Cue) -> bool:

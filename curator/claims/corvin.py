@@ -6,6 +6,7 @@ from curator.claims.claim import Claim, Contradiction, Verdict
 from curator.claims.closing import find_closing
 from curator.claims.drift import find_drift
 from curator.claims.removal import find_removal
+from curator.claims.stances import find_reversal
 from curator.claims.support import find_support
 from curator.claims.swaps import find_swap
 from curator.evidence.index import Index
@@ -53,7 +54,7 @@ def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
     """The surest one. Values that one passage changed together are corrected together."""
     if claim.kind == "event" or claim.entry.form == "code":
         return None
-    finders = (find_drift, find_closing, find_swap, find_removal)
+    finders = (find_drift, find_closing, find_swap, find_reversal, find_removal)
     found = [each for find in finders for each in find(claim, record)]
     if not found:
         return None

@@ -1,6 +1,5 @@
 """A value of the claim against the values that the record gives for the same thing."""
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -17,7 +16,7 @@ from curator.claims.subjects import (
     with_heading,
 )
 from curator.claims.timing import held_since, timing
-from curator.claims.values import Value
+from curator.claims.values import Value, is_same_value
 from curator.evidence.record import Record
 
 _NAMED, _WELL_NAMED = 0.55, 0.8
@@ -27,7 +26,7 @@ _LIKELY_RATIO = 4
 _MOST_VALUES = 6
 _NEAR_CHARACTERS = 2
 _MOST_NOUN_WORDS = 2
-_ROUNDING = 0.005
+_TIMES = ("time", "weekday", "daypart", "date")
 _YEAR = re.compile(r"19\d\d|20[0-4]\d")
 
 
@@ -41,6 +40,8 @@ class _Slot:
     """What a bare number counts, as in "4 workers"."""
     owner: Word | None
     """The name right before it, as in "Postgres 15"."""
+    is_denied: bool
+    """ "Never on Fridays" is not overtaken by "on Tuesdays"."""
 
 
 class _Said(NamedTuple):
@@ -61,13 +62,14 @@ def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
             if (said := _said(slot, statement, share, known, record))
         ]
         # An entry that holds the record's value too already knows of it.
-        if sayings and not any(_same(sayings[0].value, value) for value in reading.values):
+        if sayings and not any(is_same_value(sayings[0].value, value) for value in reading.values):
             yield from filter(None, [_judge(claim, slot, sayings, record)])
 
 
 def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: Record) -> _Slot | None:
-    if value.kind == "date" and "deadline" not in clause.kinds:
+    if value.kind == "date" and not clause.kinds & {"deadline", "annual"}:
         return None
+    value = _by_column(claim, value)
     start, end = reading.phrase(clause, value.start)
     is_history = clause.has_cue("finished", value.end, value.end + 3) or clause.has_cue("since", start, end)
     if clause.is_question or "condition" in clause.kinds or (is_history and value.kind == "version"):
@@ -84,8 +86,17 @@ def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: 
         words = reading.label + (noun if claim.entry.form == "row" and noun else words)
     elif all(is_vague(word) or word in noun for word in words):
         words = (clause.words_in(0, start) or reading.clauses[0].words)[:4] + words
-    named = with_heading([word for word in words if word not in noun], claim)
-    return _Slot(value, Subject.of(named + noun, record), noun, owner) if named else None
+    named = with_heading([word for word in words if word not in noun and "period" not in word.kinds], claim)
+    is_denied = clause.has_cue("negation", start, value.start)
+    return _Slot(value, Subject.of(named + noun, record), noun, owner, is_denied) if named else None
+
+
+def _by_column(claim: Claim, value: Value) -> Value:
+    """A bare number under the heading `Port` is a port."""
+    for column, cell in zip(claim.entry.columns, claim.entry.cells, strict=False):
+        if value.kind == "number" and cell == value.text and "port" in read(column).kinds:
+            return value._replace(kind="port")
+    return value
 
 
 def _said(
@@ -93,12 +104,16 @@ def _said(
 ) -> _Said | None:
     _, reading, clause = statement
     values = [value for value in clause.values if _is_comparable(slot, value, statement)]
-    if not values or is_other_variant(statement, known):
+    if is_other_variant(statement, known):
         return None
+    if not values:
+        is_undone = share >= _WELL_NAMED and statement.reverts
+        return _Said(statement, slot.value, "stated", share) if is_undone else None
     is_sequel = False
     for old, new in _transitions(clause):
-        if (old in values or new in values or _same(old, slot.value)) and statement.asserts(old.start):
-            if _same(old, slot.value) or _same(new, slot.value):
+        is_relevant = old in values or new in values or is_same_value(old, slot.value)
+        if is_relevant and statement.asserts(min(old.start, new.start)):
+            if is_same_value(old, slot.value) or is_same_value(new, slot.value):
                 return _Said(statement, new, "replaced", share)
             if (
                 slot.noun
@@ -110,14 +125,18 @@ def _said(
     # A doubtful agreement silences a finding; a doubtful disagreement must not raise one.
     for value in values:
         start = reading.phrase(clause, value.start)[0]
-        if _same(value, slot.value) and not clause.has_cue("past", start, value.start):
+        if is_same_value(value, slot.value) and not clause.has_cue("past", start, value.start):
             return _Said(statement, value, "stated", share) if clause.asserts(value.start) else None
-    values = [v for v in values if not _same(v, slot.value) and _is_current(statement, v)]
+    values = [v for v in values if not is_same_value(v, slot.value) and _is_current(statement, v)]
     if not values or (len({value.key for value in values}) > 1 and not reading.label):
         return None
     value = values[0]
     start, end = reading.phrase(clause, value.start)
-    is_change = clause.has_cue("change", 0, value.start) and clause.has_cue("target", start, value.start)
+    verbs = ("change", "shift") if value.kind in _TIMES else ("change",)
+    is_change = any(clause.has_cue(kind, 0, value.start) for kind in verbs)
+    is_change = is_change and clause.has_cue("target", start, value.start)
+    if value.kind == "version" and "offered" in clause.kinds and not is_change:
+        return None
     noun = _noun(reading, clause, value)
     topic = clause.words_in(start, value.start if is_change else end)
     if slot.value.kind == "version" and (owner := _owner(reading, clause, value)):
@@ -126,17 +145,39 @@ def _said(
         topic = clause.words_in(start, noun[-1].end)
     elif value.start > reading.label_end:
         topic = (reading.label or clause.words_in(0, start) * (statement.passage.form == "row")) + topic
-    only_that = Subject.of(topic, record).share_in(known)
+    only_that = Subject.of(_thing_in(topic, clause, is_change), record).share_in(known)
     if slot.noun and not _is_likely_total(slot, statement, value):
         return None
     if is_change and only_that >= _ONLY_THAT and (share >= _WELL_NAMED or not topic):
         # A change from some third value may be a change to some other thing.
         return _Said(statement, value, "stated" if is_sequel else "changed", share)
+    if slot.is_denied and not clause.has_cue("negation", start, value.start):
+        return None
     is_same_field = bool(reading.label) and only_that == 1
     is_named_here = is_same_field or slot.subject.share_in(statement.terms) >= _NAMED
     if topic and is_named_here and min(share, only_that) >= _WELL_NAMED and _is_plain(statement, value):
         return _Said(statement, value, "stated", share)
     return None
+
+
+def _thing_in(topic: list[Word], clause: Clause, is_change: bool) -> list[Word]:
+    """Without the words that tell who changed it and how, as in "the landlord raised the rent"."""
+    words = [
+        word
+        for word, following in zip(topic, [*topic[1:], None], strict=False)
+        if not ("fresh" in word.kinds and following and "attribute" in following.kinds)
+    ]
+    if not is_change:
+        return words
+    for verb in clause.cues_of("change"):
+        named = [word for word in words if word.start >= verb.end]
+        if clause.has_cue("article", verb.end, verb.end + 4) and not all(map(is_vague, named)):
+            words = named
+    return [
+        word
+        for word in words
+        if not word.kinds & {"shift", "general"} and not (word.start == 0 and word.text.endswith("ed"))
+    ]
 
 
 def _judge(claim: Claim, slot: _Slot, sayings: list[_Said], record: Record) -> Contradiction | None:
@@ -155,7 +196,7 @@ def _judge(claim: Claim, slot: _Slot, sayings: list[_Said], record: Record) -> C
     elif when == "later":
         days = {said.statement.passage.day for said in run if said.statement.passage.dated}
         is_sure = latest.how == "replaced" or (latest.statement.passage.dated and claim.kind != "rule")
-        is_repeated = len(days) > 1 and all(_same(said.value, latest.value) for said in run[:2])
+        is_repeated = len(days) > 1 and all(is_same_value(said.value, latest.value) for said in run[:2])
         confidence = ("high" if is_repeated and old.kind != "number" else "medium") if is_sure else "low"
     elif when == "unclear" and (
         replaced or (claim.lineage.weak and latest.how == "changed" and len(run) < len(sayings))
@@ -164,7 +205,9 @@ def _judge(claim: Claim, slot: _Slot, sayings: list[_Said], record: Record) -> C
     else:
         return _garbled(claim, slot, sayings, record)
     new = _spelled_like(old, latest.value)
-    message = f"It says {old.text}, but a later note says {new}."
+    message = (
+        f"It says {old.text}{_counted(claim, slot)}, but a later note says {new}{_counted(claim, slot)}."
+    )
     return Contradiction("changed", confidence, message, latest.statement.cite(), ((old.text, new),))
 
 
@@ -173,33 +216,29 @@ def _garbled(claim: Claim, slot: _Slot, sayings: list[_Said], record: Record) ->
     passage = source.statement.passage
     is_copied = 0 <= (claim.written - passage.day).days <= _GARBLE_WITHIN_DAYS and passage.dated
     is_untouched = len(claim.lineage.revisions) == 1 and not claim.lineage.weak
-    if not (is_copied and is_untouched) or any(not _same(said.value, source.value) for said in sayings):
+    if not (is_copied and is_untouched) or any(
+        not is_same_value(said.value, source.value) for said in sayings
+    ):
         return None
     about = (statement for statement, _ in slot.subject.statements(record, _NAMED / 2))
-    if any(_same(value, old) for statement in about for value in statement.reading.values):
+    if any(is_same_value(value, old) for statement in about for value in statement.reading.values):
         return None
     new = _spelled_like(old, source.value)
-    message = f"It says {old.text}, but the note that it was written from says {new}."
+    noun = _counted(claim, slot)
+    message = f"It says {old.text}{noun}, but the note that it was written from says {new}{noun}."
     return Contradiction("garbled", "medium", message, source.statement.cite(), ((old.text, new),))
+
+
+def _counted(claim: Claim, slot: _Slot) -> str:
+    """What follows a count in the entry, as " tools" follows 5."""
+    return claim.entry.body[slot.value.end : slot.noun[-1].end] if slot.noun else ""
 
 
 def _until_agreement(sayings: list[_Said], value: Value) -> Iterator[_Said]:
     for said in sayings:
-        if _same(said.value, value):
+        if is_same_value(said.value, value):
             return
         yield said
-
-
-def _same(one: Value, other: Value) -> bool:
-    shorter, longer = sorted((one.key, other.key), key=len)
-    if one.unit != other.unit:
-        return False
-    if one.kind == other.kind == "measure":
-        return math.isclose(float(shorter), float(longer), rel_tol=_ROUNDING)
-    inner = {"version": ".", "url": "/"}
-    return shorter == longer or any(
-        longer.startswith(shorter + inner[v.kind]) for v in (one, other) if v.kind in inner
-    )
 
 
 def _is_comparable(slot: _Slot, value: Value, statement: Statement) -> bool:
@@ -245,13 +284,19 @@ def _is_likely_total(slot: _Slot, statement: Statement, value: Value) -> bool:
     is_batch = clause.has_cue("delta", value.start - 12, value.end + 24) or clause.has_cue(
         "done", start, value.start
     )
+    is_object = clause.has_cue("change", start, value.start) and not clause.has_cue(
+        "target", start, value.start
+    )
+    is_batch = is_batch or (
+        is_object and not _is_field_value(reading, clause, value) and not clause.words_in(start, value.start)
+    )
     return 1 / _LIKELY_RATIO < ratio < _LIKELY_RATIO and not is_batch
 
 
 def _is_plain(statement: Statement, value: Value) -> bool:
     """Whether a clause with no word of change gives the thing's value, and not that of one event."""
     _, reading, clause = statement
-    if value.kind in ("time", "weekday", "daypart", "date") or value.unit == "seconds":
+    if value.kind in _TIMES or value.unit == "seconds":
         is_scheduled = clause.has_cue("link", 0, value.start) or "habit" in clause.kinds
         return value.start > 0 and (is_scheduled or _is_field_value(reading, clause, value))
     return value.kind != "url" or _is_field_value(reading, clause, value)
@@ -265,7 +310,9 @@ def _transitions(clause: Clause) -> Iterator[tuple[Value, Value]]:
             continue
         if "change" in clause.kinds and clause.has_cue("target", old.end, new.start):
             yield old, new
-        elif any(clause.has_cue(kind, old.end, new.start) for kind in ("displacing", "past", "source")):
+        elif any(
+            clause.has_cue(kind, old.end, new.start) for kind in ("displacing", "past", "source")
+        ) or clause.has_cue("negation", max(old.end, new.start - 5), new.start):
             yield new, old
 
 

@@ -12,11 +12,10 @@ from curator.text.cues import Cue
 _MOST_THINGS = 5
 _SHORT_ENTRY_WORDS = 12
 _KNOWS_IT = frozenset(["removed", "ceased", "displacing", "replacing"])
-_NOT_RELYING = frozenset(["negation", "lesson", "past", "condition", "broken"])
+_NOT_RELYING = frozenset(["negation", "lesson", "past", "condition", "broken", "aversion"])
 _IN_USE = frozenset(["revert", "healthy", "link", "done"])
 _MESSAGES = {
-    "removed": "A later note says that {} is gone.",
-    "ceased": "A later note takes back the liking for {}.",
+    "removed": "A later note says that {} is no longer in use.",
     "broken": "A later note says that {} does not work, and none says that it does again.",
 }
 
@@ -64,6 +63,12 @@ def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Wor
             and using.end <= word.start
             and using.start >= reading.phrase(clause, word.start)[0]
         )
+        is_means = (
+            word is words[-1]
+            and "link" in clause.kinds
+            and clause.has_cue("means", word.start - 8, word.start)
+        )
+        is_used = is_used or (is_means and len(reading.words) <= _SHORT_ENTRY_WORDS // 2)
         is_named = word.is_name or word.text[0].isupper()
         is_rare = record.is_distinctive(word.key)
         is_heading = word in reading.label and (
@@ -72,7 +77,7 @@ def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Wor
         )
         endings: tuple[str, ...] = ()
         if liking and liking.end <= word.start < reading.phrase(clause, liking.start)[1]:
-            endings = ("ceased", "removed")
+            endings = ("removed",)
         elif is_heading and clause.kinds & {"healthy", "finished"}:
             endings = ("removed", "broken")
         elif (
@@ -111,6 +116,10 @@ def _ends(statement: Statement, cue: Cue, thing: Word, known: frozenset[str]) ->
     """The thing itself must be what goes: not its log, and not from some other place."""
     words = [word for word in _object(statement, cue) if "kind" not in word.kinds]
     is_named = any(presence(thing, frozenset([w.key])) or presence(w, frozenset([thing.key])) for w in words)
+    # "Felix gave up chess" says nothing of anyone else's chess.
+    if "ceased" in cue.kinds:
+        start = statement.reading.phrase(statement.clause, cue.start)[0]
+        words += [word for word in statement.clause.words_in(start, cue.start) if not is_vague(word)]
     is_all_known = all(presence(word, known) for word in words)
     return (
         is_named and is_all_known and "partial" not in statement.clause.kinds and statement.asserts(cue.start)

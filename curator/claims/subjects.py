@@ -48,7 +48,7 @@ class Statement(NamedTuple):
 
     def asserts(self, at: int) -> bool:
         """Whether it reports what stands at this offset as so. A list of next steps does not."""
-        if not self.clause.asserts(at) or self.passage.form == "code":
+        if not self.clause.asserts(at) or self.passage.form == "code" or self._is_undone(at):
             return False
         above = kinds_above(self.passage.context)
         lead = self.reading.clauses[0].cues
@@ -58,6 +58,23 @@ class Statement(NamedTuple):
         return "finished" in self.clause.kinds or not (
             is_labelled_plan or (above & _NOT_YET and "done" not in above)
         )
+
+    def _is_undone(self, at: int) -> bool:
+        """ "…, then rolled it back" names nothing, so it takes back what came before it."""
+        for clause in self.reading.clauses:
+            for cue in clause.cues_of("revert"):
+                start, end = self.reading.phrase(clause, cue.start)
+                is_bare = not any(start <= each.start < end for each in clause.words)
+                is_bare = is_bare and not any(start <= each.start < end for each in clause.values)
+                if start > at and is_bare:
+                    return True
+        return False
+
+    @property
+    def reverts(self) -> bool:
+        """Whether it reports a return to how things were, without giving a value."""
+        cues = self.clause.cues_of("revert")
+        return bool(cues) and not self.clause.values and self.asserts(cues[0].start)
 
 
 @dataclass(slots=True)

@@ -31,7 +31,7 @@ class Support(NamedTuple):
 def find_support(claim: Claim, passages: list[Passage], record: Record) -> Support:
     """`passages` come best first."""
     reading = read(claim.entry.body)
-    subject = Subject.of(reading.words, record)
+    subject = Subject.of(reading.words + reading.bridges, record)
     values = {term for value in reading.values for term in span_terms(reading.text, value.start, value.end)}
 
     def share(known: frozenset[str]) -> float:

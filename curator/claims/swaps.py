@@ -36,7 +36,9 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
         when = timing(statement.passage, claim)
         if when == "earlier":
             return
-        swap = _swap_in(statement)
+        swap = _swap_in(statement) or _restatement(statement, reading)
+        if swap is None and statement.reverts:
+            return
         if swap is None or is_other_variant(statement, known):
             continue
         if Subject.of(swap.topic, record).share_in(known) < _ABOUT_IT:
@@ -88,7 +90,7 @@ def _candidates(reading: Reading, topic: list[Word], held: list[Word], record: R
         s.order: s
         for subject in subjects
         for s, _ in subject.statements(record, _NAMED)
-        if "change" in s.clause.kinds
+        if s.clause.kinds & {"change", "revert"} or "sole" in s.clause.kinds & reading.kinds
     }
     return [found[order] for order in sorted(found, reverse=True)]
 
@@ -105,9 +107,9 @@ def _topic_and_value(claim: Claim, reading: Reading) -> tuple[list[Word], list[W
         return [], []
     held = clause.words_in(*reading.phrase(clause, after[0].start))
     topic = clause.words_in(0, edge)
-    return with_heading(topic, claim) if len(topic) < 2 else topic, [
-        word for word in held if word.start >= edge
-    ]
+    if len(topic) < 2:
+        topic = with_heading(topic, claim) or (topic if "sole" in clause.kinds else [])
+    return topic, [word for word in held if word.start >= edge]
 
 
 def _swap_in(statement: Statement) -> _Swap | None:
@@ -116,6 +118,24 @@ def _swap_in(statement: Statement) -> _Swap | None:
         swap = _swap_at(reading, clause, cue)
         if swap and 0 < len(swap.new) <= _MOST_NAME_WORDS and statement.asserts(swap.new[0].start):
             return swap._replace(topic=[word for word in swap.topic if "change" not in word.kinds])
+    return None
+
+
+def _restatement(statement: Statement, entry: Reading) -> _Swap | None:
+    """Where there can be only one, such as a home or a time zone, naming another is a change."""
+    _, reading, clause = statement
+    said = {entry.text[cue.start : cue.end].lower() for cue in entry.clauses[0].cues_of("sole")}
+    for cue in clause.cues_of("sole"):
+        if "liking" in cue.kinds or reading.text[cue.start : cue.end].lower() not in said:
+            continue
+        new = _name_after(clause, cue.end, clause.end)
+        is_given = new and (
+            "link" in cue.kinds
+            or cue.end == reading.label_end
+            or clause.has_cue("link", cue.end, new[0].start)
+        )
+        if is_given and not clause.kinds & {"past", "also"} and statement.asserts(new[0].start):
+            return _Swap(clause.words_in(clause.start, cue.end), [], new)
     return None
 
 
@@ -133,7 +153,8 @@ def _swap_at(reading: Reading, clause: Clause, cue: Cue) -> _Swap | None:
     verbs = [
         each
         for each in clause.cues_of("change")
-        if each.start <= cue.start and reading.text[each.start].isalpha()
+        if reading.text[each.start].isalpha()
+        and (each.start <= cue.start or not reading.text[cue.start].isalpha())
     ]
     if "target" not in cue.kinds or not any(
         verb.start >= start or not reading.text[cue.start].isalpha() for verb in verbs

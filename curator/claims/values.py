@@ -1,5 +1,6 @@
 """The values in a text: versions, times, ports, amounts, counts and the like."""
 
+import math
 import re
 from collections.abc import Iterator
 from datetime import date
@@ -14,6 +15,7 @@ _LATIN = rf"[^\W{UNSPACED}]"
 _VALUE = re.compile(
     r"(?P<url>https?://[^\s)>\]，。；）|]{1,300}(?<![.,;:]))"
     r"|(?<![\d.])(?P<ip>\d{1,3}(?:\.\d{1,3}){3})(?!\.?\d)"
+    r"|(?:(?<=\.\d:)|(?<=\.\d\d:)|(?<=\.\d{3}:)|(?<=localhost:))(?P<ip_port>\d{4,5})(?!\d)"
     rf"|(?<!{_LATIN})(?<![./-])(?:"
     r"(?P<name>[A-Za-z][\w.-]{1,60})=(?P<setting>[A-Za-z0-9][A-Za-z0-9_./:-]{0,60}(?<![.:]))"
     rf"|(?P<time>(?:[01]?\d|2[0-3]):[0-5]\d(?::\d\d)?(?: ?[apAP][mM])?|1?\d ?[apAP][mM])(?!{_LATIN})"
@@ -22,7 +24,6 @@ _VALUE = re.compile(
     rf"(?P<suffix> ?%|[^\W\d_{UNSPACED}]{{1,4}}(?!{_LATIN}))?(?!{_LATIN}|-{_LATIN})"
     r")"
     r"|(?<=:)(?<!\d\d:)(?P<port>\d{4,5})(?!\d)"
-    r"|(?<=\.\d\d:)(?P<ip_port>\d{4,5})(?!\d)"
 )
 _NEXT_WORD = re.compile(rf" ?([A-Za-zА-Яа-яё]{{1,12}}|[{UNSPACED}]{{1,2}})")
 _BYTES = {"kb": 1e3, "kib": 1e3, "mb": 1e6, "mib": 1e6, "gb": 1e9, "gib": 1e9, "tb": 1e12, "tib": 1e12}
@@ -38,6 +39,8 @@ _CURRENCIES = {
 }
 _CURRENCY_CODES = {*_CURRENCIES.values(), "chf", "jpy", "cad", "aud", "sek", "inr"}
 _MEASURES = {"kg", "g", "lb", "lbs", "km", "cm", "mm", "x", "px", "kcal", "hz", "ghz", "w"}
+_ROUNDING = 0.005
+_MOST_LINKS = 2
 _DIGIT = re.compile(r"\d")
 
 
@@ -53,6 +56,21 @@ class Value(NamedTuple):
     end: int
 
 
+def is_same_value(one: Value, other: Value) -> bool:
+    """Allows for rounding, for a GB of 1000 or 1024 MB, and for a version or URL that is cut short."""
+    shorter, longer = sorted((one.key, other.key), key=len)
+    if one.unit != other.unit:
+        return False
+    if one.kind == other.kind == "measure":
+        low, high = sorted((float(shorter), float(longer)))
+        is_binary = one.unit == "bytes" and math.isclose(low * 1.024, high)
+        return is_binary or math.isclose(low, high, rel_tol=_ROUNDING)
+    inner = {"version": ".", "url": "/"}
+    return shorter == longer or any(
+        longer.startswith(shorter + inner[v.kind]) for v in (one, other) if v.kind in inner
+    )
+
+
 def find_values(text: str, cues: list[Cue] | None = None, near: date = date(2000, 7, 1)) -> list[Value]:
     """Left to right, without overlap. `near` gives dates their year."""
     cues = find_cues(text) if cues is None else cues
@@ -60,18 +78,36 @@ def find_values(text: str, cues: list[Cue] | None = None, near: date = date(2000
     if _DIGIT.search(text) or "=" in text or "://" in text:
         for day in find_dates(text, near):
             found.append(Value("date", text[day.start : day.end], f"{day.day:%m-%d}", "", day.start, day.end))
-        cue_before = {cue.end: cue.kinds for cue in cues}
+        cue_before = {cue.end: cue for cue in cues}
         for match in _VALUE.finditer(text):
-            lead = len(text[max(0, match.start() - 2) : match.start()].rstrip(" :：#")) + max(
-                0, match.start() - 2
-            )
-            if value := _value(text, match, cue_before.get(lead, frozenset())):
+            if value := _value(text, match, _kinds_before(text, match.start(), cue_before)):
                 found.append(value)
     values: list[Value] = []
     for value in sorted(found, key=lambda value: (value.start, -value.end)):
         if not values or values[-1].end <= value.start:
             values.append(value)
     return values
+
+
+def _kinds_before(text: str, at: int, cue_before: dict[int, Cue]) -> frozenset[str]:
+    """Of the cue that leads up to a value. "The port is 80" gives a port, as "port 80" does."""
+
+    def ending_at(end: int) -> Cue | None:
+        start = max(0, end - 2)
+        return cue_before.get(start + len(text[start:end].rstrip(" :：#")))
+
+    nearest = cue = ending_at(at)
+    for _ in range(_MOST_LINKS):
+        if (
+            cue
+            and "port" not in cue.kinds
+            and cue.kinds & {"link", "target", "glue"}
+            and "lasting" not in cue.kinds
+        ):
+            cue = ending_at(cue.start)
+    if cue and "port" in cue.kinds:
+        return cue.kinds
+    return nearest.kinds if nearest else frozenset()
 
 
 def _named_values(text: str, cues: list[Cue]) -> Iterator[Value]:
