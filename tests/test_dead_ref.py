@@ -80,3 +80,13 @@ def test_claude_code_index_link_without_a_topic_file(scratch, home):
     (memory / "MEMORY.md").write_text("- [Clay](clay.md) — bodies\n- [Kiln](kiln.md) — firing\n")
     (found,) = findings(scratch.root)
     assert (found.lines, found.confidence) == ((2, 2), "high") and "kiln.md" in found.message
+
+
+def test_the_report_groups_what_went_with_one_folder(scratch):
+    names = [f"glazes/mix_{letter}.py" for letter in "abcdefghij"]
+    scratch.commit("2026-03-02", {"MEMORY.md": "".join(f"- Run `{name}`.\n" for name in names)})
+    scratch.commit("2026-03-03", {name: f"print({name!r})\n" for name in names})
+    scratch.commit("2026-03-09", dict.fromkeys(names))
+    report = scratch.run("scan").stdout
+    assert report.count(": dead-ref: ") == 3
+    assert "7 name files that were deleted from glazes/ on 2026-03-09" in report

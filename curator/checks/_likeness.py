@@ -16,6 +16,8 @@ from curator.text.terms import WORD, is_unspaced, word_terms
 
 _FILLER = frozenset(["glue", "link", "negation", "approximate"])
 _NAME_SHAPE = re.compile(r"[_./\d]|.[A-Z]")
+# The stemmer leaves "PDFs" alone, as it has no vowel.
+_PLURAL_ACRONYM = re.compile(r"^([A-Z]{2,})s$")
 _SAME_SPELLING = 86
 _SHORTEST_INFLECTED = 5
 _CHARACTER_SIZE = 0.5
@@ -75,7 +77,7 @@ def pieces_of(text: str) -> list[Piece]:
         if group or cue.kinds & _FILLER:
             characters[cue.start : cue.end] = " " * (cue.end - cue.start)
     for match in WORD.finditer("".join(characters)):
-        word, start = match[0], match.start()
+        word, start = _PLURAL_ACRONYM.sub(r"\1", match[0]), match.start()
         if is_unspaced(word):
             for at, character in enumerate(word):
                 pairs = (word[max(0, at - 1) : at + 1], word[at : at + 2])

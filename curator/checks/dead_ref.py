@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import get_args
 
 from curator.checks._paths import Locator, Loss, Mention, find_mentions
@@ -17,6 +18,12 @@ from curator.workspace.entry import Entry
 _KNOWN_GONE = frozenset({"removed", "absent", "displacing"})
 _NOT_HERE = frozenset({"optional", "remote"})
 _JUST_BEFORE = 25
+
+
+@dataclass(frozen=True, slots=True)
+class LostPath(Finding):
+    cause: str = ""
+    """The same for all that left one folder on one day, so that a report can group them."""
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
@@ -94,7 +101,9 @@ def _finding(entry: Entry, losses: dict[Loss, Confidence], known: frozenset[str]
     others = len({loss.fate.path for loss in shown}) - 1
     more = f", and {others} more of its paths {'is' if others == 1 else 'are'} gone" if others else ""
     message = mask(f"{fate.path}{slash} {what} {when}{more}.", known)
-    return Finding("dead-ref", entry, losses[worst], message, fix=_fix(entry, shown, known))
+    folder = f"{fate.path.partition('/')[0]}/" if "/" in fate.path + slash else "the top folder"
+    cause = mask(f"{'moved' if fate.moved_to else 'deleted'} from {folder} on {fate.day}", known)
+    return LostPath("dead-ref", entry, losses[worst], message, fix=_fix(entry, shown, known), cause=cause)
 
 
 def _fix(entry: Entry, losses: list[Loss], known: frozenset[str]) -> Fix | None:

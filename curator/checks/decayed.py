@@ -7,6 +7,7 @@ from curator.checks.finding import ARCHIVE, Finding
 
 # Three half-lives.
 _FADED = 0.875
+_LONGEST_STATUS = 14
 _PASSING_KINDS = ("state", "plan", "event")
 
 
@@ -17,7 +18,12 @@ def _run(audit: Audit) -> Iterator[Finding]:
             continue
         # A quiet table row or timeline is more often reference than leftover.
         is_leftover = claim.kind in _PASSING_KINDS and bool(claim.cues & {"now", "open"})
-        message = f"This has faded: {decay.reasons[0].text.partition(';')[0]}."
+        # "Blocked if X is set; unset it" is advice, and so is most of what runs on after a status.
+        is_advice = "condition" in claim.cues or len(claim.entry.body.split()) > _LONGEST_STATUS
+        is_leftover = is_leftover and (not is_advice or claim.entry.body.startswith("[ ]"))
+        message = (
+            f"This has faded: it was {decay.reasons[0].text.partition(',')[0]}, and has not come up since."
+        )
         yield Finding("decayed", claim.entry, "medium" if is_leftover else "low", message, fix=ARCHIVE)
 
 

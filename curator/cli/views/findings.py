@@ -1,10 +1,11 @@
 """Findings, as a linter prints them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from rich.text import Text
 
+from curator.checks.dead_ref import LostPath
 from curator.checks.finding import Finding, Fix
 from curator.cli.views.changes import compare, excerpt
 from curator.cli.views.page import Page, literal, place
@@ -14,6 +15,7 @@ MOST_QUOTES = 2
 LONGEST_RUN = 5
 SHOWN_OF_A_RUN = 3
 MOST_PLACES = 12
+MOST_CAUSES = 3
 # Each of these says something untrue, and needs its own decision.
 NEVER_FOLDED = ("outdated", "conflict")
 
@@ -43,6 +45,7 @@ def print_finding(page: Page, finding: Finding) -> None:
         page.field("", change.after)
     elif fix:
         page.field("fix", _in_words(fix))
+    page.field("id", finding.id)
     page.print()
 
 
@@ -79,6 +82,10 @@ def _print_rest(page: Page, rest: list[Finding]) -> None:
             (f" List them with --check {check}.", "dim"),
         )
     )
+    causes = Counter(finding.cause for finding in rest if isinstance(finding, LostPath))
+    for cause, number in causes.most_common(MOST_CAUSES):
+        if number > 1:
+            page.field("cause", f"{number:,} name files that were {printable_line(cause)}")
     more = ", …" if len(places) > MOST_PLACES else ""
     page.field("lines" if len(files) == 1 else "at", ", ".join(places[:MOST_PLACES]) + more)
     page.print()
