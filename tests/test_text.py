@@ -1,0 +1,100 @@
+"""Terms, dates, values and cue words."""
+
+import re
+import tomllib
+from datetime import date
+from pathlib import Path
+
+import pytest
+
+from curator.claims.values import find_values, is_same_value
+from curator.text.cues import cue_kinds, language_files
+from curator.text.dates import find_dates
+from curator.text.terms import terms
+
+
+@pytest.mark.parametrize(
+    ("text", "query"),
+    [
+        ("orders-lumen", "lumen"),
+        ("orders-lumen", "orders_lumen"),
+        ("bulkExport", "exports"),
+        ("tools/backup.py", "backup.py"),
+        ("GitHub", "github"),
+        ("54,000", "54000"),
+        ("v2.4.1", "2.4.1"),
+        ("сервером", "серверы"),
+        ("博客部署在杭州", "杭州"),
+    ],
+)
+def test_a_text_holds_the_terms_of_its_parts_and_forms(text, query):
+    assert set() < set(terms(query)) <= set(terms(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2026-03-04", "2026/3/4", "04.03.2026", "20260304", "4th of March", "Mar 4, 2026", "3月4日", "4 марта"],
+)
+def test_a_date_in_each_spelling(text):
+    assert [found.day for found in find_dates(text, date(2026, 3, 20))] == [date(2026, 3, 4)]
+
+
+@pytest.mark.parametrize("text", ["01/02/2026", "2026-02-30", "v2026.3.4", "10-15%", "it may 3 times"])
+def test_no_date_is_guessed(text):
+    assert find_dates(text, date(2026, 3, 20)) == []
+
+
+def test_a_date_without_a_year_takes_the_nearest():
+    assert find_dates("Dec 30", date(2026, 1, 2))[0].day == date(2025, 12, 30)
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("the port is 8080", ["port"]),
+        ("10.0.0.5:8080", ["ip", "port"]),
+        ("v2.4 on Fridays at 7pm", ["version", "weekday", "time"]),
+        ("4 workers with retries=3", ["number", "setting"]),
+        ("Phase 3, #12 and sha256", []),
+    ],
+)
+def test_values_have_kinds(text, kinds):
+    assert [value.kind for value in find_values(text)] == kinds
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same"),
+    [
+        ("2pm", "14:00", True),
+        ("$12k", "12,000 USD", True),
+        ("120 min", "2小时", True),
+        ("2 GB", "2048MB", True),
+        ("v2.4", "2.4.1", True),
+        ("v2.4", "2.41.0", False),
+        ("$5", "€5", False),
+        ("2am", "14:00", False),
+    ],
+)
+def test_spellings_of_one_value(one, other, is_same):
+    assert is_same_value(*find_values(one), *find_values(other)) == is_same
+
+
+def test_the_longest_cue_wins_and_identifiers_signal_nothing():
+    assert "negation" in cue_kinds("no") - cue_kinds("no longer")
+    assert "removed" in cue_kinds("deleted") - cue_kinds("deleted-items.sh")
+
+
+def test_the_manual_lists_exactly_the_kinds_of_cue():
+    page = (Path(__file__).parents[1] / "docs/languages.md").read_text("utf-8")
+    kinds = {kind for path in language_files() for kind in tomllib.loads(path.read_text("utf-8"))}
+    assert set(re.findall(r"^\| `(\w+)` \|", page, re.M)) == kinds
+
+
+def test_a_user_can_add_a_language(scratch, home, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "config"))
+    scratch.commit("2026-03-02", {"MEMORY.md": "- Plotwell: Diagramme\n"})
+    scratch.write({"memory/2026-03-09.md": "- Plotwell deinstalliert.\n"})
+    assert scratch.json("scan")["findings"] == []
+    (folder := home / "config/curator/languages").mkdir(parents=True)
+    (folder / "de.toml").write_text('removed = "deinstallier*, entfernt"\n')
+    assert [found["check"] for found in scratch.json("scan")["findings"]] == ["outdated"]
