@@ -9,7 +9,7 @@ from curator_tui.tabs.review import ReviewTab
 
 from curator.api.demo import example_workspace
 
-SIZE = 124, 34
+SIZE = 132, 39
 SUBJECT = "staging database"
 
 

@@ -25,6 +25,7 @@ def piloted(test):
 class Owner:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
+        self.app.animation_level = "none"
         self.review, self.memory, self.history = self.app.tabs[:3]
 
     async def until(self, holds):

@@ -150,6 +150,7 @@ async def test_bulk_accept_shows_its_work_first_and_is_one_undo(scratch, memory)
         assert memory.read_text() == MEMORY.replace("5432", "6543").replace("02:00", "03:30")
         await owner.press("u")
         assert memory.read_text() == MEMORY and len(owner.queue) == 2
+        assert owner.review.position == 0
 
 
 @piloted

@@ -158,3 +158,10 @@ def test_demo_opens_the_app_in_a_terminal(home):
             seen += os.read(ours, 65536)
     os.close(ours)
     assert demo.returncode == 0 and not list(home.iterdir())
+
+
+def test_the_help_of_every_command_loads_no_textual():
+    code = "import sys; from curator.cli.group import curator; curator(['--help'], standalone_mode=False)"
+    code += "; sys.exit('textual' in sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0 and "review" in done.stdout

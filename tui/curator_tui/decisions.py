@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from curator import Finding
 from curator.api import review
 from curator.api.review import Outcome, Result
-from curator.cli.views.page import counted, place
+from curator.cli.views.page import place
 from curator.workspace.entry import Entry
 from curator_tui.desk import Desk, Taken
 from curator_tui.dialogs.choose import Choose
@@ -45,6 +45,7 @@ class Decisions:
 
     def archive(self, desk: Desk, entry: Entry) -> None:
         edit = partial(review.archive, desk.as_shown(), [entry.id])
+        desk.archived.add(entry.id)
         self._start(partial(self._write, edit), desk, {entry.id: desk.findings_on(entry.id)})
 
     def reject(self, desk: Desk, finding: Finding) -> None:
@@ -66,24 +67,18 @@ class Decisions:
         """With no operation, the last batch that still stands."""
 
         async def work() -> Result | None:
-            undo = partial(asyncio.to_thread, review.undo, self._app.root, operations)
-            anyway = bool(self.write_anyway)
-            # Only the trust record can make the difference between these two trials.
-            if (
-                not anyway
-                and not (await undo(dry_run=True)).ok
-                and (await undo(dry_run=True, write_anyway=True)).ok
-            ):
+            undo, anyway = partial(review.undo, self._app.root, operations), bool(self.write_anyway)
+            if not anyway and await asyncio.to_thread(_is_guarded, undo):
                 choices = {"Leave the file alone": False, "Write the file anyway": True}
                 anyway = bool(await self._app.push_screen_wait(Choose(_GUARDED, choices, _RISK)))
                 if not anyway:
                     return None
-            result = await undo(write_anyway=anyway)
+            result = await asyncio.to_thread(undo, write_anyway=anyway)
             undone = [outcome.id for outcome in result.outcomes if outcome.status == "undone"]
             taken = [each for operation in undone for each in self._taken_by.pop(operation, [])]
             if taken and self._app.desk:
                 self._app.desk.put_back(taken)
-                self._app.redraw(returned=taken[0][1])
+                self._app.redraw(returned=min(taken, key=lambda each: each[0])[1])
             return result
 
         self._start(work, None, {})
@@ -144,6 +139,11 @@ class Decisions:
         self._app.journal_changed()
 
 
+def _is_guarded(undo: Callable[..., Result]) -> bool:
+    """Only the trust record can make the difference between these two trials."""
+    return not undo(dry_run=True).ok and undo(dry_run=True, write_anyway=True).ok
+
+
 def _news(outcomes: Sequence[Outcome]) -> str:
     if not outcomes:
         return "Nothing to undo."
@@ -152,4 +152,4 @@ def _news(outcomes: Sequence[Outcome]) -> str:
         return f"{'✗' if only.status == 'refused' else '✓'} {place(only.file, only.line)}: {only.message}"
     tally = Counter(outcome.status for outcome in outcomes)
     parts = ", ".join(f"{number} {status}" for status, number in tally.items())
-    return f"{counted(len(outcomes), 'change')}: {parts}."
+    return f"{'!' if tally['refused'] else '✓'} {parts}"

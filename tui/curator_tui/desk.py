@@ -18,6 +18,8 @@ class Desk:
         self.record = Record(report)
         self.findings = list(report.findings)
         self.pinned = set(report.pinned)
+        self.archived: set[str] = set()
+        """Entries that were sent to the archive after the scan."""
         self._assessments = {each.claim.entry.id: each for each in report.entries}
 
     def assessment_of(self, finding: Finding) -> Assessment | None:

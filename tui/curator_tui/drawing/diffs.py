@@ -8,21 +8,22 @@ from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, Sheet, literal
 # Bold and underline mark the words where there is no colour.
 _REMOVED = f"bold underline {BAD} on $error 20%"
 _ADDED = f"bold underline {GOOD} on $success 20%"
-_MINUS, _PLUS = literal("- ", f"bold {BAD}"), literal("+ ", f"bold {GOOD}")
+# Where less than this share stays, marking single words only hides that the text was replaced.
+_LEAST_KEPT = 0.3
 
 
 def add_change(sheet: Sheet, old: str, new: str) -> None:
     """Either side may be empty."""
-    if old and new:
-        runs = _runs(_WORD.findall(old), _WORD.findall(new))
+    runs = _runs(_WORD.findall(old), _WORD.findall(new)) if old and new else []
+    kept = sum(len(words) for same, words, _ in runs if same)
+    if kept > _LEAST_KEPT * min(len(old), len(new)):
         before = Content("").join(literal(words, "" if same else _REMOVED) for same, words, _ in runs)
         after = Content("").join(literal(words, "" if same else _ADDED) for same, _, words in runs)
     else:
         before, after = literal(old, BAD), literal(new, GOOD)
-    if old:
-        sheet.add(before, literal("▌", BAD) + _MINUS, literal("▌  ", BAD))
-    if new:
-        sheet.add(after, literal("▌", GOOD) + _PLUS, literal("▌  ", GOOD))
+    for side, sign, style in ((before, "-", BAD), (after, "+", GOOD)):
+        for line in side.split("\n", allow_blank=True) if side else ():
+            sheet.add(line, literal(f"▌{sign} ", f"bold {style}"), literal("▌  ", style))
 
 
 def add_patch(sheet: Sheet, patch: str) -> None:

@@ -28,10 +28,14 @@ class Block(NamedTuple):
     first: int
     lines: list[str]
     assessment: Assessment | None
+    struck: bool = False
 
     @property
     def last(self) -> int:
         return self.first + len(self.lines) - 1
+
+    def struck_if_in(self, entry_ids: Collection[str]) -> "Block":
+        return self._replace(struck=bool(self.assessment and self.assessment.claim.entry.id in entry_ids))
 
     def mentions(self, words: str) -> bool:
         return any(words.lower() in line.lower() for line in self.lines)
@@ -55,6 +59,7 @@ def block_sheet(
             fate = "cuts the file" if fit.certain else "keeps only a digest from"
             sheet.add(literal(f"The host {fate} here: {fit.reason}.", f"bold {BAD}"), _rule())
         style = MUTED if number in cut else "bold $text-accent" if number in headings else ""
+        style = f"strike {MUTED}" if block.struck else style
         text = literal(line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…", style)
         gutter = _gutter(block.assessment, flagged) if number == block.first else literal(" " * _GUTTER)
         edge = literal("╎ ", BAD) if number in cut else literal("│ ", "$foreground 25%")

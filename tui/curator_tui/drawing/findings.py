@@ -49,7 +49,7 @@ def queue_row(finding: Finding, *, one_line: bool) -> Content:
 
 def fix_in_words(finding: Finding) -> str:
     if finding.fix is None:
-        return "none proposed"
+        return "none proposed; edit the entry, or set the finding aside"
     return _FIXES.get(finding.fix.action, finding.fix.action).format(target=finding.fix.target)
 
 

@@ -6,6 +6,7 @@ from textual.content import Content
 
 from curator.api.review import Diff, Operation
 from curator.cli.views.page import place
+from curator.text.plain import plain, shorten
 from curator.text.terminal import printable_line
 from curator_tui.drawing.diffs import add_change, add_patch
 from curator_tui.drawing.sheet import GOOD, LINK, MUTED, WARY, Sheet, literal
@@ -21,6 +22,7 @@ def operation_row(operation: Operation) -> Content:
         literal(f"{_STATES[operation.state]}{operation.kind:<8}", f"bold {style}")
         + literal(f"{operation.time.astimezone():%m-%d %H:%M}  ", MUTED)
         + summary
+        + literal(f"\n  {shorten(plain(operation.new or operation.old), 200)}", MUTED)
     )
 
 

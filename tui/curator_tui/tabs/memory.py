@@ -164,9 +164,9 @@ class MemoryTab(CuratorTab):
         headings = {heading.first for heading in desk.report.documents[name].headings}
         flagged = {each.lines[0] for each in desk.findings if each.file == name and each.confidence != "low"}
         fit = desk.fits.get(name)
+        blocks = [block.struck_if_in(desk.archived) for block in self.blocks[name]]
         self.rows.set_options(
-            block_sheet(block, fit, headings, block.first in flagged, self._sought)
-            for block in self.blocks[name]
+            block_sheet(block, fit, headings, block.first in flagged, self._sought) for block in blocks
         )
         self.rows.scroll_y = scrolled
         self.rows.border_title = literal(name)
