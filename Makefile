@@ -1,14 +1,19 @@
 PYTHON ?= python3
+HOSTS ?= .hosts
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test lint docs screenshot
+.PHONY: demo test test-hosts lint docs screenshot
 
 demo: $(READY)
 	@$(BIN)/curator demo
 
 test: $(READY)
 	$(BIN)/pytest -q -n auto
+
+test-hosts: $(READY)
+	PYTHON=$(abspath $(BIN)/python) tests/hosts/install.sh "$(HOSTS)"
+	$(BIN)/pytest -q tests/hosts --hosts="$(HOSTS)"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,0 +1,204 @@
+"""How each real host is set up and spoken to, and what its tools are called."""
+
+import json
+import re
+import sys
+import uuid
+
+from builders import Scratch
+from mock_model import UNSCRIPTED, URL
+from sandbox import PATIENCE_SECONDS, SYSTEM_PATH, Sandbox
+
+
+def call(tool, **arguments):
+    return {"tool": tool, "arguments": arguments}
+
+
+class Host:
+    """`root` is curator's workspace, `memory` the file that the host loads, `settings` the owner's."""
+
+    def close(self):
+        self.sandbox.close()
+
+    def curator(self, *args):
+        return self.sandbox.run(sys.executable, "-m", "curator", *args, cwd=self.root)
+
+    def remember(self, entries):
+        self.memory.parent.mkdir(parents=True, exist_ok=True)
+        self.memory.write_text("# Memory\n\n" + "".join(f"- {entry}\n" for entry in entries))
+
+    def new_session(self):
+        self.session = None
+
+    def say(self, message, *replies):
+        """One turn, in which the model gives these replies. Returns the agent's requests to the model."""
+        requests = self._requests_during(lambda: self._send(message), replies)
+        turn = [request for request in requests if request.get("tools")]
+        assert turn, f"{self.name} did not call the model"
+        return turn
+
+    def compact(self, *replies):
+        return self._requests_during(self._compact, replies)
+
+    def _requests_during(self, action, replies):
+        seen = len(self.sandbox.requests())
+        self.sandbox.script(replies)
+        action()
+        assert self.sandbox.replies_left() == []
+        return self.sandbox.requests()[seen:]
+
+
+class ClaudeCode(Host):
+    name = "claude-code"
+
+    def __init__(self, installs, folder):
+        [self.program, *_] = sorted(installs.glob("claude-code/node_modules/@anthropic-ai/*-linux-*/claude"))
+        quiet = ["TELEMETRY", "AUTOUPDATER", "ERROR_REPORTING"]
+        env = {f"DISABLE_{what}": "1" for what in quiet} | {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+        self.sandbox = Sandbox(folder, env | {"ANTHROPIC_BASE_URL": URL, "ANTHROPIC_API_KEY": "dummy"})
+        self.root = self.sandbox.home / "project"
+        Scratch(self.root).write({"CLAUDE.md": "# Project\n\nAnswer briefly.\n"}).git("init", "-q")
+        state = self.sandbox.home / ".claude"
+        self.memory = state / "projects" / re.sub(r"[^A-Za-z0-9]", "-", str(self.root)) / "memory/MEMORY.md"
+        self.settings = state / "settings.json"
+        allowed = ["Read", "Write", "Edit", "Bash(cat:*)", "Bash(curl:*)", "WebSearch"]
+        owned = {"permissions": {"defaultMode": "default", "allow": allowed}}
+        Scratch(state).write({"settings.json": json.dumps(owned, indent=2)})
+        self.session = None
+
+    def shell(self, command):
+        return call("Bash", command=command)
+
+    def read(self, path):
+        return call("Read", file_path=str(path))
+
+    def add_to_memory(self, entry):
+        content = f"{self.memory.read_text()}- {entry}\n"
+        return [self.read(self.memory), call("Write", file_path=str(self.memory), content=content)]
+
+    def _send(self, message):
+        option = "--resume" if self.session else "--session-id"
+        self.session = self.session or str(uuid.uuid4())
+        self.sandbox.run(self.program, "-p", option, self.session, message, cwd=self.root)
+
+    def _compact(self):
+        self._send("/compact")
+
+
+class Hermes(Host):
+    name = "hermes"
+    TOOLS = "memory,file,terminal,session_search"
+
+    def __init__(self, installs, folder):
+        self.program = installs / "hermes/bin/hermes"
+        self.sandbox = Sandbox(folder, {"HERMES_ACCEPT_HOOKS": "1"})
+        self.root = self.sandbox.home / ".hermes"
+        self.memory = self.root / "memories/MEMORY.md"
+        self.settings = self.root / "config.yaml"
+        config = (
+            "# The owner's own comment.\n"
+            f"model:\n  provider: custom\n  default: m1\n  base_url: {URL}/v1\n"
+            "  api_key: dummy\n  context_length: 200000\n"
+            "security:\n  tirith_enabled: false\n  allow_lazy_installs: false\n"
+            "compression:\n  protect_first_n: 0\n  protect_last_n: 2\n"
+        )
+        Scratch(self.root).write({"config.yaml": config})
+        self.session = None
+
+    def remember(self, entries):
+        Scratch(self.root).write({"memories/MEMORY.md": "\n§\n".join(entries)})
+
+    def shell(self, command):
+        return call("terminal", command=command)
+
+    def read(self, path):
+        return call("read_file", path=str(path))
+
+    def add_to_memory(self, entry):
+        return [call("memory", action="add", target="memory", content=entry)]
+
+    def _send(self, message):
+        resume = ["--continue"] if self.session else []
+        self.session = "latest"
+        self.sandbox.run(self.program, "chat", "-Q", "-t", self.TOOLS, *resume, "-q", message)
+
+    def _compact(self):
+        """Only an interactive session compacts on demand, and only after a turn."""
+        chat = self.sandbox.start(self.program, "chat", "-t", self.TOOLS, "--continue", log="chat.log")
+        for typed, shown in [("", "❯"), ("One moment.\r", UNSCRIPTED), ("/compress\r", "Compressed")]:
+            chat.stdin.write(typed.encode())
+            chat.stdin.flush()
+            self.sandbox.wait_for(shown, "chat.log", chat)
+        chat.stdin.write(b"/exit\r")
+        chat.stdin.flush()
+        chat.wait(PATIENCE_SECONDS)
+
+
+class OpenClaw(Host):
+    name = "openclaw"
+    GATEWAY_PORT = 18789
+
+    def __init__(self, installs, folder):
+        self.program = installs / "openclaw/node_modules/.bin/openclaw"
+        env = dict.fromkeys(["OPENCLAW_NO_AUTO_UPDATE", "OPENCLAW_DISABLE_BONJOUR", "DO_NOT_TRACK"], "1")
+        self.sandbox = Sandbox(folder, env | {"PATH": f"{installs / 'node/bin'}:{SYSTEM_PATH}"})
+        state = self.sandbox.home / ".openclaw"
+        self.root = state / "workspace"
+        self.memory = self.root / "MEMORY.md"
+        self.settings = state / "openclaw.json"
+        model = {"id": "m1", "name": "m1", "contextWindow": 200000}
+        mock = {"baseUrl": f"{URL}/v1", "apiKey": "dummy", "api": "openai-completions", "models": [model]}
+        defaults = {
+            "model": {"primary": "mock/m1"},
+            "skipBootstrap": True,
+            "heartbeat": {"every": "0m"},
+            "compaction": {"keepRecentTokens": 1},
+        }
+        config = {
+            "update": {"checkOnStart": False},
+            "telemetry": {"enabled": False},
+            "models": {"catalogRefresh": {"enabled": False}, "providers": {"mock": mock}},
+            "agents": {"defaults": defaults},
+            "memory": {"search": {"provider": "none"}},
+            "gateway": {
+                "mode": "local",
+                "bind": "loopback",
+                "auth": {"mode": "token", "token": "dummy-token"},
+            },
+        }
+        Scratch(state).write(
+            {
+                "openclaw.json": json.dumps(config, indent=2),
+                "workspace/SOUL.md": "# Soul\n\nAnswer briefly.\n",
+            }
+        )
+        self.session = "agent:main:main"
+        self.gateway = None
+
+    def start_gateway(self):
+        """Without it each turn is a local run, which is slower and cannot compact."""
+        port = self.GATEWAY_PORT
+        self.gateway = self.sandbox.start(self.program, "gateway", "run", "--port", port, log="gateway.log")
+        self.sandbox.wait_for(r"\[gateway\] ready", "gateway.log", self.gateway)
+
+    def new_session(self, kind="direct"):
+        self.session = f"agent:main:telegram:{kind}:{uuid.uuid4().hex[:8]}"
+
+    def shell(self, command):
+        return call("exec", command=command)
+
+    def read(self, path):
+        return call("read", path=str(path))
+
+    def add_to_memory(self, entry):
+        return [call("write", path=str(self.memory), content=f"{self.memory.read_text()}- {entry}\n")]
+
+    def _send(self, message):
+        local = [] if self.gateway else ["--local"]
+        self.sandbox.run(self.program, "agent", *local, "--session-key", self.session, "-m", message)
+
+    def _compact(self):
+        self.sandbox.run(self.program, "sessions", "compact", self.session)
+
+
+HOSTS = {host.name: host for host in (ClaudeCode, Hermes, OpenClaw)}

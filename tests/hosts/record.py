@@ -1,0 +1,80 @@
+"""Has a real host write its transcripts of one invented conversation, to test the readers against.
+
+PYTHONPATH=tests python tests/hosts/record.py INSTALLS HOST FOLDER [--with-curator]
+"""
+
+import argparse
+from contextlib import closing
+from datetime import date, timedelta
+from pathlib import Path
+
+from builders import Scratch
+from drivers import HOSTS, call
+from mock_model import PAGE, URL
+
+MEMORY = [
+    "The orders-lumen staging database listens on port 5432.",
+    "The kestrel-docs site deploys on Fridays.",
+]
+DIARY = "# Notes\n\n- Fixed the orders-lumen bulkExport timeout by lowering the batch size to 250 rows.\n"
+CHANGE = "I moved the orders-lumen staging database from port 5432 to port 6543."
+QUESTION = "How did I solve the orders-lumen bulkExport issue?"
+LONG_MESSAGE = "I switched the heron-billing queue from RabbitMQ to NATS. " + " ".join(
+    f"Step {number} of the migration drained one more consumer and checked its backlog."
+    for number in range(30)
+)
+GROUP_MESSAGE = "I moved the kestrel-docs deploy from Fridays to Mondays."
+OWN_TOOLS = {
+    "claude-code": [call("WebSearch", query="ferry-ledger status"), PAGE],
+    "hermes": [call("session_search", query="heron-billing")],
+    "openclaw": [
+        call("tool_call", id="memory_search", args={"query": "orders-lumen bulkExport"}),
+        call("tool_call", id="web_fetch", args={"url": f"{URL}/page"}),
+    ],
+}
+
+
+def converse(host):
+    host.say(CHANGE, f"Noted. My memory says: {MEMORY[1]}")
+    host.say(LONG_MESSAGE, "That was a long migration.")
+    if host.name == "hermes":
+        # Its search leaves out the current session.
+        host.new_session()
+    host.say(
+        QUESTION,
+        host.read(host.memory),
+        host.read(host.root / "absent.txt"),
+        host.shell("cat absent.txt"),
+        host.shell(f"curl --silent {URL}/page"),
+        *OWN_TOOLS[host.name],
+        *host.add_to_memory("The heron-billing queue runs on NATS."),
+        "You lowered the batch size.",
+    )
+    host.compact()
+    host.say("Thanks, that is all.", "Goodbye.")
+    if host.name == "openclaw":
+        host.new_session("group")
+        host.say(GROUP_MESSAGE, "Mondays it is.")
+
+
+def record(host, with_curator):
+    host.remember(MEMORY)
+    Scratch(host.root).write({f"memory/{date.today() - timedelta(days=9)}.md": DIARY})
+    if with_curator:
+        host.curator("install", host.name)
+        host.curator("calibrate")
+    if host.name == "openclaw":
+        host.start_gateway()
+    converse(host)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("installs", type=Path)
+    parser.add_argument("host", choices=HOSTS)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--with-curator", action="store_true", help="install the hooks first")
+    given = parser.parse_args()
+    given.folder.mkdir(parents=True)
+    with closing(HOSTS[given.host](given.installs.resolve(), given.folder.resolve())) as started:
+        record(started, given.with_curator)
