@@ -18,6 +18,7 @@ COMMANDS = {
     "review": "curator.cli.review",
     "show": "curator.cli.show",
     "search": "curator.cli.search",
+    "prompt": "curator.cli.prompt",
     "recall": "curator.cli.recall",
     "novelty": "curator.cli.novelty",
     "calibrate": "curator.cli.calibrate",

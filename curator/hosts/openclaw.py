@@ -28,7 +28,7 @@ class BootstrapLimit(Limit):
     head, tail, certain = 0.75, 0.25, True
 
     def size(self, text: str) -> int:
-        return _units(text.rstrip())
+        return utf16_units(text.rstrip())
 
     def fit(self, text: str, spent: int = 0) -> Fit:
         size = self.size(text)
@@ -36,7 +36,7 @@ class BootstrapLimit(Limit):
         if size <= room:
             return Fit(size, room)
         kept = max(0, room - _CUT_MARKER_CHARS)
-        starts = [0, *accumulate(_units(line) + 1 for line in text.rstrip().split("\n"))]
+        starts = [0, *accumulate(utf16_units(line) + 1 for line in text.rstrip().split("\n"))]
         # A line is whole even if its line end is cut.
         first = bisect_right(starts, int(kept * self.head) + 1) if kept else 1
         last = bisect_right(starts, size - int(kept * self.tail) - 1)
@@ -52,7 +52,7 @@ class AgentsLimit(BootstrapLimit):
     head, tail, certain = 0.45, 0.15, False
 
 
-def _units(text: str) -> int:
+def utf16_units(text: str) -> int:
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 

@@ -1,44 +1,103 @@
 """The prompt as a hook serves it: the files as they are now, and the last plan. Standard library only."""
 
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING
 
-from curator.workspace import Workspace
+from curator.prompt.plan import (
+    Addition,
+    Audience,
+    CacheState,
+    Plan,
+    Served,
+    ServedFile,
+    digest_of,
+    journal_stamp,
+    load_plan,
+    loaded_texts,
+    read_text,
+    stamp_of,
+)
+from curator.workspace import Workspace, WorkspaceFile
 
-Audience = Literal["private", "group"]
-CacheState = Literal["warm", "behind", "cold"]
+if TYPE_CHECKING:
+    from curator.journal.decisions import Decision
 
-
-class ServedFile(NamedTuple):
-    name: str
-    path: Path
-    """With links resolved."""
-    host: str
-    content: str
-    """Empty for a private file when the audience is a group."""
-    changed: bool
-    """The content differs from the file on disk."""
-
-
-class Addition(NamedTuple):
-    """For a host that loads the file itself. The text is masked, and ready to be shown."""
-
-    file: str
-    line: int
-    text: str
-
-
-class Served(NamedTuple):
-    files: list[ServedFile]
-    """Those that the host loads, in its order."""
-    corrections: list[Addition]
-    """What is wrong in the files on disk: accepted overlays, and entries that newer evidence overtakes."""
-    past_cut: list[Addition]
-    """Entries that belong in the prompt, but lie where the host cuts the file on disk."""
-    cache: CacheState
-    """Unless it is warm, the caller should start `curator.api.prompt.refresh`."""
+__all__ = ["Addition", "Audience", "CacheState", "Served", "ServedFile", "serve"]
 
 
 def serve(workspace: Workspace, day: date, audience: Audience = "private") -> Served:
-    raise NotImplementedError
+    """Never text older than the files. It writes nothing, and starts nothing."""
+    texts, plan = loaded_texts(workspace.static), load_plan(workspace)
+    if plan is None or plan.texts != digest_of(texts) or _has_new_decisions(workspace, plan):
+        return _served_afresh(workspace, texts, plan, audience)
+    contents, corrections, past_cut = plan.served["private" if audience == "private" else "group"]
+    is_current = plan.day == day.isoformat() and plan.stamps == stamp_of(*plan.watched)
+    return Served(
+        [
+            ServedFile(file.name, file.path, file.host, content, content != text)
+            for (file, text), content in zip(texts.items(), contents, strict=True)
+        ],
+        [Addition(*each) for each in corrections],
+        [Addition(*each) for each in past_cut],
+        "warm" if is_current else "behind",
+    )
+
+
+def decisions_of(workspace: Workspace) -> "list[Decision]":
+    """As a scan does, it goes on without a journal that cannot be used."""
+    from curator.journal import Journal, JournalError
+    from curator.journal.decisions import read_decisions
+
+    try:
+        return read_decisions(Journal(workspace))
+    except JournalError:
+        return []
+
+
+def _has_new_decisions(workspace: Workspace, plan: Plan) -> bool:
+    if plan.journal == journal_stamp(workspace):
+        return False
+    return plan.decisions != [each.id for each in decisions_of(workspace)]
+
+
+def _served_afresh(
+    workspace: Workspace, texts: Mapping[WorkspaceFile, str], plan: Plan | None, audience: Audience
+) -> Served:
+    # Imported here, because compiling their patterns would double the time of a warm start.
+    from curator.journal.decisions import field, pins, standing
+    from curator.journal.overlays import read_overlays
+    from curator.prompt.blocks import PINNED, SOUND, Mark
+    from curator.prompt.views import Knowledge, served_from
+
+    decisions, seen = decisions_of(workspace), set(plan.decisions if plan else ())
+    recent = (each for each in standing(decisions, "reject", "snooze") if each.id not in seen)
+    dismissed = {field(each.finding, "id", "") for each in recent}
+    pinned = {(pin.file, pin.text) for pin in pins(decisions)}
+
+    def as_decided(name: str, mark: Mark) -> Mark:
+        if mark.finding and mark.finding in dismissed:
+            mark = mark._replace(correction="", tier=min(mark.tier, SOUND))
+        return mark._replace(tier=PINNED) if (name, mark.text) in pinned else mark
+
+    saved = plan.marks if plan else {}
+    marks = {name: [as_decided(name, Mark(*mark)) for mark in each] for name, each in saved.items()}
+    knowledge = Knowledge(marks, read_overlays(decisions), _credentials(texts, plan))
+    return served_from(texts, knowledge, audience)._replace(cache="behind" if plan else "cold")
+
+
+def _credentials(texts: Mapping[WorkspaceFile, str], plan: Plan | None) -> set[str]:
+    """The values that are labelled in one place, and must be masked in the others too."""
+    from curator.text.credentials import find_credentials, traced_values
+
+    values, unread = set(), set(texts.values())
+    holders: dict[str, str] = {}
+    for path, stamp, start, end in plan.credentials if plan else ():
+        if path not in holders:
+            holders[path] = read_text(Path(path)) or ""
+        if stamp == stamp_of(path):
+            values.add(holders[path][start:end])
+        else:
+            unread.add(holders[path])
+    return values.union(*(traced_values(text, find_credentials(text)) for text in unread)) - {""}

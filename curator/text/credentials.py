@@ -7,7 +7,10 @@ from curator.text.credential_labels import find_labelled
 from curator.text.credential_shapes import find_shapes
 from curator.text.credential_values import MASK, Credential
 
-__all__ = ["MASK", "Credential", "find_credentials", "mask", "masked_spans"]
+__all__ = ["MASK", "Credential", "find_credentials", "mask", "masked_spans", "traced_values"]
+
+# A shorter or plainer value could be an ordinary word elsewhere.
+_SHORTEST_TRACED_VALUE = 8
 
 Span = tuple[int, int]
 
@@ -22,6 +25,12 @@ def find_credentials(text: str) -> list[Credential]:
         else:
             found.append(each)
     return found
+
+
+def traced_values(text: str, found: Iterable[Credential]) -> set[str]:
+    """Those of a text's credentials that should be masked in other places too."""
+    values = {text[each.start : each.end] for each in found if each.certain}
+    return {v for v in values if len(v) >= _SHORTEST_TRACED_VALUE and not v.isalpha() and "\n" not in v}
 
 
 def masked_spans(text: str, known: Collection[str] = ()) -> list[Span]:

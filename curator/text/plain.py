@@ -2,6 +2,9 @@
 
 import re
 
+from curator.text.hidden import without_hidden
+from curator.text.remarks import without_remarks
+
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 LINE_MARKER = re.compile(r"(?m)^[ \t]*(?:>[ \t]?){0,8}(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]+)?")
 _LINK = re.compile(r"!?\[([^\[\]\n]{1,200})\]\(([^()\s]{1,500})\)")
@@ -17,8 +20,8 @@ def split_lines(text: str) -> list[str]:
 
 
 def plain(markdown: str) -> str:
-    """One line without list markers, emphasis, comments, host tags or struck-out words."""
-    text = LINE_MARKER.sub("", markdown)
+    """One line without list markers, emphasis, comments, tags, hidden text or struck-out words."""
+    text = LINE_MARKER.sub("", without_remarks(without_hidden(markdown)))
     if "<!--" in text:
         text = _without_comments(text)
     if "[" in text:

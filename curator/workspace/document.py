@@ -7,6 +7,7 @@ from typing import Literal
 
 from curator.errors import Problem
 from curator.text.plain import plain, split_lines
+from curator.text.remarks import is_remark
 from curator.workspace.entry import Document, Entry
 from curator.workspace.markdown import EntryWalker, parse_blocks
 
@@ -23,7 +24,8 @@ _GENERATED_BLOCK = re.compile(r"<!-- ?(?:openclaw:dreaming:\w+|curator:\w+):(sta
 def parse_document(file: str, masked_text: str, syntax: Syntax = "markdown") -> Document:
     """Never raises on any text: what cannot be read is left out and named in `problems`."""
     lines = split_lines(masked_text)
-    visible = list(lines)
+    # A view that was written back holds our own remarks, which are no entries.
+    visible = ["" if is_remark(line) else line for line in lines]
     faults = _hide_long_lines(visible)
     front_matter: Mapping[str, object] = {}
     headings: list[Entry] = []

@@ -6,15 +6,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from curator.errors import Problem
-from curator.text.credentials import find_credentials, mask
+from curator.text.credentials import find_credentials, mask, traced_values
 from curator.text.plain import split_lines
 from curator.workspace import WorkspaceFile
 from curator.workspace.document import parse_document
 from curator.workspace.entry import CredentialSite, Document
 from curator.workspace.reading import UnreadableError, decode, read_bytes
-
-# A shorter or plainer value could be an ordinary word elsewhere.
-_SHORTEST_TRACED_VALUE = 8
 
 
 class FileText(NamedTuple):
@@ -33,10 +30,7 @@ class FileText(NamedTuple):
         sites = [
             CredentialSite(bisect_right(ends, each.start) + 1, each.kind, each.certain) for each in found
         ]
-        values = {self.text[each.start : each.end] for each in found if each.certain}
-        return sites, {
-            v for v in values if len(v) >= _SHORTEST_TRACED_VALUE and not v.isalpha() and "\n" not in v
-        }
+        return sites, traced_values(self.text, found)
 
     def document(self, known: Collection[str] = ()) -> Document:
         document = parse_document(self.file.name, mask(self.text, known), self.file.syntax)

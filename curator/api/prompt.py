@@ -1,0 +1,107 @@
+"""Build what the agent is given at the start of a session."""
+
+import os
+import tempfile
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+from curator.api.audit import Folder, open_workspace
+from curator.api.schema import SCHEMA
+from curator.errors import CuratorError
+from curator.journal import JournalError
+from curator.journal.snapshots import take_snapshots
+from curator.prompt.building import Prompt, PromptEntry, PromptFile, build_prompt, inputs_of, plan_of
+from curator.prompt.calibration import current_calibration
+from curator.prompt.plan import Audience, save_plan
+from curator.scanning.report import Report
+from curator.scanning.scan import scan, with_index
+from curator.workspace import Workspace
+
+__all__ = ["Audience", "Prompt", "PromptEntry", "PromptFile", "build", "prompt_data", "refresh", "write"]
+
+
+def build(
+    report: Report, *, audience: Audience = "private", memory_chars: int | None = None, diaries: bool = False
+) -> Prompt:
+    """The static layer under the host's limits. `memory_chars` replaces the limit of the memory file."""
+    return build_prompt(report, audience, memory_chars, diaries)
+
+
+def refresh(workspace: Workspace | Folder = None, *, as_of: date | None = None) -> Report:
+    """Leave in the cache all that the hooks need: the index, the plan and recall's threshold."""
+    found = workspace if isinstance(workspace, Workspace) else open_workspace(workspace)
+    day = as_of or date.today()
+    _keep_copies(found)
+    inputs = inputs_of(found)
+    report = scan(found, day)
+    save_plan(found, plan_of(report, inputs))
+    with_index(found, day, lambda index: current_calibration(index, found.cache_dir))
+    return report
+
+
+def write(workspace: Workspace, text: str, output: Path) -> None:
+    """Replace `output` in one step, readable by its owner alone. It cannot be a file of the memory."""
+    target = Path(os.path.realpath(output.expanduser()))
+    if any(file.path == target for file in workspace.static) or _is_note(workspace, target):
+        raise CuratorError(
+            f"{output} would be read as memory; write the prompt elsewhere, or to a .txt file."
+        )
+    if target.exists() and not target.is_file():
+        raise CuratorError(f"{output} is not a regular file.")
+    # An agent is about to get a view, and may write it back.
+    _keep_copies(workspace)
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".curator-") as folder:
+            draft = Path(folder) / "prompt"
+            draft.touch(mode=0o600)
+            draft.write_bytes(text.encode("utf-8", "backslashreplace"))
+            draft.replace(target)
+    except OSError as error:
+        raise CuratorError(f"{output} cannot be written: {error.strerror}") from error
+
+
+def prompt_data(prompt: Prompt, *, explain: bool = False) -> dict[str, object]:
+    files = [
+        {
+            "file": file.name,
+            "content": file.content,
+            "changed": file.changed,
+            "size": file.size,
+            "budget": file.budget,
+        }
+        for file in prompt.files
+    ]
+    data = {
+        "schema": SCHEMA,
+        "as_of": prompt.as_of.isoformat(),
+        "files": files,
+        "omitted": [_entry_data(entry) for entry in prompt.omitted],
+    }
+    if explain:
+        data["kept"] = [_entry_data(entry) for file in prompt.files for entry in file.entries if entry.kept]
+    return data
+
+
+def _entry_data(entry: PromptEntry) -> dict[str, object]:
+    place = list(entry.lines) if entry.lines[0] else None
+    return {
+        "file": entry.file,
+        "lines": place,
+        "text": entry.text,
+        "reason": entry.why,
+        "correction": entry.correction or None,
+    }
+
+
+def _is_note(workspace: Workspace, target: Path) -> bool:
+    """Whether it is one now, or the next scan could take it for one."""
+    is_among_notes = target.parent == workspace.root or target.is_relative_to(workspace.root / "memory")
+    is_markdown = target.suffix.lower() in (".md", ".markdown")
+    return (is_among_notes and is_markdown) or any(file.path == target for file in workspace.sources)
+
+
+def _keep_copies(workspace: Workspace) -> None:
+    # The scan reports a journal that cannot be used, and a read-only workspace cannot be written over.
+    with suppress(JournalError, OSError):
+        take_snapshots(workspace)

@@ -1,0 +1,121 @@
+"""What a full build leaves in the cache for the hooks. Standard library only, and quick to import."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from curator.workspace import Workspace, WorkspaceFile
+from curator.workspace.reading import UnreadableError, decode, read_bytes
+
+Audience = Literal["private", "group"]
+CacheState = Literal["warm", "behind", "cold"]
+
+_NAME = "prompt-plan-1"
+
+
+class ServedFile(NamedTuple):
+    name: str
+    path: Path
+    """With links resolved."""
+    host: str
+    content: str
+    """Empty for a private file when the audience is a group."""
+    changed: bool
+    """The content differs from the file on disk."""
+
+
+class Addition(NamedTuple):
+    """For a host that loads the file itself. The text is masked, and ready to be shown."""
+
+    file: str
+    line: int
+    """0 for an overlay."""
+    text: str
+
+
+class Served(NamedTuple):
+    files: list[ServedFile]
+    """Those that the host loads, in its order."""
+    corrections: list[Addition]
+    """What is wrong in the files on disk: accepted overlays, and entries that newer evidence overtakes."""
+    past_cut: list[Addition]
+    """Sound entries that lie where the host cuts the file on disk; of each file, the strongest first."""
+    cache: CacheState
+    """Unless it is warm, the caller should start `curator.api.prompt.refresh`."""
+
+
+class Plan(NamedTuple):
+    day: str
+    texts: str
+    """A digest of the loaded files and their limits."""
+    watched: list[str]
+    """The other files and folders that the scan read."""
+    stamps: str
+    journal: str
+    """Its stamp, which spares reading it."""
+    decisions: list[str]
+    served: dict[str, Any]
+    """By audience: contents, corrections and the entries past the cut."""
+    marks: dict[str, list[list[Any]]]
+    credentials: list[list[Any]]
+    """Never the values: for each, a file, its stamp, and the span in its text."""
+
+
+def read_text(path: Path) -> str | None:
+    """Unmasked, with LF line ends; None when it cannot be read."""
+    try:
+        return decode(read_bytes(path)).text.replace("\r\n", "\n").replace("\r", "\n")
+    except UnreadableError:
+        return None
+
+
+def loaded_texts(files: Iterable[WorkspaceFile]) -> dict[WorkspaceFile, str]:
+    """A file that cannot be read is left to the host."""
+    return {file: text for file in files if file.loaded and (text := read_text(file.path)) is not None}
+
+
+def digest_of(texts: Mapping[WorkspaceFile, str]) -> str:
+    facts = [(f.name, f.host, f.private, f.limit and vars(f.limit), text) for f, text in texts.items()]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+
+
+def stamp_of(*paths: str | Path) -> str:
+    stamps = []
+    for path in paths:
+        try:
+            status = os.stat(path)  # noqa: PTH116
+            stamps.append((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        except OSError:
+            stamps.append((-1, 0, 0))
+    return hashlib.sha256(repr(stamps).encode()).hexdigest()
+
+
+def journal_stamp(workspace: Workspace) -> str:
+    return stamp_of(workspace.state_dir / "journal.jsonl")
+
+
+def load_plan(workspace: Workspace) -> Plan | None:
+    """None when there is none, or it is damaged."""
+    try:
+        checksum, _, data = (workspace.cache_dir / _NAME).read_bytes().partition(b"\n")
+        return Plan(**json.loads(data)) if checksum == _checksum(data) else None
+    except (OSError, TypeError, ValueError):
+        return None
+
+
+def save_plan(workspace: Workspace, plan: Plan) -> None:
+    data, draft = json.dumps(plan._asdict()).encode(), workspace.cache_dir / f"{_NAME}.{os.getpid()}"
+    # Without a cache the hooks serve the files unchecked, which is still right.
+    with suppress(OSError):
+        workspace.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft.touch(mode=0o600)
+        draft.write_bytes(b"%b\n%b" % (_checksum(data), data))
+        draft.replace(workspace.cache_dir / _NAME)
+
+
+def _checksum(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()
