@@ -16,7 +16,8 @@ OUTPUT = """\
 | Status | Meaning |
 |---|---|
 | 0 | Done |
-| 1 | The answer is no: `scan --strict` has findings |
+| 1 | The answer is no: `scan --strict` has findings, an edit was refused, there is nothing to undo, \
+or a claim is not new |
 | 2 | An error, given in one line on standard error |
 | 130, 141 | Interrupted; the reader of the output closed the pipe |
 
@@ -32,6 +33,9 @@ workspace, or start with `~/` when outside it. `lines` is `[first, last]`, count
 | `scan`, `demo` | `as_of`, `entries`, `findings`, `problems`, `weak_dates`, `summary` |
 | `show` | `entry`, `history`, `findings` |
 | `search` | `results`, a list of citations |
+| `recall` | `notes`, a list of citations |
+| `novelty` | `novel`, `evidence` |
+| `calibrate` | `passages`, `nonsense_floor`, `names_floor`, `threshold`, `probes`, `silent` |
 | `explain` | `checks`, each with `name`, `summary`, `explanation` |
 | entry | `id`, `file`, `lines`, `text`, `kind`, `written`, `staleness`, `decay`, `verdict`, `evidence`, \
 `reasons` |

@@ -13,7 +13,7 @@ MOST_LINES = 4
 LEAD_IN = 80
 
 # A checkbox, a word or value such as `07:15` or `tools/a.py`, or any other single character.
-_WORD = re.compile(r"\[[ xX]\]|[0-9A-Za-zÀ-ӿ_]++(?:[-.,:/][0-9A-Za-zÀ-ӿ_]++)*+|.", re.DOTALL)
+WORD = re.compile(r"\[[ xX]\]|[0-9A-Za-zÀ-ӿ_]++(?:[-.,:/][0-9A-Za-zÀ-ӿ_]++)*+|.", re.DOTALL)
 _SHORT_CHANGE = 60
 _MOST_NAMED = 3
 
@@ -26,9 +26,9 @@ class Change(NamedTuple):
 
 
 def compare(old: str, new: str) -> Change:
-    old_words, new_words = _WORD.findall(printable(old)), _WORD.findall(printable(new))
+    old_words, new_words = WORD.findall(printable(old)), WORD.findall(printable(new))
     before, after, edits = Text(), Text(), []
-    for same, removed, added in _runs(old_words, new_words):
+    for same, removed, added in differing_runs(old_words, new_words):
         before.append(removed, None if same else "red")
         after.append(added, None if same else "bold green")
         if not same and (removed.strip() or added.strip()):
@@ -51,7 +51,7 @@ def excerpt(text: Text) -> Text:
     return text if kept == len(text) else text[:kept] + "…"
 
 
-def _runs(old: list[str], new: list[str]) -> list[tuple[bool, str, str]]:
+def differing_runs(old: list[str], new: list[str]) -> list[tuple[bool, str, str]]:
     """Stretches that are the same or differ, in turn. A lone space does not part two changes."""
     runs: list[tuple[bool, str, str]] = []
     steps = Indel.opcodes(old, new).as_list()

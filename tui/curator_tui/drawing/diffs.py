@@ -2,7 +2,7 @@
 
 from textual.content import Content
 
-from curator.cli.views.changes import _WORD, _runs
+from curator.cli.views.changes import WORD, differing_runs
 from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, Sheet, literal
 
 # Bold and underline mark the words where there is no colour.
@@ -14,7 +14,7 @@ _LEAST_KEPT = 0.3
 
 def add_change(sheet: Sheet, old: str, new: str) -> None:
     """Either side may be empty."""
-    runs = _runs(_WORD.findall(old), _WORD.findall(new)) if old and new else []
+    runs = differing_runs(WORD.findall(old), WORD.findall(new)) if old and new else []
     kept = sum(len(words) for same, words, _ in runs if same)
     if kept > _LEAST_KEPT * min(len(old), len(new)):
         before = Content("").join(literal(words, "" if same else _REMOVED) for same, words, _ in runs)
