@@ -22,6 +22,10 @@ class Settings(NamedTuple):
     allow_folders: tuple[Path, ...] = ()
     limits: Mapping[str, int] = MappingProxyType({})
     """By the rest of the key, such as `openclaw.file_chars`."""
+    novelty_gate: str = "advise"
+    high_stakes: tuple[str, ...] = ()
+    private_sessions: tuple[str, ...] = ()
+    context_tokens: int = 0
 
 
 class Key(NamedTuple):
@@ -59,11 +63,30 @@ def _positive(value: object) -> int:
     return value
 
 
+def _gate_mode(value: object) -> str:
+    if value not in ("advise", "block", "off"):
+        raise ValueError(f'must be "advise", "block" or "off", not {value!r}')
+    return str(value)
+
+
+def _tool_patterns(value: object) -> tuple[str, ...]:
+    patterns = _strings(value)
+    for pattern in patterns:
+        tool, bracket, _ = pattern.partition("(")
+        if len(tool.split()) != 1 or bool(bracket) != pattern.endswith(")"):
+            raise ValueError(f'must hold patterns such as "deploy" or "*(git push)", not {pattern!r}')
+    return patterns
+
+
 # `name` fills the field of Settings with that name; `table.name` fills an item of the field `table`.
 KEYS = {
     "exclude": Key(_strings),
     "disabled_checks": Key(_checks),
     "allow_folders": Key(_folders, user_only=True),
+    "novelty_gate": Key(_gate_mode, user_only=True),
+    "high_stakes": Key(_tool_patterns),
+    "private_sessions": Key(_strings, user_only=True),
+    "context_tokens": Key(_positive, user_only=True),
     "limits.openclaw.file_chars": Key(_positive),
     "limits.openclaw.user_chars": Key(_positive),
     "limits.openclaw.total_chars": Key(_positive),

@@ -37,6 +37,16 @@ def take_lock(descriptor: int, seconds: float) -> bool:
             return True
 
 
+def start_detached(command: list[str], inherited: int) -> None:
+    """It outlives this process, and holds none of its pipes open."""
+    import subprocess
+
+    quiet = subprocess.DEVNULL
+    subprocess.Popen(
+        command, stdin=quiet, stdout=quiet, stderr=quiet, pass_fds=[inherited], start_new_session=True
+    )
+
+
 def sync_folder(folder: Path) -> None:
     """Make a rename outlast a power cut, on the file systems that can."""
     with suppress(OSError):

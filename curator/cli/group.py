@@ -29,6 +29,11 @@ COMMANDS = {
     "undo": "curator.cli.undo",
     "log": "curator.cli.log",
     "handoff": "curator.cli.handoff",
+    "install": "curator.cli.install",
+    "uninstall": "curator.cli.uninstall",
+    "pause": "curator.cli.pause",
+    "resume": "curator.cli.resume",
+    "hook": "curator.cli.hook",
     "explain": "curator.cli.explain",
     "demo": "curator.cli.demo",
 }

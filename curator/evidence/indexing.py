@@ -7,11 +7,11 @@ from datetime import date
 from functools import lru_cache
 
 from curator.evidence.index import Index
-from curator.evidence.reader import FIELD_SEPARATOR
+from curator.evidence.reader import FIELD_SEPARATOR, file_stamp
 from curator.history import History
 from curator.text.plain import plain
 from curator.text.terms import terms
-from curator.workspace import Workspace, WorkspaceFile
+from curator.workspace import Workspace
 from curator.workspace.dating import written_days
 from curator.workspace.entry import CredentialSite, Document, Entry
 from curator.workspace.loading import FileText, read_file
@@ -31,7 +31,7 @@ def refresh_index(
     """Static files are listed for their credentials only: a memory cannot confirm itself."""
     files = {file.name: file for file in (*workspace.static, *workspace.sources)}
     static = {file.name for file in workspace.static}
-    stamps = {name: f"{_stamp(file)} {name in static}" for name, file in files.items()}
+    stamps = {name: f"{file_stamp(file.path)} {name in static}" for name, file in files.items()}
     with database:
         database.execute("BEGIN IMMEDIATE")
         stored = {
@@ -61,14 +61,6 @@ def refresh_index(
         days = [(history.file_days(file.path)[0].toordinal(), file.name) for file in workspace.sources]
         database.executemany("UPDATE files SET day = ?1 WHERE name = ?2 AND day IS NOT ?1", days)
     return Index(database, known)
-
-
-def _stamp(file: WorkspaceFile) -> str:
-    try:
-        status = file.path.stat()
-    except OSError as error:
-        return str(error.errno)
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def _holding(database: sqlite3.Connection, values: frozenset[str]) -> set[str]:

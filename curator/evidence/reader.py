@@ -30,6 +30,14 @@ def index_path(cache_dir: Path) -> Path:
     return cache_dir / "index-1.sqlite"
 
 
+def file_stamp(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError as error:
+        return str(error.errno)
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 class IndexReader:
     """A read-only view. It remembers what it has read, so it should live for one scan or one query."""
 
@@ -51,10 +59,14 @@ class IndexReader:
             self._postings[term, column] = frozenset(json.loads(found)) - self._left_out
         return self._postings[term, column]
 
-    def stamp_of(self, name: str) -> str:
-        """What the file's size and times were when it was indexed."""
-        row = self._database.execute("SELECT stamp FROM files WHERE name = ?", (name,)).fetchone()
-        return str(row[0]) if row else ""
+    def stamps(self) -> dict[str, str]:
+        """Each file's `file_stamp` when it was indexed."""
+        rows = self._database.execute("SELECT name, stamp FROM files")
+        return {name: stamp.rpartition(" ")[0] for name, stamp in rows}
+
+    def with_credentials(self) -> list[str]:
+        """The files whose credentials are masked in other files too."""
+        return [name for (name,) in self._database.execute("SELECT name FROM files WHERE traces = 'true'")]
 
     def is_distinctive(self, term: str) -> bool:
         return len(self.postings(term)) <= self.distinctive_limit

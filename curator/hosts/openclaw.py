@@ -60,6 +60,10 @@ def home() -> Path:
     return host_home("OPENCLAW_STATE_DIR", "~/.openclaw")
 
 
+def config_path() -> Path:
+    return home_path(os.environ.get("OPENCLAW_CONFIG_PATH") or str(home() / "openclaw.json"))
+
+
 def default_place() -> Path:
     chosen = _configured("workspace")
     if isinstance(chosen, str) and chosen and "\0" not in chosen:
@@ -99,7 +103,7 @@ def bootstrap_files(
 
 def _configured(key: str) -> object:
     """A value of `agents.defaults` in openclaw.json."""
-    text = peek(home_path(os.environ.get("OPENCLAW_CONFIG_PATH") or str(home() / "openclaw.json")))
+    text = peek(config_path())
     if key not in text:
         return None
     return json_value(_as_json(text), "agents", "defaults", key)

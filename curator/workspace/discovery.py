@@ -21,6 +21,26 @@ def find_workspace(start: Path | None = None) -> Workspace:
     return _open(root)
 
 
+def workspace_at(folder: Path) -> Workspace | None:
+    """None where the folder holds no memory."""
+    root = real(folder)
+    workspace = Workspace(root, load_settings(root))
+    return workspace if workspace.static else None
+
+
+def workspace_around(folder: Path) -> Workspace | None:
+    """In the folder or above it, and never in the hosts' places: a project gets no other's memory."""
+    root = _root_around(real(folder))
+    return workspace_at(root) if root else None
+
+
+def _root_around(here: Path) -> Path | None:
+    for folder in (here, *here.parents):
+        if _is_root(folder):
+            return folder.parent if _is_memory_folder_of_parent(folder) else folder
+    return None
+
+
 def _open(root: Path) -> Workspace:
     workspace = Workspace(root, load_settings(root))
     if workspace.static:
@@ -37,9 +57,8 @@ def _search() -> Path:
         here = Path.cwd()
     except OSError as error:
         raise CuratorError("the current folder no longer exists; name one with --workspace") from error
-    for folder in (here, *here.parents):
-        if _is_root(folder):
-            return folder.parent if _is_memory_folder_of_parent(folder) else folder
+    if root := _root_around(here):
+        return root
     places = default_places()
     for place in places:
         if _probe(real(place)).static:

@@ -92,6 +92,10 @@ class Workspace:
         """Whether the path, with links resolved, lies in a folder that may be read for this workspace."""
         return self._reach.holds(path)
 
+    def is_own(self, file: WorkspaceFile) -> bool:
+        """Whether it lies in the root, and not in a host's home."""
+        return not file.name.startswith(("~/", "/"))
+
     def file(self, name: str) -> WorkspaceFile | None:
         static = next((file for file in self.static if file.name == name), None)
         return static or self._sources_by_name.get(name)

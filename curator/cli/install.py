@@ -1,0 +1,48 @@
+from pathlib import Path
+
+import click
+
+from curator.installing.targets import TARGETS, installer, plan_install
+
+target_argument = click.argument("target", metavar="HOST", type=click.Choice(list(TARGETS)))
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and do not make it.")
+
+
+@click.command("install")
+@target_argument
+@click.option(
+    "--workspace",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="Use this workspace in every session of Claude Code or Hermes, wherever it runs.",
+)
+@dry_run_option
+def command(target: str, workspace: Path | None, dry_run: bool) -> None:
+    """Add curator's hooks to an agent host.
+
+    HOST is openclaw, claude-code or hermes. The change is shown, your other settings stay as they are, and
+    running it again is safe.
+
+    \b
+    Examples:
+      curator install claude-code
+      curator install openclaw --dry-run
+    """
+    from curator.cli.views.page import Page
+    from curator.cli.views.settings import show_changes
+    from curator.hooks.pausing import is_paused
+    from curator.installing.changes import make
+    from curator.workspace import find_workspace
+
+    changes = plan_install(target, find_workspace(workspace.expanduser()).root if workspace else None)
+    page = Page()
+    show_changes(page, changes)
+    if not changes:
+        page.paragraph(f"Already installed for {target}.")
+    elif dry_run:
+        page.paragraph("Nothing was changed.")
+    else:
+        make(changes)
+        page.paragraph(f"Installed for {target}. {installer(target).NEXT_STEP}")
+    if is_paused():
+        page.paragraph("The hooks are paused; `curator resume` ends that.")

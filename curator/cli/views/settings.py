@@ -1,0 +1,24 @@
+"""Changes to a host's settings."""
+
+from difflib import unified_diff
+
+from curator.cli.views.page import Page, literal
+from curator.installing.changes import Change
+from curator.text.credentials import mask
+from curator.text.plain import split_lines
+
+_STYLES = {"+": "green", "-": "red", "@": "dim"}
+
+
+def show_changes(page: Page, changes: list[Change]) -> None:
+    for change in changes:
+        verb = "create" if change.before is None else "delete" if change.after is None else "change"
+        page.print(literal(f"{verb} {change.path}", "bold"))
+        if change.is_ours:
+            continue
+        # No lines of context: a host's settings are full of keys.
+        old, new = (split_lines(mask(text)) if text else [] for text in (change.before, change.after))
+        for line in list(unified_diff(old, new, n=0, lineterm=""))[2:]:
+            page.print(literal(line, _STYLES[line[0]]))
+    if changes:
+        page.print()

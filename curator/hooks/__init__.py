@@ -1,0 +1,1 @@
+"""The hosts' hooks. They run at every prompt, so what is not always needed is imported late."""

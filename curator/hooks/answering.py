@@ -1,0 +1,89 @@
+"""What happens at each chokepoint."""
+
+from curator.hooks.events import Reply
+from curator.hooks.framing import framed, joined, units
+from curator.hooks.protocol import MOST_ADDED
+from curator.hooks.turn import Turn
+
+_MOST_WAITING = 3
+_TO_KEEP = (
+    "- the decisions, corrections and standing instructions that the user gave, in the user's words",
+    "- each problem that was solved, with its cause and its fix",
+    "- whatever was meant for the memory files and has not been written to them",
+    "Leave out the text between curator's markers: it comes back from the files.",
+)
+
+
+def answer(turn: Turn) -> Reply:
+    chokepoint = turn.event.chokepoint
+    turn.wants_snapshots = chokepoint in ("start", "compaction")
+    if not turn.session.is_private:
+        turn.reason = "group" if turn.event.placement == "group" else "unplaced session"
+        if chokepoint != "start":
+            return Reply()
+    return {"start": _start, "recall": _message, "tool": _tool, "compaction": _compaction}[chokepoint](turn)
+
+
+def tidy(turn: Turn) -> None:
+    """What can wait until the host has its answer."""
+    if turn.wants_refresh:
+        from curator.hooks.refreshing import start_refresh
+
+        start_refresh(turn.workspace)
+    if turn.wants_snapshots:
+        from curator.api.snapshots import take_snapshots
+
+        take_snapshots(turn.workspace)
+
+
+def _start(turn: Turn) -> Reply:
+    from curator.hooks import starting
+
+    if turn.protocol.replaces_files:
+        return Reply(files=starting.replacements(turn))
+    notes = _brought_back(turn)
+    return Reply(joined(starting.opening(turn, _room_beside(notes)), notes))
+
+
+def _message(turn: Turn) -> Reply:
+    from curator.hooks.recalling import recalled
+
+    session = turn.session
+    waiting, session.waiting = session.waiting, []
+    text = joined(*waiting, _brought_back(turn), recalled(turn, turn.event.message))
+    if turn.protocol.starts_with_message and not session.opening:
+        from curator.hooks.starting import opening
+
+        turn.wants_snapshots = True
+        text = joined(opening(turn, _room_beside(text)), text)
+    return Reply(text)
+
+
+def _tool(turn: Turn) -> Reply:
+    from curator.hooks.tools import before_tool
+
+    reply = before_tool(turn)
+    if reply.hold or turn.protocol.advises_on_tools or not reply.text:
+        return reply
+    waiting = [*turn.session.waiting, reply.text][-_MOST_WAITING:]
+    turn.session.waiting = waiting if units(joined(*waiting)) < MOST_ADDED // 3 else [reply.text]
+    turn.reason = "advice waits for the next message"
+    return Reply()
+
+
+def _compaction(turn: Turn) -> Reply:
+    if turn.event.begins == "compacted":
+        return Reply()
+    return Reply(framed("compaction", "Keep these in the summary:", _TO_KEEP))
+
+
+def _brought_back(turn: Turn) -> str:
+    if not turn.session.to_bring_back:
+        return ""
+    from curator.hooks.recalling import brought_back
+
+    return brought_back(turn)
+
+
+def _room_beside(text: str) -> int:
+    return MOST_ADDED - (units(text) + 2 if text else 0)

@@ -1,0 +1,68 @@
+"""What a host's event means, and what curator answers, in the same words for every host."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+Chokepoint = Literal["start", "recall", "tool", "compaction"]
+Placement = Literal["private", "group", "unplaced"]
+"""An unplaced session is treated as a group."""
+Data = Mapping[str, object]
+
+
+class Event(NamedTuple):
+    chokepoint: Chokepoint
+    session: str
+    folder: Path | None
+    placement: Placement
+    address: str = ""
+    """What the setting `private_sessions` is matched against. Empty if the event does not say."""
+    conversation: str = ""
+    """Another value under the same session means that the owner started afresh."""
+    begins: Literal["", "afresh", "resumed", "compacted"] = ""
+    summary: str = ""
+    """The start of the host's summary of earlier turns. Another value means that it has compacted."""
+    message: str = ""
+    tool: str = ""
+    arguments: Data = {}
+    context_tokens: int = 0
+
+
+class Reply(NamedTuple):
+    text: str = ""
+    hold: bool = False
+    """The tool call must not run; `text` says why."""
+    files: Mapping[Path, str] = {}
+    """What to put in the prompt in place of each file."""
+
+    @property
+    def characters(self) -> int:
+        return len(self.text) + sum(map(len, self.files.values()))
+
+
+class HookError(Exception):
+    """Its message is for the log, and quotes nothing from the event."""
+
+
+def text_in(data: Data, *keys: str) -> str:
+    """The first of these keys that holds a string."""
+    return next((value for key in keys if isinstance(value := data.get(key), str)), "")
+
+
+def table_in(data: Data, key: str) -> Data:
+    value = data.get(key)
+    return value if isinstance(value, dict) else {}
+
+
+def list_in(data: Data, key: str) -> list[object]:
+    value = data.get(key)
+    return value if isinstance(value, list) else []
+
+
+def tables_in(data: Data, key: str) -> list[Data]:
+    return [item for item in list_in(data, key) if isinstance(item, dict)]
+
+
+def folder_in(data: Data, key: str) -> Path | None:
+    name = text_in(data, key)
+    return Path(name) if name and "\0" not in name else None

@@ -1,0 +1,70 @@
+"""Recall for a session: nothing twice, nothing older than the files, and no more than its share."""
+
+from collections.abc import Iterable
+
+from curator.hooks.framing import AS_DATA, cited, framed
+from curator.hooks.indexed import is_current, open_index, stamp_now
+from curator.hooks.protocol import MOST_ADDED
+from curator.hooks.session import Note
+from curator.hooks.turn import Turn
+from curator.prompt.recall import MOST_NOTES, recall
+from curator.prompt.threshold import UNCALIBRATED_THRESHOLD, load_calibration
+
+_SHARE = 0.05
+_USUAL_CONTEXT_TOKENS = 200_000
+# About right for Chinese, and too many for English, so the share is not passed in either.
+_BYTES_PER_TOKEN = 3
+_RECALLED = f"From curator: earlier notes that may bear on this. {AS_DATA}"
+_BROUGHT_BACK = f"From curator: notes that this session had before it was compacted. {AS_DATA}"
+
+
+def recalled(turn: Turn, message: str, label: str = _RECALLED) -> str:
+    workspace, notes = turn.workspace, []
+    with open_index(turn) as index:
+        if not index:
+            return ""
+        calibration = load_calibration(workspace.cache_dir)
+        if not calibration or not calibration.fits(index.size):
+            turn.found_cache("behind")
+        threshold = calibration.threshold if calibration else UNCALIBRATED_THRESHOLD
+        # Half a surrogate pair is valid JSON, and SQLite refuses it.
+        asked = message.encode("utf-8", "replace").decode()
+        for file, (first, last), quote, day in recall(
+            index, asked, threshold, lambda: _prompt_text(turn), turn.session.told
+        ):
+            if is_current(workspace, index, file):
+                notes.append(Note(file, first, last, cited(file, first, quote, day), index.stamps()[file]))
+    return _tell(turn, label, notes)
+
+
+def brought_back(turn: Turn) -> str:
+    """The latest notes from before a compaction, where their files have not changed since."""
+    notes, turn.session.to_bring_back = turn.session.to_bring_back, []
+    current = [note for note in notes if note.stamp == stamp_now(turn.workspace, note.file)]
+    return _tell(turn, _BROUGHT_BACK, current[-MOST_NOTES:])
+
+
+def _prompt_text(turn: Turn) -> str:
+    from curator.hooks.starting import prompt_text
+
+    return prompt_text(turn, MOST_ADDED)
+
+
+def _tell(turn: Turn, label: str, notes: Iterable[Note]) -> str:
+    session = turn.session
+    window = turn.workspace.settings.context_tokens or turn.event.context_tokens or _USUAL_CONTEXT_TOKENS
+    text, lines = "", []
+    for note in notes:
+        lines.append(note.line)
+        longer = framed("recall", label, lines)
+        if session.tokens + _tokens(longer) > _SHARE * window:
+            turn.reason = "the session has had its share"
+            break
+        text = longer
+        session.notes.append(note)
+    session.tokens += _tokens(text)
+    return text
+
+
+def _tokens(text: str) -> int:
+    return -(-len(text.encode("utf-8", "replace")) // _BYTES_PER_TOKEN)

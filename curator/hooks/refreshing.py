@@ -1,0 +1,59 @@
+"""Bring the cache up to date in a process of its own, one at a time for a workspace."""
+
+import os
+import sys
+import time
+from datetime import date
+from pathlib import Path
+
+from curator import system
+from curator.workspace import Workspace, find_workspace
+
+LOCK_NAME = "refresh.lock"
+_NICENESS = 10
+_MOST_SECONDS = 1800
+
+
+def start_refresh(workspace: Workspace) -> None:
+    """The child inherits the lock, so no second one can start in between."""
+    workspace.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = os.open(workspace.cache_dir / LOCK_NAME, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        if system.take_lock(lock, 0):
+            # Without -P, a project with a folder named curator would be run in our place.
+            system.start_detached([sys.executable, "-P", "-m", __name__, str(workspace.root)], lock)
+    finally:
+        os.close(lock)
+
+
+def _refresh(root: Path) -> None:
+    from curator.api import prompt
+    from curator.hooks.session import forget_old_sessions
+    from curator.prompt.calibration import current_calibration
+    from curator.scanning.scan import with_index
+
+    workspace = find_workspace(root)
+    # Recall first: the next message may be seconds away.
+    with_index(workspace, date.today(), lambda index: current_calibration(index, workspace.cache_dir))
+    prompt.refresh(workspace)
+    forget_old_sessions()
+
+
+def _main(root: Path) -> None:
+    import signal
+
+    from curator.hooks import log
+    from curator.hooks.running import describe
+
+    os.nice(_NICENESS)
+    # A refresh that hung would hold the lock for ever.
+    signal.alarm(_MOST_SECONDS)
+    try:
+        _refresh(root)
+    except Exception as failure:
+        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        log.record(log.Firing(now, chokepoint="refresh", workspace=str(root), error=describe(failure)))
+
+
+if __name__ == "__main__":
+    _main(Path(sys.argv[1]))

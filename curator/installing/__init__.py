@@ -1,0 +1,1 @@
+"""Put curator's hooks into a host's settings, and take them out again."""
