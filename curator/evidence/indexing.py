@@ -4,17 +4,18 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterator
 from datetime import date
-from functools import lru_cache
+from itertools import count
 
 from curator.evidence.index import Index
+from curator.evidence.memos import forget_memos
 from curator.evidence.reader import FIELD_SEPARATOR, file_stamp
+from curator.evidence.rows import Row, id_range, replace_rows
 from curator.history import History
 from curator.text.plain import plain
-from curator.text.terms import terms
 from curator.workspace import Workspace
-from curator.workspace.dating import written_days
+from curator.workspace.dating import date_in_name, written_days
 from curator.workspace.entry import CredentialSite, Document, Entry
-from curator.workspace.loading import FileText, read_file
+from curator.workspace.loading import read_file
 from curator.workspace.selection import MOVED_FROM
 
 Progress = Callable[[str, int, int], None]
@@ -48,18 +49,23 @@ def refresh_index(
             changed.add(name)
             texts[name] = read_file(files[name])
             found[name] = texts[name].credentials()
-        for name in (stored.keys() - files.keys()) | (changed & stored.keys()):
-            _forget(database, name)
+        touched: set[str] = set()
+        for name in stored.keys() - files.keys():
+            touched |= _forget(database, name)
         for done, name in enumerate(sorted(changed)):
             progress("Indexing the record", done, len(changed))
-            file_id = _add_file(database, texts[name], stamps[name], *found[name])
-            if name not in static:
-                _add_passages(
+            file_id = _put_file(database, name, stamps[name], *found[name])
+            rows = (
+                []
+                if name in static
+                else _rows(
                     database, file_id, texts[name].document(known), history.file_days(files[name].path)[1]
                 )
-        # A file's first day can change while the file does not, when it is committed.
-        days = [(history.file_days(file.path)[0].toordinal(), file.name) for file in workspace.sources]
-        database.executemany("UPDATE files SET day = ?1 WHERE name = ?2 AND day IS NOT ?1", days)
+            )
+            touched |= replace_rows(database, file_id, rows)
+        is_redated = _date_files(database, workspace, history, changed - stored.keys())
+        if touched or is_redated:
+            forget_memos(database, None if is_redated else touched)
     return Index(database, known)
 
 
@@ -74,46 +80,48 @@ def _holding(database: sqlite3.Connection, values: frozenset[str]) -> set[str]:
     return {name for (name,) in database.execute(sql, (json.dumps(sorted(values)),))}
 
 
-def _forget(database: sqlite3.Connection, name: str) -> None:
-    file = "(SELECT id FROM files WHERE name = ?)"
-    database.execute(
-        f"DELETE FROM terms WHERE rowid IN (SELECT id FROM passages WHERE file = {file})", (name,)
-    )
-    database.execute(f"DELETE FROM passages WHERE file = {file}", (name,))
-    database.execute("DELETE FROM files WHERE name = ?", (name,))
+def _forget(database: sqlite3.Connection, name: str) -> set[str]:
+    (file_id,) = database.execute("SELECT id FROM files WHERE name = ?", (name,)).fetchone()
+    database.execute("DELETE FROM files WHERE id = ?", (file_id,))
+    return replace_rows(database, file_id, [])
 
 
-def _add_file(
-    database: sqlite3.Connection, text: FileText, stamp: str, sites: list[CredentialSite], values: set[str]
+def _put_file(
+    database: sqlite3.Connection, name: str, stamp: str, sites: list[CredentialSite], values: set[str]
 ) -> int:
-    row = (text.file.name, stamp, json.dumps(sites), json.dumps(bool(values)))
-    sql = "INSERT INTO files (name, stamp, problems, sites, traces) VALUES (?, ?, '[]', ?, ?)"
-    return database.execute(sql, row).lastrowid or 0
+    database.execute("INSERT OR IGNORE INTO files (name) VALUES (?)", (name,))
+    sql = "UPDATE files SET stamp = ?, problems = '[]', sites = ?, traces = ? WHERE name = ?"
+    database.execute(sql, (stamp, json.dumps(sites), json.dumps(bool(values)), name))
+    return int(database.execute("SELECT id FROM files WHERE name = ?", (name,)).fetchone()[0])
 
 
-def _add_passages(database: sqlite3.Connection, file_id: int, document: Document, last_saved: date) -> None:
-    key = database.execute("SELECT coalesce(max(id), 0) FROM passages").fetchone()[0]
-    passages, term_rows = [], []
+def _date_files(database: sqlite3.Connection, workspace: Workspace, history: History, new: set[str]) -> bool:
+    """A file's first day can change while the file does not, when it is committed. Says whether one did."""
+    sql, is_redated = "UPDATE files SET day = ?1 WHERE name = ?2 AND day IS NOT ?1", False
+    for file in workspace.sources:
+        day = date_in_name(file.name) or history.file_days(file.path)[0]
+        is_redated |= (
+            bool(database.execute(sql, (day.toordinal(), file.name)).rowcount) and file.name not in new
+        )
+    return is_redated
+
+
+def _rows(database: sqlite3.Connection, file_id: int, document: Document, last_saved: date) -> list[Row]:
+    problems = json.dumps([problem.message for problem in document.problems])
+    database.execute("UPDATE files SET problems = ? WHERE id = ?", (problems, file_id))
+    # Headings are numbered apart, so that a line added at the end moves no other id.
+    low, high = id_range(file_id)
+    ids = {False: count(low), True: count((low + high) // 2)}
+    rows = []
     for entry, day in zip(
         document.entries + document.headings, written_days(document, last_saved), strict=True
     ):
-        context = tuple(part[:_LONGEST_CONTEXT] for part in entry.context)
-        around = " ".join(map(_context_terms, context + entry.columns))
-        place = FIELD_SEPARATOR.join(context), FIELD_SEPARATOR.join(entry.columns), day and day.toordinal()
+        context = FIELD_SEPARATOR.join(part[:_LONGEST_CONTEXT] for part in entry.context)
+        place = context, FIELD_SEPARATOR.join(entry.columns), day.toordinal() if day else None
+        form = "moved" if MOVED_FROM in document.front_matter else entry.form
         for first, last, text in _pieces(entry):
-            key += 1
-            form = "moved" if MOVED_FROM in document.front_matter else entry.form
-            passages.append((key, file_id, first, last, form, text, *place))
-            term_rows.append((key, " ".join(terms(text)), around))
-    database.executemany("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", passages)
-    database.executemany("INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)", term_rows)
-    problems = json.dumps([problem.message for problem in document.problems])
-    database.execute("UPDATE files SET problems = ? WHERE id = ?", (problems, file_id))
-
-
-@lru_cache(maxsize=256)
-def _context_terms(text: str) -> str:
-    return " ".join(terms(text))
+            rows.append(Row(next(ids[entry.form == "heading"]), file_id, first, last, form, text, *place))
+    return rows
 
 
 def _pieces(entry: Entry) -> Iterator[tuple[int, int, str]]:

@@ -17,6 +17,7 @@ CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
     context TEXT, columns TEXT, day INTEGER);
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
+CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, terms TEXT, size INTEGER, value BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
     body, context, detail=column, columnsize=0, tokenize="ascii tokenchars '-_./:,'''");
 """
@@ -27,7 +28,7 @@ _ALWAYS_DISTINCTIVE = 5
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-1.sqlite"
+    return cache_dir / "index-2.sqlite"
 
 
 def file_stamp(path: Path) -> str:

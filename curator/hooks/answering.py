@@ -6,6 +6,7 @@ from curator.hooks.protocol import MOST_ADDED
 from curator.hooks.turn import Turn
 
 _MOST_WAITING = 3
+_ROOM_FOR_NOTES = 3000
 _TO_KEEP = (
     "- the decisions, corrections and standing instructions that the user gave, in the user's words",
     "- each problem that was solved, with its cause and its fix",
@@ -41,22 +42,26 @@ def _start(turn: Turn) -> Reply:
 
     if turn.protocol.replaces_files:
         return Reply(files=starting.replacements(turn))
-    notes = _brought_back(turn)
-    return Reply(joined(starting.opening(turn, _room_beside(notes)), notes))
+    text = starting.opening(turn, MOST_ADDED - (_ROOM_FOR_NOTES if turn.session.to_bring_back else 0))
+    return Reply(joined(text, _brought_back(turn, _room_beside(text))))
 
 
 def _message(turn: Turn) -> Reply:
     from curator.hooks.recalling import recalled
 
     session = turn.session
-    waiting, session.waiting = session.waiting, []
-    text = joined(*waiting, _brought_back(turn), recalled(turn, turn.event.message))
-    if turn.protocol.starts_with_message and not session.opening:
+    text, session.waiting = joined(*session.waiting), []
+    if turn.protocol.starts_with_message and not session.has_started:
         from curator.hooks.starting import opening
 
         turn.wants_snapshots = True
-        text = joined(opening(turn, _room_beside(text)), text)
-    return Reply(text)
+        text = joined(opening(turn, _room_beside(text) - _ROOM_FOR_NOTES), text)
+    elif session.awaits_check:
+        from curator.hooks.starting import late_corrections
+
+        text = joined(late_corrections(turn, _room_beside(text) - _ROOM_FOR_NOTES), text)
+    text = joined(text, _brought_back(turn, _room_beside(text)))
+    return Reply(joined(text, recalled(turn, turn.event.message, _room_beside(text))))
 
 
 def _tool(turn: Turn) -> Reply:
@@ -77,12 +82,12 @@ def _compaction(turn: Turn) -> Reply:
     return Reply(framed("compaction", "Keep these in the summary:", _TO_KEEP))
 
 
-def _brought_back(turn: Turn) -> str:
+def _brought_back(turn: Turn, room: int) -> str:
     if not turn.session.to_bring_back:
         return ""
     from curator.hooks.recalling import brought_back
 
-    return brought_back(turn)
+    return brought_back(turn, room)
 
 
 def _room_beside(text: str) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 Chokepoint = Literal["start", "recall", "tool", "compaction"]
@@ -21,10 +22,10 @@ class Event(NamedTuple):
     """Another value under the same session means that the owner started afresh."""
     begins: Literal["", "afresh", "resumed", "compacted"] = ""
     summary: str = ""
-    """The start of the host's summary of earlier turns. Another value means that it has compacted."""
+    """The host's summary of earlier turns. Another value means that it has compacted."""
     message: str = ""
     tool: str = ""
-    arguments: Data = {}
+    arguments: Data = MappingProxyType({})
     context_tokens: int = 0
 
 
@@ -32,7 +33,7 @@ class Reply(NamedTuple):
     text: str = ""
     hold: bool = False
     """The tool call must not run; `text` says why."""
-    files: Mapping[Path, str] = {}
+    files: Mapping[Path, str] = MappingProxyType({})
     """What to put in the prompt in place of each file."""
 
     @property

@@ -16,7 +16,7 @@ class Firing(NamedTuple):
     """UTC, as 2026-03-20T09:30:00Z."""
     host: str = ""
     chokepoint: str = ""
-    """start, recall, tool or compaction; refresh for one that failed; empty if the hook did not get that far."""
+    """start, recall, tool, compaction, or a refresh that failed. Empty if it did not get that far."""
     workspace: str = ""
     spoke: bool = False
     characters: int = 0

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-from curator.hooks.framing import AS_DATA, cited, framed
+from curator.hooks.framing import AS_DATA, cited, framed, units
 from curator.hooks.indexed import is_current, open_index, stamp_now
-from curator.hooks.protocol import MOST_ADDED
 from curator.hooks.session import Note
 from curator.hooks.turn import Turn
 from curator.prompt.recall import MOST_NOTES, recall
@@ -18,7 +17,7 @@ _RECALLED = f"From curator: earlier notes that may bear on this. {AS_DATA}"
 _BROUGHT_BACK = f"From curator: notes that this session had before it was compacted. {AS_DATA}"
 
 
-def recalled(turn: Turn, message: str, label: str = _RECALLED) -> str:
+def recalled(turn: Turn, message: str, room: int, label: str = _RECALLED) -> str:
     workspace, notes = turn.workspace, []
     with open_index(turn) as index:
         if not index:
@@ -34,29 +33,31 @@ def recalled(turn: Turn, message: str, label: str = _RECALLED) -> str:
         ):
             if is_current(workspace, index, file):
                 notes.append(Note(file, first, last, cited(file, first, quote, day), index.stamps()[file]))
-    return _tell(turn, label, notes)
+    return _tell(turn, label, notes, room)
 
 
-def brought_back(turn: Turn) -> str:
+def brought_back(turn: Turn, room: int) -> str:
     """The latest notes from before a compaction, where their files have not changed since."""
     notes, turn.session.to_bring_back = turn.session.to_bring_back, []
     current = [note for note in notes if note.stamp == stamp_now(turn.workspace, note.file)]
-    return _tell(turn, _BROUGHT_BACK, current[-MOST_NOTES:])
+    return _tell(turn, _BROUGHT_BACK, current[-MOST_NOTES:], room)
 
 
 def _prompt_text(turn: Turn) -> str:
     from curator.hooks.starting import prompt_text
 
-    return prompt_text(turn, MOST_ADDED)
+    return prompt_text(turn)
 
 
-def _tell(turn: Turn, label: str, notes: Iterable[Note]) -> str:
+def _tell(turn: Turn, label: str, notes: Iterable[Note], room: int) -> str:
     session = turn.session
     window = turn.workspace.settings.context_tokens or turn.event.context_tokens or _USUAL_CONTEXT_TOKENS
     text, lines = "", []
     for note in notes:
         lines.append(note.line)
         longer = framed("recall", label, lines)
+        if units(longer) > room:
+            break
         if session.tokens + _tokens(longer) > _SHARE * window:
             turn.reason = "the session has had its share"
             break

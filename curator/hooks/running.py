@@ -55,7 +55,6 @@ def main(arguments: list[str]) -> NoReturn:
         _thread.start_new_thread(run.watch, ())
         _fire(run, arguments)
     except BaseException as failure:
-        error = type(failure).__name__
         error = describe(failure)
     finally:
         run.end(error)

@@ -32,8 +32,13 @@ class Session:
         self.conversation = ""
         self.summary = ""
         self.is_private = False
+        self.has_started = False
         self.opening = ""
-        """A digest of what it got at the start. Empty if it has not started."""
+        """What it got at the start."""
+        self.corrections: list[str] = []
+        """Digests of those that it has had."""
+        self.awaits_check = False
+        """It started before the files had been checked."""
         self.notes: list[Note] = []
         self.tokens = 0
         self.to_bring_back: list[Note] = []
@@ -53,6 +58,7 @@ class Session:
         """The summary has taken the place of all that we said."""
         self.to_bring_back = self.notes or self.to_bring_back
         self.notes, self.tokens, self.opening, self.conversation = [], 0, "", ""
+        self.has_started = False
 
 
 def digest(text: str) -> str:

@@ -6,49 +6,61 @@ from pathlib import Path
 from curator.hooks.framing import AS_DATA, cited, framed, inert, joined, units
 from curator.hooks.session import digest
 from curator.hooks.turn import Turn
-from curator.prompt.serving import Addition, Served, ServedFile, serve
+from curator.prompt.serving import Addition, Served, serve
 from curator.workspace import Workspace
 
 _CORRECTIONS = f"From curator: these lines of the memory no longer hold as they stand. {AS_DATA}"
 _PAST_CUT = f"From curator: entries of the memory that lie past the point where it was cut. {AS_DATA}"
-_MEMORY = "From curator: the memory kept in this workspace. Read a file before you edit it."
-_LEFT_OUT_ROOM = 160
+_COUNT = "(Entries that did not fit here: {}. They are in the files.)"
 
 
 def notices(workspace: Workspace) -> list[str]:
-    """Single lines about curator itself, which every private session gets once, at its start."""
-    return [f"{problem.file} {problem.message}" for problem in workspace.problems[:1]]
+    """Single lines about curator's own work, which a private session gets once, at its start."""
+    return []
 
 
 def replacements(turn: Turn) -> dict[Path, str]:
-    served = _serve(turn)
-    if turn.session.is_private:
-        if (text := _notice(turn)) and digest(text) != turn.session.opening:
-            turn.session.waiting.append(text)
-        turn.session.opening = digest(text)
-        return {file.path: file.content for file in served.files if file.changed}
-    # It may be the owner after all, so an unplaced session keeps what the host gives it.
-    shown = served.files if turn.event.placement == "group" else []
-    return {file.path: file.content for file in shown if file.changed}
+    session = turn.session
+    if session.is_private:
+        if (text := _notice(turn)) and text != session.opening:
+            session.waiting.append(text)
+        session.opening, served = text, _serve(turn)
+    elif turn.event.placement == "group":
+        served = serve(turn.workspace, date.today(), "group")
+    else:
+        # It may be the owner after all, so an unplaced session keeps what its host gives it.
+        return {}
+    return {file.path: file.content for file in served.files if file.changed}
 
 
 def opening(turn: Turn, room: int) -> str:
     """Empty if a resumed session has it already."""
-    text = _additions(turn, _serve(turn), room)
-    is_known, turn.session.opening = digest(text) == turn.session.opening, digest(text)
+    session, served = turn.session, _serve(turn)
+    text = _additions(turn, served, room)
+    is_known = text == session.opening
+    session.opening, session.has_started = text, True
+    session.corrections = [digest(each.text) for each in served.corrections]
+    session.awaits_check = served.cache != "warm"
     return "" if is_known else text
 
 
-def prompt_text(turn: Turn, room: int) -> str:
+def late_corrections(turn: Turn, room: int) -> str:
+    """What the refresh has found since the start. The last session's last notes are seldom checked before."""
+    session, served = turn.session, _serve(turn)
+    new = [each for each in served.corrections if digest(each.text) not in session.corrections]
+    session.corrections += [digest(each.text) for each in new]
+    session.awaits_check = served.cache != "warm"
+    return _listed(room, "corrections", _CORRECTIONS, new, _loaded(turn) | _carried(turn))
+
+
+def prompt_text(turn: Turn) -> str:
     """What the agent can see without recall."""
-    served = serve(turn.workspace, date.today())
-    loaded = (file.content for file in served.files if _is_loaded(turn, file))
-    return "\n".join([*loaded, "" if turn.protocol.replaces_files else _additions(turn, served, room)])
+    served, loaded = serve(turn.workspace, date.today()), _loaded(turn)
+    return "
+".join([*(file.content for file in served.files if file.name in loaded), turn.session.opening])
 
 
 def _serve(turn: Turn) -> Served:
-    if not turn.session.is_private:
-        return serve(turn.workspace, date.today(), "group")
     served = serve(turn.workspace, date.today())
     turn.found_cache(served.cache)
     return served
@@ -58,55 +70,45 @@ def _notice(turn: Turn) -> str:
     return framed("notice", "From curator, to pass on to the owner:", notices(turn.workspace))
 
 
-def _is_loaded(turn: Turn, file: ServedFile) -> bool:
-    return turn.protocol.replaces_files or file.host == turn.protocol.name or file.name == "AGENTS.md"
+def _loaded(turn: Turn) -> set[str]:
+    """The files that this host reads by itself. Every host reads AGENTS.md."""
+    return {
+        file.name
+        for file in turn.workspace.static
+        if turn.protocol.replaces_files or file.host == turn.protocol.name or file.name == "AGENTS.md"
+    }
+
+
+def _carried(turn: Turn) -> set[str]:
+    """The memory that it does not. Another host's, in that host's home, is not ours to pass on."""
+    workspace = turn.workspace
+    memory = (file for file in workspace.static if file.role in ("memory", "user") and workspace.is_own(file))
+    return {file.name for file in memory} - _loaded(turn)
 
 
 def _additions(turn: Turn, served: Served, room: int) -> str:
     """The most urgent first, as far as the room goes."""
-    workspace = turn.workspace
-    own = {file.name for file in workspace.static if file.host == turn.protocol.name}
-    own |= {file.name for file in served.files if _is_loaded(turn, file)}
-    # Another host's memory in that host's home is not this workspace's to pass on.
-    foreign = {
-        file.name: file.role
-        for file in workspace.static
-        if file.role in ("memory", "user") and file.name not in own and workspace.is_own(file)
-    }
-
-    def lines(additions: list[Addition]) -> list[str]:
-        return [cited(*addition) for addition in additions if addition.file in own]
-
-    text = _notice(turn)
+    text, loaded = _notice(turn), _loaded(turn)
     for kind, label, additions in (
         ("corrections", _CORRECTIONS, served.corrections),
         ("memory", _PAST_CUT, served.past_cut),
     ):
-        text = joined(text, _within(room - units(text) - 2, kind, label, lines(additions), "the memory"))
-    files = sorted((file for file in served.files if file.name in foreign), key=lambda f: len(f.content))
-    for position, file in enumerate(files):
-        # The short go first, and leave what they do not need to the others.
-        share = (room - units(text)) // (len(files) - position) - 2
-        text = joined(text, _memory(file, share))
+        text = joined(text, _listed(room - units(text) - 2, kind, label, additions, loaded))
+    if names := _carried(turn):
+        from curator.hooks.carrying import carried
+
+        text = joined(text, carried(turn.workspace, served, names, room - units(text) - 2))
     return text
 
 
-def _memory(file: ServedFile, room: int) -> str:
-    if not file.content.strip():
-        return ""
-    lines = [f"File: {file.name}", *file.content.strip().split("\n")]
-    return _within(room, "memory", _MEMORY, lines, file.name)
-
-
-def _within(room: int, kind: str, label: str, lines: list[str], where: str) -> str:
-    """Whole lines, and a count of those that did not fit."""
+def _listed(room: int, kind: str, label: str, additions: list[Addition], files: set[str]) -> str:
+    """Whole entries, and a count of those that did not fit."""
+    lines = [cited(*addition) for addition in additions if addition.file in files]
     if units(whole := framed(kind, label, lines)) <= room:
         return whole
-    left = room - units(framed(kind, label, [where])) - _LEFT_OUT_ROOM
-    kept: list[str] = []
+    left, kept = room - units(framed(kind, label, [_COUNT.format(len(lines))])), []
     for line in lines:
-        if (left := left - units(inert(line)) - 1) < 0:
-            break
-        kept.append(line)
-    rest = f"(Lines that did not fit here: {len(lines) - len(kept)}. Read {where} for the rest.)"
-    return framed(kind, label, [*kept, rest]) if kept else ""
+        if (size := units(inert(line)) + 1) <= left:
+            left -= size
+            kept.append(line)
+    return framed(kind, label, [*kept, _COUNT.format(len(lines) - len(kept))]) if kept else ""

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from curator.hooks.events import Data, Reply
 from curator.hooks.framing import AS_DATA
+from curator.hooks.protocol import MOST_ADDED
 from curator.hooks.session import digest
 from curator.hooks.turn import Turn
 from curator.hooks.writes import Write, writes_of
@@ -50,7 +51,7 @@ def _high_stakes(turn: Turn) -> str:
         return ""
     from curator.hooks.recalling import recalled
 
-    if text := recalled(turn, str(action), _HELD):
+    if text := recalled(turn, str(action), MOST_ADDED, _HELD):
         session.held = [*session.held, call][-_MOST_HELD:]
     return text
 

@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from curator.hosts import Limit
 from curator.prompt.plan import (
     Addition,
     Audience,
@@ -24,7 +25,7 @@ from curator.workspace import Workspace, WorkspaceFile
 if TYPE_CHECKING:
     from curator.journal.decisions import Decision
 
-__all__ = ["Addition", "Audience", "CacheState", "Served", "ServedFile", "serve"]
+__all__ = ["Addition", "Audience", "CacheState", "Served", "ServedFile", "serve", "serve_under"]
 
 
 def serve(workspace: Workspace, day: date, audience: Audience = "private") -> Served:
@@ -43,6 +44,12 @@ def serve(workspace: Workspace, day: date, audience: Audience = "private") -> Se
         [Addition(*each) for each in past_cut],
         "warm" if is_current else "behind",
     )
+
+
+def serve_under(workspace: Workspace, limits: Mapping[str, Limit]) -> Served:
+    """With other limits for some files, by name. It is slower than a warm `serve`."""
+    files = (file._replace(limit=limits.get(file.name, file.limit)) for file in workspace.static)
+    return _served_afresh(workspace, loaded_texts(files), load_plan(workspace), "private")
 
 
 def decisions_of(workspace: Workspace) -> "list[Decision]":

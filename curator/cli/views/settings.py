@@ -17,8 +17,12 @@ def show_changes(page: Page, changes: list[Change]) -> None:
         if change.is_ours:
             continue
         # No lines of context: a host's settings are full of keys.
-        old, new = (split_lines(mask(text)) if text else [] for text in (change.before, change.after))
+        old, new = _lines(change.before), _lines(change.after)
         for line in list(unified_diff(old, new, n=0, lineterm=""))[2:]:
             page.print(literal(line, _STYLES[line[0]]))
     if changes:
         page.print()
+
+
+def _lines(text: str | None) -> list[str]:
+    return split_lines(mask(text).rstrip("\r\n")) if text else []

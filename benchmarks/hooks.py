@@ -1,0 +1,109 @@
+"""Time the warm hooks against `python -c pass`. Usage: python benchmarks/hooks.py WORKSPACE
+
+It works on a copy, in a scratch home. Each figure is the least of several interleaved runs, which is what
+a busy machine disturbs least. It exits with 1 if a hook is over its target.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+
+TARGETS = {"start": 5, "recall": 8}
+UNRELATED = "Write me a limerick about a heron, and keep it short."
+PROBES = 40
+
+Event = Callable[[], dict[str, object]]
+
+
+def events(root: Path, question: str) -> dict[tuple[str, str], Event]:
+    """Each is a new session, so that nothing is skipped for having been told."""
+
+    def claude(name: str, **fields: object) -> Event:
+        return lambda: {"hook_event_name": name, "session_id": uuid.uuid4().hex, "cwd": str(root), **fields}
+
+    def openclaw(name: str, **fields: object) -> Event:
+        place = {"sessionKey": "agent:main:main", "workspaceDir": str(root)}
+        return lambda: {"hook_event_name": name, "sessionId": uuid.uuid4().hex, **place, **fields}
+
+    return {
+        ("openclaw", "start"): openclaw("agent:bootstrap"),
+        ("openclaw", "recall, silent"): openclaw("before_prompt_build", prompt=UNRELATED),
+        ("openclaw", "recall, with notes"): openclaw("before_prompt_build", prompt=question),
+        ("claude-code", "start"): claude("SessionStart", source="startup"),
+        ("claude-code", "recall, silent"): claude("UserPromptSubmit", prompt=UNRELATED),
+        ("claude-code", "recall, with notes"): claude("UserPromptSubmit", prompt=question),
+        ("claude-code", "any other tool"): claude(
+            "PreToolUse", tool_name="Bash", tool_input={"command": "ls"}
+        ),
+        ("hermes", "recall and start"): claude("pre_llm_call", extra={"user_message": question}),
+    }
+
+
+def warm(root: Path) -> str:
+    """Fill the cache, and return a question that recall answers."""
+    from curator.api.prompt import refresh
+    from curator.api.recall import recall
+    from curator.scanning.scan import with_index
+
+    report = refresh(root)
+    for passage in with_index(report.workspace, report.as_of, lambda index: index.sample(PROBES)):
+        question = f"What happened last time with {' '.join(passage.text.split()[:12])}?"
+        if len(recall(question, root)) > 1:
+            return question
+    sys.exit("Recall answers none of the questions made from this workspace's notes.")
+
+
+def timed(arguments: list[str], event: dict[str, object]) -> tuple[float, int]:
+    started = time.perf_counter()
+    done = subprocess.run([sys.executable, *arguments], input=json.dumps(event).encode(), capture_output=True)
+    return time.perf_counter() - started, len(done.stdout)
+
+
+def measure(root: Path, runs: int) -> bool:
+    from curator.hooks.log import read_firings
+
+    cases = events(root, warm(root))
+    bare, times = [], {case: [] for case in cases}
+    for _ in range(runs):
+        for case, event in cases.items():
+            times[case].append(timed(["-m", "curator", "hook", case[0]], event()))
+        bare += [timed(["-c", "pass"], {})[0] for _ in range(2)]
+    if trouble := {firing.error or firing.reason for firing in read_firings()} - {""}:
+        sys.exit(f"The hooks were not warm and well: {', '.join(trouble)}")
+    print(f"{'python -c pass':34}{min(bare) * 1000:5.0f} ms")
+    is_met = True
+    for (host, name), results in times.items():
+        seconds, output = min(results)
+        ratio, target = seconds / min(bare), TARGETS.get(name.split()[0].rstrip(","))
+        is_met &= not target or ratio <= target
+        goal = f"target {target}×" if target else ""
+        print(f"{host:13}{name:21}{seconds * 1000:5.0f} ms {ratio:5.1f}×  {goal:10}{output:7,} bytes out")
+    return is_met
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("workspace", type=Path)
+    parser.add_argument("--runs", type=int, default=15)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder).resolve()
+        for name in list(os.environ):
+            if name.startswith(("XDG_", "CLAUDE", "HERMES", "OPENCLAW", "PYTHONDONTWRITEBYTECODE")):
+                del os.environ[name]
+        # An installed package has its bytecode, so the first run may leave it.
+        os.environ.update(HOME=str(scratch / "home"), PYTHONPYCACHEPREFIX=str(scratch / "bytecode"))
+        root = shutil.copytree(options.workspace, scratch / "workspace", symlinks=True)
+        sys.exit(not measure(root, options.runs))
+
+
+if __name__ == "__main__":
+    main()
