@@ -56,8 +56,7 @@ def late_corrections(turn: Turn, room: int) -> str:
 def prompt_text(turn: Turn) -> str:
     """What the agent can see without recall."""
     served, loaded = serve(turn.workspace, date.today()), _loaded(turn)
-    return "
-".join([*(file.content for file in served.files if file.name in loaded), turn.session.opening])
+    return "\n".join([*(file.content for file in served.files if file.name in loaded), turn.session.opening])
 
 
 def _serve(turn: Turn) -> Served:
