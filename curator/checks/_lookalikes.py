@@ -1,5 +1,7 @@
 """Entries that share most of their words and still say different things."""
 
+from functools import lru_cache
+
 from rapidfuzz.distance import Levenshtein
 
 from curator.checks._likeness import Piece, Wording, pieces_of, presence, terms_of
@@ -163,6 +165,7 @@ def _other_subject(copy: Wording, other: Wording) -> bool:
     return not any(is_mentioned) and _lacks_subject(copy, other, bool(subjects[1]))
 
 
+@lru_cache(maxsize=1024)
 def names_subject(title: str) -> bool:
     reading = read(title)
     undated = title

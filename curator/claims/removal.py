@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Reading, Word, read
 from curator.claims.subjects import Statement, Subject, is_vague, kinds_above, known_terms, presence
-from curator.claims.timing import timing
+from curator.claims.timing import first_day_to_overtake, timing
 from curator.evidence.record import Record
 from curator.text.cues import Cue
 
@@ -26,15 +26,17 @@ def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
     if knows_it or claim.kind == "plan" or reading.clauses[0].kinds & _NOT_RELYING:
         return
     for thing, endings in _relied_on(claim, reading, record):
-        in_use_later = False
-        for statement, _ in Subject.of([thing], record).statements(record, 1.0):
-            if (when := timing(statement.passage, claim)) == "earlier":
-                break
+        subject = Subject.of([thing], record)
+        for statement, _ in subject.statements(record, 1.0, frozenset(endings), first_day_to_overtake(claim)):
             cues = ((kind, cue) for kind in endings for cue in statement.clause.cues_of(kind))
             ending = next(((kind, cue) for kind, cue in cues if _ends(statement, cue, thing, known)), None)
             if ending is None:
-                in_use_later = in_use_later or _shows_in_use(statement, thing)
                 continue
+            when = timing(statement.passage, claim)
+            since = subject.statements(record, 1.0, _IN_USE, statement.passage.day)
+            in_use_later = any(
+                each.order > statement.order and _shows_in_use(each, thing) for each, _ in since
+            )
             is_main = thing in reading.label or len(reading.words) <= _SHORT_ENTRY_WORDS
             confidence: Confidence = "medium"
             if in_use_later or (when != "later" and thing not in reading.label and not claim.lineage.weak):

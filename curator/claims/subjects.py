@@ -11,6 +11,7 @@ from curator.claims.claim import Claim
 from curator.claims.clauses import Clause, Reading, Word, read
 from curator.evidence.passage import Citation, Passage
 from curator.evidence.record import Record
+from curator.text.cues import may_have_cue
 from curator.text.terms import terms
 
 _NAME_WEIGHT = 2.0
@@ -22,6 +23,7 @@ _VAGUE = frozenset(
     ["attribute", "kind", "general", "status", "habit", "snapshot", "lesson", "decision", "rule"]
 )
 _NOT_YET = frozenset(["plan", "open"])
+_may_have_cue = lru_cache(maxsize=1 << 15)(may_have_cue)
 
 
 class Statement(NamedTuple):
@@ -106,11 +108,21 @@ class Subject:
             found += weight * credit
         return found / sum(self.weights)
 
-    def statements(self, record: Record, least: float) -> Iterator[tuple[Statement, float]]:
-        """Each clause that names at least this share of the subject, latest first."""
+    def statements(
+        self, record: Record, least: float, cued: frozenset[str] = frozenset(), since: date = date.min
+    ) -> Iterator[tuple[Statement, float]]:
+        """Each clause that names at least this share of the subject, latest first.
+
+        Reading is the slow part, so the caller can rule out what is older than `since`, and clauses with
+        no cue of the kinds in `cued`.
+        """
         for passage in sorted(self._candidates(record, least), key=lambda each: each.order, reverse=True):
+            if passage.day < since:
+                break
+            if cued and not _may_have_cue(passage.text, cued):
+                continue
             reading = read(passage.text)
-            for clause in reversed(reading.clauses):
+            for clause in (each for each in reversed(reading.clauses) if not cued or each.kinds & cued):
                 statement = Statement(passage, reading, clause)
                 if (share := self.share_of(statement)) >= least:
                     yield statement, share
@@ -141,6 +153,8 @@ def is_vague(word: Word) -> bool:
 
 
 def presence(word: Word, known: frozenset[str]) -> float:
+    if "/" not in word.key:
+        return float(word.key in known)
     return float(any(known.issuperset(spelling) for spelling in _spellings(word)))
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.subjects import Statement, Subject, is_other_variant, is_vague, known_terms, with_heading
-from curator.claims.timing import timing
+from curator.claims.timing import first_day_to_overtake, timing
 from curator.evidence.record import Record
 from curator.text.cues import Cue
 
@@ -32,10 +32,8 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
         return
     topic, held = _topic_and_value(claim, reading)
     own = frozenset(term for word in reading.words for term in word.terms)
-    for statement in _candidates(reading, topic, held, record):
+    for statement in _candidates(claim, topic, held, record):
         when = timing(statement.passage, claim)
-        if when == "earlier":
-            return
         swap = _swap_in(statement) or _restatement(statement, reading)
         if swap is None and statement.reverts:
             return
@@ -83,14 +81,15 @@ def _fills_same_role(
     return is_same_topic and is_whole_value and len(shapes) == 1
 
 
-def _candidates(reading: Reading, topic: list[Word], held: list[Word], record: Record) -> list[Statement]:
+def _candidates(claim: Claim, topic: list[Word], held: list[Word], record: Record) -> list[Statement]:
+    reading = read(claim.entry.body)
+    cued = frozenset(["change", "revert", *reading.kinds & {"sole"}])
     names = [[word] for word in reading.clauses[0].words if word.is_name][:3]
     subjects = [Subject.of(words, record) for words in (topic, held, *names) if words]
     found = {
         s.order: s
         for subject in subjects
-        for s, _ in subject.statements(record, _NAMED)
-        if s.clause.kinds & {"change", "revert"} or "sole" in s.clause.kinds & reading.kinds
+        for s, _ in subject.statements(record, _NAMED, cued, first_day_to_overtake(claim))
     }
     return [found[order] for order in sorted(found, reverse=True)]
 

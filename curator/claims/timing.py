@@ -14,8 +14,11 @@ def timing(passage: Passage, claim: Claim, since: date | None = None) -> Timing:
     since = since or claim.written
     if passage.day > since:
         return "later"
-    is_weak = claim.lineage.weak and claim.written == claim.lineage.written
-    return "unclear" if passage.day == since or is_weak else "earlier"
+    return "unclear" if passage.day >= min(since, first_day_to_overtake(claim)) else "earlier"
+
+
+def first_day_to_overtake(claim: Claim) -> date:
+    return date.min if claim.lineage.weak and claim.written == claim.lineage.written else claim.written
 
 
 def held_since(claim: Claim, words: str) -> date:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from datetime import date
 
 from curator.errors import Problem
+from curator.evidence.memos import Memos
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
 from curator.workspace.dating import date_in_name
@@ -18,6 +19,9 @@ class Index(IndexReader):
     def __init__(self, database: sqlite3.Connection, known_credentials: frozenset[str] = frozenset()) -> None:
         super().__init__(database)
         self.known_credentials = known_credentials
+
+    def memos(self) -> Memos:
+        return Memos(self._database, self.size)
 
     def copies_of(self, texts: Iterable[str]) -> frozenset[str]:
         """The notes that largely repeat these texts word for word. A dated file is a record, and no copy."""

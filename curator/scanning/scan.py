@@ -10,7 +10,7 @@ from curator.cache import use_database
 from curator.checks.check import Audit
 from curator.checks.finding import Finding
 from curator.checks.registry import CHECKS
-from curator.claims.claim import Claim
+from curator.claims.claim import Claim, Verdict
 from curator.claims.corvin import corvin_check
 from curator.claims.reading import read_claim
 from curator.errors import CuratorError
@@ -25,6 +25,7 @@ from curator.journal import Journal
 from curator.scanning.decided import with_decisions
 from curator.scanning.ranking import rank_findings
 from curator.scanning.report import Assessment, Report
+from curator.scanning.verdicts import Verdicts
 from curator.scoring.clock import Clock
 from curator.scoring.decay import decay_of
 from curator.scoring.staleness import staleness_of
@@ -55,7 +56,7 @@ def inspect(workspace: Workspace, today: date, file_name: str, line: int) -> tup
                 return assessment, findings
         for claim in scanner.claims(file, scanner.load(file)):
             if claim.entry.holds(line):
-                return scanner.assess(claim), findings
+                return scanner.assess(claim, corvin_check(claim, scanner.index)), findings
         raise CuratorError(f"{file.name} has no entry on line {line}")
 
     return _with_scanner(workspace, today, None, look)
@@ -110,7 +111,9 @@ class _Scanner:
         diaries = {file.name: self.load(file) for file in self._diaries_in_prompt()}
         documents = static | diaries
         # A memory cannot confirm itself, nor can a copy of it under another name.
-        self.index.leave_out(self.index.copies_of(e.body for each in static.values() for e in each.entries))
+        copies = self.index.copies_of(entry.body for each in static.values() for entry in each.entries)
+        self.index.leave_out(copies)
+        verdicts = Verdicts(self.index, copies)
         claims: list[Claim] = []
         for done, (name, document) in enumerate(documents.items()):
             self.progress("Tracing entries", done, len(documents))
@@ -119,7 +122,7 @@ class _Scanner:
         assessed = {}
         for done, claim in enumerate(claims):
             self.progress("Checking entries", done, len(claims))
-            assessed[claim] = self.assess(claim)
+            assessed[claim] = self.assess(claim, verdicts.of(claim))
         audit = Audit(
             workspace,
             today,
@@ -154,6 +157,7 @@ class _Scanner:
             self.index.size,
             known_credentials=self.index.known_credentials,
         )
+        verdicts.save()
         return with_decisions(report, list(assessed.values()))
 
     def load(self, file: WorkspaceFile) -> Document:
@@ -169,8 +173,7 @@ class _Scanner:
             for entry, lineage in zip(entries, lineages, strict=True)
         ]
 
-    def assess(self, claim: Claim) -> Assessment:
-        verdict = corvin_check(claim, self.index)
+    def assess(self, claim: Claim, verdict: Verdict) -> Assessment:
         return Assessment(
             claim, verdict, staleness_of(claim, verdict, self.clock), decay_of(claim, verdict, self.clock)
         )

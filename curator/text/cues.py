@@ -16,6 +16,7 @@ from curator.text.terms import UNSPACED
 # Identifiers are single tokens, so that `delete-old.sh` signals nothing.
 _TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[-./'][^\W{UNSPACED}]+)*|\[[ x]\]|[-=]>|\S")
 _SHORTEST_PREFIX = 4
+_SPACED_WORD = rf"[^\W{UNSPACED}]+"
 
 
 class Cue(NamedTuple):
@@ -56,6 +57,28 @@ def find_cues(text: str) -> list[Cue]:
 
 def cue_kinds(text: str) -> frozenset[str]:
     return frozenset().union(*(cue.kinds for cue in find_cues(text)))
+
+
+def may_have_cue(text: str, kinds: frozenset[str]) -> bool:
+    """Never wrongly False, and much quicker than finding the cues."""
+    words, others = _openings(kinds)
+    lowered = text.lower()
+    if not words.isdisjoint(re.findall(_SPACED_WORD, lowered)):
+        return True
+    return any(other in lowered for other in others if other.isascii() or not lowered.isascii())
+
+
+@cache
+def _openings(kinds: frozenset[str]) -> tuple[frozenset[str], list[str]]:
+    """The longest word of each phrase; and the characters, symbols and prefixes that are no whole word."""
+    vocabulary, words, others = _vocabulary(), set(), []
+    for tokens in (tokens for tokens, own in vocabulary.phrases.items() if own & kinds):
+        if found := re.findall(_SPACED_WORD, " ".join(tokens)):
+            words.add(max(found, key=len))
+        else:
+            others.append(max(tokens, key=len))
+    others += [prefix for group in vocabulary.prefixes.values() for prefix, own in group if own & kinds]
+    return frozenset(words), sorted(set(others))
 
 
 def cue_table(name: str) -> dict[str, int]:

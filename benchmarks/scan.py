@@ -1,0 +1,67 @@
+"""Time a first scan and a rescan against the floor: markdown-it-py block-parsing every Markdown file.
+
+python benchmarks/scan.py WORKSPACE...
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+RUNS = 3
+FLOOR = """
+import sys
+from pathlib import Path
+from markdown_it import MarkdownIt
+parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+for path in Path(sys.argv[1]).rglob("*.md"):
+    parser.parse(path.read_text("utf-8", "replace"))
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def cost_of(command: list[str], home: Path) -> Cost:
+    """Processor time, with that of git, so that other work on the machine matters little."""
+    environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
+    child = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"{command[:4]} failed")
+    kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
+    return Cost(usage.ru_utime + usage.ru_stime, kilobytes / 1024)
+
+
+def scan_command(root: Path) -> list[str]:
+    day = subprocess.check_output(["git", "-C", root, "log", "-1", "--format=%cs"], text=True).strip()
+    return [sys.executable, "-m", "curator", "scan", "--workspace", str(root), "--as-of", day]
+
+
+def measure(root: Path, scratch: Path) -> str:
+    scan, diary = scan_command(root), max((root / "memory").glob("2*.md"))
+    floors, firsts, rescans = [], [], []
+    for run in range(RUNS):
+        home = scratch / f"home-{run}"
+        floors.append(cost_of([sys.executable, "-c", FLOOR, str(root)], home))
+        firsts.append(cost_of(scan, home))
+        with diary.open("a") as file:
+            file.write(f"- Moved the weekly report to the shared drive, and told the team ({run}).\n")
+        rescans.append(cost_of(scan, home))
+    floor, first, rescan = min(floors).seconds, min(firsts), min(rescans).seconds
+    return (
+        f"floor {floor:.2f} s; first scan {first.seconds:.2f} s ({first.seconds / floor:.2f}×), "
+        f"{first.megabytes:.0f} MB; rescan {rescan:.2f} s ({rescan / floor:.2f}×)"
+    )
+
+
+if __name__ == "__main__":
+    for workspace in map(Path, sys.argv[1:]):
+        with tempfile.TemporaryDirectory() as folder:
+            copy = shutil.copytree(workspace, Path(folder, "copy"), symlinks=True)
+            print(f"{workspace.name}: {measure(copy, Path(folder))}", flush=True)
