@@ -22,6 +22,7 @@ FAULTS = [
     ("dead-ref", "tools/backup.py", "tools/snapshot.py"),
     ("noise", "Checks run", ""),
     ("secret", "Label printer", ""),
+    ("untrusted", "courier portal", "grams."),
     ("unloaded", "", ""),
     ("decayed", "photo import", ""),
     ("missing", "Corvo Express", "15:30"),

@@ -9,7 +9,7 @@ from curator.evidence.passage import Citation, quote_of
 from curator.workspace.entry import Entry
 
 Action = Literal[
-    "update", "close", "date", "merge", "relink", "enrich", "redact", "archive", "move", "promote"
+    "update", "close", "date", "merge", "relink", "enrich", "redact", "archive", "move", "promote", "restore"
 ]
 
 

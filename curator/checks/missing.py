@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from curator.checks._overwritten import overwritten
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import Finding, Fix
 from curator.claims.claim import Claim
@@ -36,6 +37,7 @@ class _Fact(NamedTuple):
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
+    yield from overwritten(audit)
     memory = next((file for file in audit.workspace.static if file.role == "memory"), None)
     if memory is None:
         return
@@ -147,7 +149,9 @@ CHECK = Check(
         "days or more, lately among them, and that no static file holds. The fix adds the diary's own "
         "sentence to the memory file.\n\n"
         "Statuses, routine output and facts that a later note overtakes are left alone. So is a fact that "
-        "was archived or lately deleted from the memory. At most five are reported at a time."
+        "was archived or lately deleted from the memory. At most five are reported at a time.\n\n"
+        "It also reports a file that an agent replaced with its curated view. The fix puts the entries and "
+        "credentials that were lost back in their places, from the last snapshot or commit."
     ),
     run=_run,
     examples=(

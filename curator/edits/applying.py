@@ -30,6 +30,7 @@ _DONE = {
     "archive": "archived the entry",
     "move": "moved the lines",
     "promote": "added the fact",
+    "restore": "restored what the view had displaced",
 }
 _KEPT_AS_OVERLAY = (
     "So the file stays as it is, and the fix is kept as an overlay for the prompt. `curator handoff` asks "
@@ -57,7 +58,7 @@ def apply(report: Report, findings: list[Finding], options: Options) -> Result:
 def _turn(finding: Finding) -> tuple[int, int]:
     """From the bottom up, so that the scan's line numbers hold. A credential goes before it can be copied."""
     action = finding.fix.action if finding.fix else ""
-    return {"redact": 0, "move": 2, "promote": 3}.get(action, 1), -finding.entry.first
+    return {"redact": 0, "move": 2, "promote": 3, "restore": 4}.get(action, 1), -finding.entry.first
 
 
 def _lines_taken(finding: Finding, fix: Fix) -> range:

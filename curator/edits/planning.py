@@ -10,11 +10,14 @@ from curator.edits.removing import TABLE_HEAD_LINES, leaving_lines, own_lines, t
 from curator.edits.request import FileChange, Reader, RefusedError, Request
 from curator.edits.sheet import Sheet, Splice
 from curator.edits.verifying import first_sound
+from curator.history import History
+from curator.history.overwriting import loss_of
 from curator.text.credentials import MASK
 from curator.text.plain import LINE_MARKER, split_lines
 from curator.workspace import Workspace
 from curator.workspace.document import RECORD_DELIMITER
 from curator.workspace.entry import Document, Entry
+from curator.workspace.loading import FileText
 
 PROMOTED_HEADING = "From the diaries"
 
@@ -54,6 +57,8 @@ def plan_edit(
         edited = _promoted(sheet, fix.text)
     elif fix.action == "redact":
         edited = _redacted(sheet, request)
+    elif fix.action == "restore":
+        edited = _restored(workspace, sheet, fix.text, today)
     elif fix.action == "move":
         first, last = find_lines(sheet, request.span, request.entry.first)[0]
         title = "" if request.entry.form == "heading" else " › ".join(request.entry.headings)
@@ -118,6 +123,15 @@ def _redacted(sheet: Sheet, request: Request) -> Sheet:
             sheet.require_clean(first, last)
             return _replaced(sheet, first, last, request.fix.text)
     return sheet
+
+
+def _restored(workspace: Workspace, sheet: Sheet, lost: str, today: date) -> Sheet:
+    sheet.require_clean(1, len(sheet.lines))
+    with History.load(workspace.root, workspace.cache_dir, today) as history:
+        loss = loss_of(workspace, history, FileText(sheet.file, sheet.text, []), sheet.known)
+    if loss.text != lost:
+        raise RefusedError("those are not the entries that the file lacks now; scan again")
+    return sheet.spliced(Splice(1, len(sheet.lines), tuple(loss.lines)))
 
 
 def _promoted(sheet: Sheet, text: str) -> Sheet:

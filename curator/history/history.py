@@ -95,6 +95,11 @@ class History:
             thread.lineage("git" if thread.revisions[-1].commit else outside) for thread in traced.threads
         ]
 
+    def committed_contents(self, path: Path) -> Iterator[tuple[date, bytes | None]]:
+        """Newest first; None for one that cannot be read."""
+        for event in reversed(self._writes(path)[0]):
+            yield self._log.day(event), self._repository.blob(event.blob) if self._repository else None
+
     def file_days(self, path: Path) -> tuple[date, date]:
         """The first and the last day on which the file was written."""
         writes, is_committed = self._writes(path)

@@ -1,9 +1,11 @@
 """From a scan to each entry's claim on the prompt, and its correction if it has earned one."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from curator.checks.finding import Finding
 from curator.prompt.blocks import FAULTY, PINNED, RULE, SOUND, Mark
+from curator.prompt.standing import Standing, share_of_rules, standing_of
 from curator.prompt.views import cleaned
 from curator.scanning.report import Assessment, Report
 from curator.text.plain import shorten
@@ -12,7 +14,7 @@ from curator.workspace.entry import Entry
 
 # The other checks find fault with the file, or with something that the view mends.
 _AGAINST_AN_ENTRY = ("outdated", "conflict", "expired", "dead-ref", "duplicate", "noise", "decayed")
-_STANDING_KINDS = ("rule", "preference")
+_DOUBT = 3
 _LONGEST_QUOTE = 160
 
 
@@ -22,29 +24,39 @@ def marks_of(report: Report) -> dict[str, list[Mark]]:
     for finding in report.findings:
         if finding.check in _AGAINST_AN_ENTRY and finding.confidence != "low":
             faults[finding.entry].append(finding)
-    marks: dict[str, list[Mark]] = defaultdict(list)
+    by_file: dict[str, list[Assessment]] = defaultdict(list)
     for each in report.entries:
+        by_file[each.claim.entry.file].append(each)
+    return {name: list(_file_marks(entries, faults, report)) for name, entries in by_file.items()}
+
+
+def _file_marks(
+    entries: list[Assessment], faults: dict[Entry, list[Finding]], report: Report
+) -> Iterator[Mark]:
+    claims = [each.claim for each in entries]
+    standing, shares = standing_of(claims), share_of_rules(claims)
+    for each in entries:
         entry = each.claim.entry
-        mark = _mark(each, faults[entry], entry.id in report.pinned)
+        mark = _mark(each, faults[entry], standing.get(each.claim), shares[each.claim])
         for finding in faults[entry]:
             if correction := _correction(each, finding):
                 # With its correction it misleads less than the other faulty ones.
                 mark = mark._replace(correction=correction, finding=finding.id, weight=mark.weight - 1)
-        marks[entry.file].append(mark._replace(text=cleaned(entry.text, report.known_credentials)))
-    return marks
+        if entry.id in report.pinned:
+            mark = mark._replace(tier=PINNED, why="pinned")
+        yield mark._replace(text=cleaned(entry.text, report.known_credentials))
 
 
-def _mark(each: Assessment, faults: list[Finding], is_pinned: bool) -> Mark:
-    text, kind = each.claim.entry.text, each.claim.kind
-    staleness, decay = each.staleness.value, each.decay.value
-    weight = round(1 - (1 - staleness) * (1 - decay), 4)
-    if is_pinned:
-        return Mark(text, PINNED, 0.0, "pinned")
+def _mark(each: Assessment, faults: list[Finding], standing: Standing | None, rules_nearby: float) -> Mark:
+    text, staleness, decay = each.claim.entry.text, each.staleness.value, each.decay.value
+    weight = 1 - (1 - staleness) * (1 - decay)
     if faults:
         return Mark(text, FAULTY, weight, ", ".join(f"{fault.check} ({fault.id})" for fault in faults))
-    if kind in _STANDING_KINDS:
-        return Mark(text, RULE, weight, f"a standing {kind}")
-    return Mark(text, SOUND, weight, f"{kind}, staleness {staleness:.2f}, decay {decay:.2f}")
+    if standing:
+        # Where the rules alone overflow, one long one would cost several short ones.
+        return Mark(text, RULE, len(text) * (1 if standing.is_plain else _DOUBT), standing.why)
+    why = f"{each.claim.kind}, staleness {staleness:.2f}, decay {decay:.2f}"
+    return Mark(text, SOUND, weight * (1 - rules_nearby), why)
 
 
 def _correction(each: Assessment, finding: Finding) -> str:

@@ -30,6 +30,7 @@ _FIXES = {
     "archive": "move the entry to the archive",
     "move": "move these lines to {target}",
     "promote": "add this to {target}",
+    "restore": "put what was lost back in its place",
 }
 
 

@@ -1,10 +1,11 @@
 """The tabs. To add one, subclass `CuratorTab` in a file of its own and list it here."""
 
-from curator_tui.tabs import history, memory, review
+from curator_tui.tabs import history, memory, prompt, review
 from curator_tui.tabs.tab import CuratorTab
 
 TABS: tuple[type[CuratorTab], ...] = (
     review.ReviewTab,
     memory.MemoryTab,
     history.HistoryTab,
+    prompt.PromptTab,
 )

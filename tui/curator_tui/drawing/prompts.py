@@ -1,0 +1,42 @@
+"""A file of the prompt: its budget, its text, and what it omits."""
+
+from textual.content import Content
+
+from curator.api.prompt import PromptFile
+from curator.cli.views.prompt import budget_in_words
+from curator.text.remarks import remarks_in
+from curator.text.terminal import printable_line
+from curator_tui.drawing.sheet import GOOD, MUTED, WARY, Sheet, literal
+
+_BAR_CELLS = 16
+_MARGIN_CELLS = 5
+
+
+def file_row(file: PromptFile) -> Content:
+    row = literal(printable_line(file.name), "bold")
+    if file.budget:
+        used = min(_BAR_CELLS, max(1, round(_BAR_CELLS * file.size / file.budget)))
+        style = GOOD if all(entry.kept for entry in file.entries) else WARY
+        row += literal(f"  {'━' * used}", style) + literal("─" * (_BAR_CELLS - used), MUTED)
+    return row + "\n  " + literal(budget_in_words(file), MUTED)
+
+
+def view_sheet(file: PromptFile) -> Sheet:
+    sheet = Sheet()
+    for line in file.content.rstrip("\n").split("\n"):
+        ours = next((each for each in remarks_in(line) if line.endswith(each)), "")
+        sheet.add(
+            literal(line.removesuffix(ours), "bold" if line.startswith("#") else "") + literal(ours, WARY)
+        )
+    return sheet
+
+
+def left_out_sheet(file: PromptFile) -> Sheet:
+    sheet, section = Sheet(), ""
+    left_out = [entry for entry in file.entries if not entry.kept]
+    for entry in left_out:
+        if entry.section != section:
+            sheet.heading(section := entry.section)
+        sheet.add(literal(entry.text), literal(f"{entry.lines[0] or '':>{_MARGIN_CELLS - 1}} ", MUTED))
+        sheet.add(literal(entry.why, MUTED), literal(" " * _MARGIN_CELLS))
+    return sheet if left_out else sheet.add(literal("Every entry of this file is in the prompt.", MUTED))
