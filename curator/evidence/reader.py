@@ -28,7 +28,7 @@ _ALWAYS_DISTINCTIVE = 5
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-2.sqlite"
+    return cache_dir / "index-3.sqlite"
 
 
 def file_stamp(path: Path) -> str:

@@ -9,7 +9,8 @@ from curator.evidence.reader import FIELD_SEPARATOR
 from curator.text.terms import terms
 
 # A passage's id is its file's id and then its place there, so neighbours have neighbouring ids.
-PLACE_BITS = 26
+# The stride is no power of two, under which all files would collide in a set.
+_STRIDE = 12_345_701
 
 
 class Row(NamedTuple):
@@ -25,7 +26,7 @@ class Row(NamedTuple):
 
 
 def id_range(file_id: int) -> tuple[int, int]:
-    return file_id << PLACE_BITS, ((file_id + 1) << PLACE_BITS) - 1
+    return file_id * _STRIDE, (file_id + 1) * _STRIDE - 1
 
 
 def replace_rows(database: sqlite3.Connection, file_id: int, rows: Iterable[Row]) -> set[str]:
