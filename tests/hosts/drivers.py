@@ -9,6 +9,9 @@ from builders import Scratch
 from mock_model import UNSCRIPTED, URL
 from sandbox import PATIENCE_SECONDS, SYSTEM_PATH, Sandbox
 
+from curator.hooks.log import log_path
+from curator.hooks.refreshing import LOCK_NAME
+
 
 def call(tool, **arguments):
     return {"tool": tool, "arguments": arguments}
@@ -22,6 +25,17 @@ class Host:
 
     def curator(self, *args):
         return self.sandbox.run(sys.executable, "-m", "curator", *args, cwd=self.root)
+
+    def start(self):
+        """Most hosts start anew for each turn."""
+
+    def firings(self):
+        log = self.sandbox.home / ".cache/curator" / log_path().name
+        return [json.loads(line) for line in log.read_text().splitlines()]
+
+    def wait_for_refresh(self):
+        for lock in self.sandbox.home.glob(f".cache/**/{LOCK_NAME}"):
+            self.sandbox.run("flock", lock, "true")
 
     def remember(self, entries):
         self.memory.parent.mkdir(parents=True, exist_ok=True)
@@ -175,14 +189,14 @@ class OpenClaw(Host):
         self.session = "agent:main:main"
         self.gateway = None
 
-    def start_gateway(self):
-        """Without it each turn is a local run, which is slower and cannot compact."""
+    def start(self):
+        """Without the Gateway each turn is a local run, which is slower and cannot compact."""
         port = self.GATEWAY_PORT
         self.gateway = self.sandbox.start(self.program, "gateway", "run", "--port", port, log="gateway.log")
         self.sandbox.wait_for(r"\[gateway\] ready", "gateway.log", self.gateway)
 
-    def new_session(self, kind="direct"):
-        self.session = f"agent:main:telegram:{kind}:{uuid.uuid4().hex[:8]}"
+    def new_session(self, kind="explicit"):
+        self.session = f"agent:main:{kind}:{uuid.uuid4().hex[:8]}"
 
     def shell(self, command):
         return call("exec", command=command)
@@ -201,4 +215,4 @@ class OpenClaw(Host):
         self.sandbox.run(self.program, "sessions", "compact", self.session)
 
 
-HOSTS = {host.name: host for host in (ClaudeCode, Hermes, OpenClaw)}
+HOSTS = {host.name: host for host in (OpenClaw, ClaudeCode, Hermes)}

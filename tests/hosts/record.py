@@ -5,20 +5,12 @@ PYTHONPATH=tests python tests/hosts/record.py INSTALLS HOST FOLDER [--with-curat
 
 import argparse
 from contextlib import closing
-from datetime import date, timedelta
 from pathlib import Path
 
-from builders import Scratch
 from drivers import HOSTS, call
 from mock_model import PAGE, URL
+from owner import CHANGE, FIX, KNOWN, QUESTION, move_in
 
-MEMORY = [
-    "The orders-lumen staging database listens on port 5432.",
-    "The kestrel-docs site deploys on Fridays.",
-]
-DIARY = "# Notes\n\n- Fixed the orders-lumen bulkExport timeout by lowering the batch size to 250 rows.\n"
-CHANGE = "I moved the orders-lumen staging database from port 5432 to port 6543."
-QUESTION = "How did I solve the orders-lumen bulkExport issue?"
 LONG_MESSAGE = "I switched the heron-billing queue from RabbitMQ to NATS. " + " ".join(
     f"Step {number} of the migration drained one more consumer and checked its backlog."
     for number in range(30)
@@ -35,7 +27,7 @@ OWN_TOOLS = {
 
 
 def converse(host):
-    host.say(CHANGE, f"Noted. My memory says: {MEMORY[1]}")
+    host.say(CHANGE, f"Noted. My memory says: {KNOWN}")
     host.say(LONG_MESSAGE, "That was a long migration.")
     if host.name == "hermes":
         # Its search leaves out the current session.
@@ -53,18 +45,17 @@ def converse(host):
     host.compact()
     host.say("Thanks, that is all.", "Goodbye.")
     if host.name == "openclaw":
-        host.new_session("group")
+        host.new_session("telegram:group")
         host.say(GROUP_MESSAGE, "Mondays it is.")
 
 
 def record(host, with_curator):
-    host.remember(MEMORY)
-    Scratch(host.root).write({f"memory/{date.today() - timedelta(days=9)}.md": DIARY})
+    move_in(host, {9: FIX})
     if with_curator:
         host.curator("install", host.name)
         host.curator("calibrate")
-    if host.name == "openclaw":
-        host.start_gateway()
+        host.curator("prompt")
+    host.start()
     converse(host)
 
 
