@@ -61,5 +61,5 @@ def _save(path: Path, data: str) -> None:
     draft = path.with_suffix(f".{os.getpid()}")
     with suppress(OSError):
         draft.touch(mode=0o600)
-        draft.write_text(data, "ascii")
+        draft.write_bytes(data.encode())
         draft.replace(path)

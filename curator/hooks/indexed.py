@@ -6,7 +6,10 @@ from contextlib import closing, contextmanager
 
 from curator.evidence.reader import IndexReader, file_stamp, index_path
 from curator.hooks.turn import Turn
+from curator.hosts.reach import home_path
+from curator.prompt.plan import load_plan, stamp_of
 from curator.workspace import Workspace
+from curator.workspace.selection import is_excluded
 
 _WAIT_SECONDS = 0.1
 
@@ -19,14 +22,14 @@ def open_index(turn: Turn) -> Iterator[IndexReader | None]:
         database = sqlite3.connect(address, timeout=_WAIT_SECONDS, uri=True)
         database.executescript("PRAGMA query_only=ON; BEGIN")
         index = IndexReader(database)
-        stamps = index.stamps()
     except sqlite3.DatabaseError:
         turn.found_cache("cold")
         yield None
         return
     with closing(database):
-        if stamps != _stamps(turn.workspace):
-            turn.found_cache("behind" if stamps else "cold")
+        plan = load_plan(turn.workspace)
+        if not plan or plan.stamps != stamp_of(*plan.watched):
+            turn.found_cache("behind" if plan else "cold")
         try:
             yield index
         except sqlite3.DatabaseError:
@@ -34,14 +37,10 @@ def open_index(turn: Turn) -> Iterator[IndexReader | None]:
 
 
 def stamp_now(workspace: Workspace, name: str) -> str:
-    """Empty for a file that is gone, or has been excluded."""
-    file = workspace.file(name)
-    return file_stamp(file.path) if file else ""
+    """Empty for a file that has been excluded since."""
+    is_left_out = is_excluded(name, workspace.settings.exclude)
+    return "" if is_left_out else file_stamp(workspace.root / home_path(name))
 
 
 def is_current(workspace: Workspace, index: IndexReader, name: str) -> bool:
     return index.stamps().get(name) == stamp_now(workspace, name)
-
-
-def _stamps(workspace: Workspace) -> dict[str, str]:
-    return {file.name: file_stamp(file.path) for file in (*workspace.static, *workspace.sources)}

@@ -33,6 +33,8 @@ def recalled(turn: Turn, message: str, room: int, label: str = _RECALLED) -> str
         ):
             if is_current(workspace, index, file):
                 notes.append(Note(file, first, last, cited(file, first, quote, day), index.stamps()[file]))
+            else:
+                turn.found_cache("behind")
     return _tell(turn, label, notes, room)
 
 

@@ -1,6 +1,7 @@
 """`curator hook HOST`: whatever happens, it exits 0 within two seconds, and the log says why."""
 
 import _thread
+import gc
 import json
 import os
 import sys
@@ -51,6 +52,8 @@ class Run:
 
 def main(arguments: list[str]) -> NoReturn:
     run, error = Run(), ""
+    # The process is too short to gain from collecting.
+    gc.disable()
     try:
         _thread.start_new_thread(run.watch, ())
         _fire(run, arguments)

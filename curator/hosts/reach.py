@@ -99,9 +99,11 @@ class Reach:
         return peek(path) if self.admits(path) else ""
 
     def name_of(self, path: Path) -> str:
-        for base, prefix in ((self.root, ""), (Path.home(), "~/"), (real(Path.home()), "~/")):
-            if path.is_relative_to(base):
-                return _encodable(prefix + path.relative_to(base).as_posix())
+        if path.is_relative_to(self.root):
+            return _encodable(path.relative_to(self.root).as_posix())
+        for home in (Path.home(), real(Path.home())):
+            if path.is_relative_to(home):
+                return _encodable(f"~/{path.relative_to(home).as_posix()}")
         return _encodable(path.as_posix())
 
     def markdown_in(self, folder: Path, *, deep: bool = True) -> Iterator[Path]:

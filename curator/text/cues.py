@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from curator import system
 from curator.errors import CuratorError
-from curator.text.terms import UNSPACED
+from curator.text.terms import UNSPACED, ScriptPattern
 
 # Identifiers are single tokens, so that `delete-old.sh` signals nothing.
-_TOKEN = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[-./'][^\W{UNSPACED}]+)*|\[[ x]\]|[-=]>|\S")
+_TOKEN = ScriptPattern(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[-./'][^\W{UNSPACED}]+)*|\[[ x]\]|[-=]>|\S")
 _SHORTEST_PREFIX = 4
 _SPACED_WORD = rf"[^\W{UNSPACED}]+"
 

@@ -2,15 +2,45 @@
 
 import re
 import unicodedata
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
 from itertools import chain
 
 import Stemmer
 
 UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff"
+# The first bytes of those characters in UTF-8, and of some others.
+_MAYBE_UNSPACED = re.compile(rb"[\xe3-\xed]|\xef[\xa4-\xab]")
+
+
+class ScriptPattern:
+    """A pattern with `UNSPACED` in it.
+
+    Those ranges are slow to compile, so a text without them gets one character in their place.
+    """
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._short = re.compile(source.replace(UNSPACED, UNSPACED[0]))
+
+    @cached_property
+    def _full(self) -> re.Pattern[str]:
+        return re.compile(self._source)
+
+    def _for(self, text: str) -> re.Pattern[str]:
+        is_spaced = text.isascii() or not _MAYBE_UNSPACED.search(text.encode("utf-8", "surrogatepass"))
+        return self._short if is_spaced else self._full
+
+    def findall(self, text: str) -> list[str]:
+        return self._for(text).findall(text)
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        return self._for(text).finditer(text)
+
+
 _LETTER = rf"[^\W_{UNSPACED}]"
-WORD = re.compile(rf"[{UNSPACED}]+|{_LETTER}+(?:(?:[-_./']|(?<=\d)[:,](?=\d)){_LETTER}+)*")
-_UNSPACED_START = re.compile(f"[{UNSPACED}]")
+WORD = ScriptPattern(rf"[{UNSPACED}]+|{_LETTER}+(?:(?:[-_./']|(?<=\d)[:,](?=\d)){_LETTER}+)*")
+_UNSPACED_RANGES = tuple(zip(UNSPACED[::3], UNSPACED[2::3], strict=True))
 _NUMBER = re.compile(r"[vV]?(\d[\d.,:]*)")
 _SEPARATOR = re.compile(r"[-_./:,]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
@@ -24,7 +54,7 @@ def terms(text: str) -> list[str]:
 
 def is_unspaced(word: str) -> bool:
     """Chinese, Japanese and Korean are matched by pairs of characters: spaces do not end their words."""
-    return _UNSPACED_START.match(word) is not None
+    return word >= UNSPACED[0] and any(low <= word[0] <= high for low, high in _UNSPACED_RANGES)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -30,14 +30,17 @@ def workspace_at(folder: Path) -> Workspace | None:
 
 def workspace_around(folder: Path) -> Workspace | None:
     """In the folder or above it, and never in the hosts' places: a project gets no other's memory."""
-    root = _root_around(real(folder))
-    return workspace_at(root) if root else None
+    if not (probed := _probe_around(real(folder))):
+        return None
+    settings = load_settings(probed.root)
+    workspace = probed if settings == probed.settings else Workspace(probed.root, settings)
+    return workspace if workspace.static else None
 
 
-def _root_around(here: Path) -> Path | None:
+def _probe_around(here: Path) -> Workspace | None:
     for folder in (here, *here.parents):
-        if _is_root(folder):
-            return folder.parent if _is_memory_folder_of_parent(folder) else folder
+        if _is_root(probed := _probe(folder)):
+            return _probe(folder.parent) if _is_memory_folder_of_parent(folder) else probed
     return None
 
 
@@ -57,8 +60,8 @@ def _search() -> Path:
         here = Path.cwd()
     except OSError as error:
         raise CuratorError("the current folder no longer exists; name one with --workspace") from error
-    if root := _root_around(here):
-        return root
+    if probed := _probe_around(here):
+        return probed.root
     places = default_places()
     for place in places:
         if _probe(real(place)).static:
@@ -75,11 +78,11 @@ def _probe(folder: Path) -> Workspace:
     return Workspace(folder, Settings())
 
 
-def _is_root(folder: Path) -> bool:
-    workspace = _probe(folder)
+def _is_root(workspace: Workspace) -> bool:
+    folder = workspace.root
     # ~/.claude holds the user's own instructions, and does not make the home folder a project.
     own = [file for file in workspace.static if not file.path.is_relative_to(claude_code.home())]
-    if workspace.problems or any(not file.name.startswith(("~/", "/")) for file in own):
+    if workspace.problems or any(map(workspace.is_own, own)):
         return True
     # Auto-memory belongs to the top of a repository, not to each folder in it.
     has_memory = any(file.role in ("memory", "topic") for file in workspace.static)
