@@ -102,7 +102,12 @@ def _additions(turn: Turn, served: Served, room: int) -> str:
 
 def _listed(room: int, kind: str, label: str, additions: list[Addition], files: set[str]) -> str:
     """Whole entries, and a count of those that did not fit."""
-    lines = [cited(*addition) for addition in additions if addition.file in files]
+    lines = [
+        # A host's memory folder has a long path, which the agent knows.
+        cited(file.rpartition("/")[2] if file.startswith("~/") else file, line, text.removeprefix("- "))
+        for file, line, text in additions
+        if file in files
+    ]
     if units(whole := framed(kind, label, lines)) <= room:
         return whole
     left, kept = room - units(framed(kind, label, [_COUNT.format(len(lines))])), []
