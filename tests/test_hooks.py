@@ -60,7 +60,7 @@ def test_claude_code_gets_corrections_and_what_lies_past_its_cut(scratch, home):
     Scratch(index).commit("2026-02-01", {"MEMORY.md": f"- {ENTRY} (2026-02-01)\n{LONG}"})
     refresh(scratch.root)
     text = claude_start(scratch.root / "src")
-    assert "2587" in text and "Shelf 250 " in text
+    assert "2587" in text and "Shelf 259 " in text
     assert "Shelf 20 " not in text and "Answer briefly" not in text
 
 
