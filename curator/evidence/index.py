@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from datetime import date
+from typing import NamedTuple
 
 from curator.errors import Problem
 from curator.evidence.memos import Memos
@@ -13,6 +14,14 @@ from curator.workspace.dating import date_in_name
 from curator.workspace.entry import CredentialSite
 
 _FEWEST_COPIED, _COPIED_SHARE = 5, 0.25
+
+
+class SearchCall(NamedTuple):
+    """The agent looked something up in its memory."""
+
+    day: date
+    session: str
+    is_empty: bool
 
 
 class Index(IndexReader):
@@ -27,7 +36,7 @@ class Index(IndexReader):
         """The notes that largely repeat these texts word for word. A dated file is a record, and no copy."""
         sql = (
             "SELECT f.name FROM files f JOIN passages p ON p.file = f.id"
-            " WHERE p.form != 'heading' GROUP BY f.id"
+            " WHERE f.session = '' AND p.form != 'heading' GROUP BY f.id"
             " HAVING sum(p.text IN (SELECT value FROM json_each(?))) >= max(?, ? * count(*))"
             " OR max(p.form = 'moved')"
         )
@@ -36,7 +45,7 @@ class Index(IndexReader):
 
     def leave_out(self, files: Iterable[str]) -> None:
         sql = (
-            "SELECT p.id FROM json_each(?) j JOIN files f ON f.name = j.value"
+            "SELECT p.id FROM json_each(?) j JOIN files f ON f.session = '' AND f.name = j.value"
             " JOIN passages p ON p.file = f.id"
         )
         self._left_out = frozenset(key for (key,) in self._database.execute(sql, (json.dumps(list(files)),)))
@@ -57,10 +66,31 @@ class Index(IndexReader):
         rows = self._database.execute("SELECT DISTINCT day FROM passages WHERE day IS NOT NULL")
         return frozenset(date.fromordinal(day) for (day,) in rows)
 
+    def first_turn_day(self) -> date | None:
+        """Where the surviving transcripts begin."""
+        (day,) = self._database.execute("SELECT min(day) FROM files WHERE session != ''").fetchone()
+        return date.fromordinal(day) if day else None
+
+    def search_calls(self) -> list[SearchCall]:
+        """Earliest first."""
+        rows = self._database.execute(
+            "SELECT s.day, f.session, s.is_empty FROM searches s JOIN files f ON f.id = s.file"
+            " ORDER BY s.day, s.rowid"
+        )
+        return [SearchCall(date.fromordinal(day), session, bool(empty)) for day, session, empty in rows]
+
+    def turns_by_day(self) -> dict[date, int]:
+        """How often the owner spoke."""
+        rows = self._database.execute(
+            "SELECT day, count(*) FROM (SELECT DISTINCT day, file, first FROM passages"
+            " WHERE speaker = 'owner') GROUP BY day"
+        )
+        return {date.fromordinal(day): count for day, count in rows}
+
     def problems(self) -> list[Problem]:
-        rows = self._database.execute("SELECT name, problems FROM files ORDER BY name")
+        rows = self._database.execute("SELECT name, problems FROM files WHERE session = '' ORDER BY name")
         return [Problem(name, message) for name, problems in rows for message in json.loads(problems)]
 
     def credential_sites(self) -> list[tuple[str, CredentialSite]]:
-        rows = self._database.execute("SELECT name, sites FROM files ORDER BY name")
+        rows = self._database.execute("SELECT name, sites FROM files WHERE session = '' ORDER BY name")
         return [(name, CredentialSite(*site)) for name, sites in rows for site in json.loads(sites)]

@@ -37,7 +37,9 @@ def refresh_index(
         database.execute("BEGIN IMMEDIATE")
         stored = {
             name: (stamp, json.loads(traces))
-            for name, stamp, traces in database.execute("SELECT name, stamp, traces FROM files")
+            for name, stamp, traces in database.execute(
+                "SELECT name, stamp, traces FROM files WHERE session = ''"
+            )
         }
         changed = {name for name in files if name not in stored or stored[name][0] != stamps[name]}
         # Only the places of credentials are stored, so their values are read again each time.
@@ -81,7 +83,7 @@ def _holding(database: sqlite3.Connection, values: frozenset[str]) -> set[str]:
 
 
 def _forget(database: sqlite3.Connection, name: str) -> set[str]:
-    (file_id,) = database.execute("SELECT id FROM files WHERE name = ?", (name,)).fetchone()
+    (file_id,) = database.execute("SELECT id FROM files WHERE session = '' AND name = ?", (name,)).fetchone()
     database.execute("DELETE FROM files WHERE id = ?", (file_id,))
     return replace_rows(database, file_id, [])
 
@@ -90,14 +92,16 @@ def _put_file(
     database: sqlite3.Connection, name: str, stamp: str, sites: list[CredentialSite], values: set[str]
 ) -> int:
     database.execute("INSERT OR IGNORE INTO files (name) VALUES (?)", (name,))
-    sql = "UPDATE files SET stamp = ?, problems = '[]', sites = ?, traces = ? WHERE name = ?"
+    sql = "UPDATE files SET stamp = ?, problems = '[]', sites = ?, traces = ? WHERE session = '' AND name = ?"
     database.execute(sql, (stamp, json.dumps(sites), json.dumps(bool(values)), name))
-    return int(database.execute("SELECT id FROM files WHERE name = ?", (name,)).fetchone()[0])
+    return int(
+        database.execute("SELECT id FROM files WHERE session = '' AND name = ?", (name,)).fetchone()[0]
+    )
 
 
 def _date_files(database: sqlite3.Connection, workspace: Workspace, history: History, new: set[str]) -> bool:
     """A file's first day can change while the file does not, when it is committed. Says whether one did."""
-    sql, is_redated = "UPDATE files SET day = ?1 WHERE name = ?2 AND day IS NOT ?1", False
+    sql, is_redated = "UPDATE files SET day = ?1 WHERE session = '' AND name = ?2 AND day IS NOT ?1", False
     for file in workspace.sources:
         day = date_in_name(file.name) or history.file_days(file.path)[0]
         is_redated |= (

@@ -16,6 +16,9 @@ class Citation(NamedTuple):
     lines: tuple[int, int]
     quote: str
     date: date | None
+    session: str = ""
+    """Set for a transcript, where `lines` counts the session's turns."""
+    speaker: str = ""
 
 
 class Passage(NamedTuple):
@@ -35,18 +38,29 @@ class Passage(NamedTuple):
     """False when `day` is only when the file was committed or saved."""
     terms: frozenset[str]
     context_terms: frozenset[str]
+    speaker: str = ""
+    """In a transcript: owner, other (someone else in the chat), agent, tool or fetched."""
+    session: str = ""
+    moment: tuple[int, int] = (0, 0)
+    """A turn's time in seconds, then the passage's id."""
 
     @property
     def order(self) -> tuple[date, str, int]:
+        """A day's turns follow its notes, in the order in which they were said."""
+        if self.session:
+            return self.day, f"\U0010ffff{self.moment[0]:012}", self.moment[1]
         return self.day, self.file, self.first
 
     @property
     def is_diary(self) -> bool:
+        if self.speaker:
+            return self.speaker in ("owner", "agent")
         return self.dated and "/" in self.file
 
     def cite(self, focus: int = 0) -> Citation:
         """`focus` is an offset in the text that the quote must include."""
-        return Citation(self.file, (self.first, self.last), quote_of(self.text, focus), self.day)
+        quote = quote_of(self.text, focus)
+        return Citation(self.file, (self.first, self.last), quote, self.day, self.session, self.speaker)
 
     def cite_terms(self, wanted: Collection[str]) -> Citation:
         """Of a long passage, quote the part where these terms are densest."""

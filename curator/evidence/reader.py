@@ -9,13 +9,17 @@ from pathlib import Path
 
 from curator.evidence.passage import Passage
 
+# A row of `files` is a file of the workspace, or one session of a transcript.
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
-    id INTEGER PRIMARY KEY, name TEXT UNIQUE, stamp TEXT, day INTEGER,
-    problems TEXT, sites TEXT, traces TEXT);
+    id INTEGER PRIMARY KEY, name TEXT, stamp TEXT, day INTEGER, problems TEXT, sites TEXT, traces TEXT,
+    session TEXT NOT NULL DEFAULT '', turns INTEGER DEFAULT 0, state TEXT, UNIQUE (session, name));
+CREATE TABLE IF NOT EXISTS transcripts (
+    name TEXT PRIMARY KEY, path TEXT, stamp TEXT, cursor TEXT, unknown INTEGER, torn INTEGER, problem TEXT);
+CREATE TABLE IF NOT EXISTS searches (file INTEGER, day INTEGER, is_empty INTEGER);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
-    context TEXT, columns TEXT, day INTEGER);
+    context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER);
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
 CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, terms TEXT, size INTEGER, value BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
@@ -28,7 +32,7 @@ _ALWAYS_DISTINCTIVE = 5
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-3.sqlite"
+    return cache_dir / "index-4.sqlite"
 
 
 def file_stamp(path: Path) -> str:
@@ -62,7 +66,7 @@ class IndexReader:
 
     def stamps(self) -> dict[str, str]:
         """Each file's `file_stamp` when it was indexed."""
-        rows = self._database.execute("SELECT name, stamp FROM files")
+        rows = self._database.execute("SELECT name, stamp FROM files WHERE session = ''")
         return {name: stamp.rpartition(" ")[0] for name, stamp in rows}
 
     def with_credentials(self) -> list[str]:
@@ -85,11 +89,13 @@ class IndexReader:
         if missing := [each for each in ids if each not in self._passages]:
             rows = self._database.execute(
                 "SELECT p.id, f.name, p.first, p.last, p.form, p.text, p.context, p.columns, p.day, f.day,"
-                " t.body, t.context FROM json_each(?) j JOIN passages p ON p.id = j.value"
+                " t.body, t.context, p.speaker, f.session, p.moment"
+                " FROM json_each(?) j JOIN passages p ON p.id = j.value"
                 " JOIN files f ON f.id = p.file JOIN terms t ON t.rowid = p.id",
                 (json.dumps(missing),),
             )
-            for key, name, first, last, form, text, context, columns, day, file_day, own, around in rows:
+            for key, name, first, last, form, text, context, columns, day, file_day, *rest in rows:
+                own, around, speaker, session, moment = rest
                 self._passages[key] = Passage(
                     name,
                     first,
@@ -102,6 +108,9 @@ class IndexReader:
                     bool(day),
                     frozenset(own.split()),
                     frozenset(around.split()),
+                    speaker,
+                    session,
+                    (moment, key) if session else (0, 0),
                 )
         return [self._passages[each] for each in ids if each in self._passages]
 

@@ -23,6 +23,8 @@ class Row(NamedTuple):
     context: str
     columns: str
     day: int | None
+    speaker: str = ""
+    moment: int = 0
 
 
 def id_range(file_id: int) -> tuple[int, int]:

@@ -28,7 +28,7 @@ def recalled(turn: Turn, message: str, room: int, label: str = _RECALLED) -> str
         threshold = calibration.threshold if calibration else UNCALIBRATED_THRESHOLD
         # Half a surrogate pair is valid JSON, and SQLite refuses it.
         asked = message.encode("utf-8", "replace").decode()
-        for file, (first, last), quote, day in recall(
+        for file, (first, last), quote, day, *_ in recall(
             index, asked, threshold, lambda: _prompt_text(turn), turn.session.told
         ):
             if is_current(workspace, index, file):
