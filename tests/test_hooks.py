@@ -143,6 +143,8 @@ def test_hermes_uses_its_own_memory_anywhere_and_sees_compaction_in_the_history(
     again = hermes_says(tmp_path, "go on", conversation_history=history)
     assert "2587" in again and FIX in again
     assert hermes_says(tmp_path, "go on", conversation_history=history) == ""
+    merged = [{"role": "assistant", "content": "[PRIOR CONTEXT — for reference only; not a new message]"}]
+    assert FIX in hermes_says(tmp_path, "go on", conversation_history=merged)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,8 @@ from curator.workspace.discovery import workspace_around, workspace_at
 
 # Every chat gateway names its platform; a script that drives the agent names none.
 _TERMINALS = ("cli", "tui", "")
-_SUMMARY_OPENINGS = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]")
+# The last is a summary merged into a kept message, where the roles would not alternate otherwise.
+_SUMMARY_OPENINGS = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]", "[PRIOR CONTEXT")
 
 
 def _read(data: Data) -> Event | None:
