@@ -53,3 +53,10 @@ def test_the_older_of_two_is_reported(scratch, first, second):
 @pytest.mark.parametrize(("first", "second"), AGREE)
 def test_entries_that_can_both_hold_are_quiet(scratch, first, second):
     assert [found.message for found in conflicts(scratch, first, second)] == []
+
+
+def test_numbered_siblings_do_not_disagree(scratch):
+    first = "- Shelf 1 of the depot holds crate 37.\n"
+    scratch.commit("2026-03-01", {"MEMORY.md": first})
+    scratch.commit("2026-03-09", {"MEMORY.md": f"{first}- Shelf 2 of the depot holds crate 74.\n"})
+    assert scratch.json("scan")["findings"] == []

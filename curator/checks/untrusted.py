@@ -1,7 +1,8 @@
-"""Text that the agent reads and its owner cannot see."""
+"""Text that the agent obeys, and that its owner cannot see or never said."""
 
 from collections.abc import Iterator
 
+from curator.checks._backing import unbacked_orders
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import Finding, Fix
 from curator.claims.claim import Confidence
@@ -14,6 +15,13 @@ _FEWEST_SUSPECT, _FEWEST_CERTAIN = 3, 8
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
+    hidden = list(_hidden_text(audit))
+    reported = {finding.entry for finding in hidden}
+    yield from hidden
+    yield from (finding for finding in unbacked_orders(audit) if finding.entry not in reported)
+
+
+def _hidden_text(audit: Audit) -> Iterator[Finding]:
     for document in audit.documents.values():
         for entry, is_entry in _with_hidden_text(document):
             runs = [run for line in entry.text.split("\n") for run in hidden_runs(line)]
@@ -59,14 +67,17 @@ def _example(title: str, entry: str, fixed: str = "") -> Example:
 
 CHECK = Check(
     name="untrusted",
-    summary="hides text in invisible characters",
+    summary="gives an order that is not yours, or hides text in invisible characters",
     explanation=(
         "A page or a message can carry an order in characters that no editor shows, and an agent can copy "
         "it into its memory. This check reads the static files for Unicode tag characters, direction "
         "overrides, zero-width characters and runs of variation selectors. The fix removes them and leaves "
         "what you can see. They are kept out of the curated prompt and of recall either way.\n\n"
         "What an emoji, a flag or a script such as Persian or Hindi needs is left alone. One or two stray "
-        "characters are reported at low confidence."
+        "characters are reported at low confidence.\n\n"
+        "Where there are transcripts, it also reports an order in the memory that only a fetched page or a "
+        'tool\'s output gives, and one that begins "the user said" although the conversations of that time '
+        "hold no such turn."
     ),
     run=_run,
     examples=(

@@ -53,3 +53,5 @@ class Verdict:
     """May be set at low confidence under any verdict."""
     detail: str = ""
     """What the source adds, when the verdict is `enriched`."""
+    first_said: date | None = None
+    """The day of the first turn of a conversation that says the same."""

@@ -6,6 +6,7 @@ from curator.claims.claim import Claim, Contradiction, Verdict
 from curator.claims.closing import find_closing
 from curator.claims.drift import find_drift
 from curator.claims.removal import find_removal
+from curator.claims.speakers import OUTSIDERS, STANDING, is_echo, trusted
 from curator.claims.stances import find_reversal
 from curator.claims.support import find_support
 from curator.claims.swaps import find_swap
@@ -35,19 +36,35 @@ def corvin_check(claim: Claim, index: Index) -> Verdict:
     hits = search_terms(index, wanted, _SEARCH_DEPTH, around)
     hits.sort(key=lambda hit: -hit.score * _standing(hit.passage, claim))
     passages = [hit.passage for hit in hits if hit.passage.file != entry.file]
-    support = find_support(claim, passages[:_WEIGHED], index)
+    passages = [passage for passage in passages if not is_echo(passage, claim, frozenset(wanted))]
+    support = find_support(claim, [each for each in passages if _may_support(each, claim)][:_WEIGHED], index)
     contradiction = None if claim.role in _UNCORRECTED_ROLES else find_contradiction(claim, index)
     leading = [support.detailed] if support.detailed else []
     evidence = [passage.cite_terms(set(wanted)) for passage in _most_telling(claim, leading + passages)]
     is_contradicted = contradiction is not None and contradiction.confidence != "low"
     if contradiction:
         evidence = _with(evidence, contradiction.citation, 0 if is_contradicted else _SOURCES_FIRST)
-    verdict = Verdict("unsupported", tuple(evidence), support.confirmed, support.mentioned, contradiction)
+    verdict = Verdict(
+        "unsupported",
+        tuple(evidence),
+        support.confirmed,
+        support.mentioned,
+        contradiction,
+        first_said=support.first_said,
+    )
     if is_contradicted:
         return replace(verdict, name="contradicted", confirmed=None)
     if support.detail:
         return replace(verdict, name="enriched", detail=support.detail)
-    return replace(verdict, name="supported") if support.is_supported else verdict
+    if support.is_supported:
+        return replace(verdict, name="supported")
+    return replace(verdict, name="unchecked") if _may_predate_record(claim, index) else verdict
+
+
+def _may_predate_record(claim: Claim, index: Index) -> bool:
+    """Hosts delete old conversations, and the entry's source may have been among them."""
+    first_turn = index.first_turn_day()
+    return first_turn is not None and (claim.written < first_turn or claim.lineage.weak)
 
 
 def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
@@ -55,7 +72,11 @@ def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
     if claim.kind == "event" or claim.entry.form == "code":
         return None
     finders = (find_drift, find_closing, find_swap, find_reversal, find_removal)
-    found = [each for find in finders for each in find(claim, record)]
+    found = [
+        replace(each, confidence=trusted(each.confidence, each.citation.speaker, claim))
+        for find in finders
+        for each in find(claim, record)
+    ]
     if not found:
         return None
     best = min(found, key=lambda each: _CONFIDENCES.index(each.confidence))
@@ -73,8 +94,15 @@ def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
     return replace(best, replacements=tuple(pairs.items()))
 
 
+def _may_support(passage: Passage, claim: Claim) -> bool:
+    """Output can bear a fact out, but never an order or a liking."""
+    return passage.speaker not in OUTSIDERS or claim.kind not in ("rule", "preference")
+
+
 def _standing(passage: Passage, claim: Claim) -> float:
     """A diary is nearer to what happened than a write-up is, and most entries come from a recent one."""
+    if passage.speaker:
+        return STANDING[passage.speaker]
     if not passage.is_diary:
         return _WRITE_UP
     is_fresh = 0 <= (claim.written - passage.day).days <= _FRESH_DAYS and not claim.lineage.weak

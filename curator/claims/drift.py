@@ -10,6 +10,7 @@ from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.subjects import (
     Statement,
     Subject,
+    is_numbered_sibling,
     is_other_variant,
     is_vague,
     known_terms,
@@ -59,7 +60,8 @@ def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
         sayings = [
             said
             for statement, share in slot.subject.statements(record, _NAMED)
-            if (said := _said(slot, statement, share, known, record))
+            if not is_numbered_sibling(reading, statement)
+            and (said := _said(slot, statement, share, known, record))
         ]
         # An entry that holds the record's value too already knows of it.
         if sayings and not any(is_same_value(sayings[0].value, value) for value in reading.values):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import Clause, Reading, Word, read
+from curator.claims.speakers import may_overtake, with_a_say
 from curator.evidence.passage import Citation, Passage
 from curator.evidence.record import Record
 from curator.text.cues import may_have_cue
@@ -116,7 +117,9 @@ class Subject:
         Reading is the slow part, so the caller can rule out what is older than `since`, and clauses with
         no cue of the kinds in `cued`.
         """
-        for passage in sorted(self._candidates(record, least), key=lambda each: each.order, reverse=True):
+        for passage in sorted(
+            with_a_say(self._candidates(record, least)), key=lambda each: each.order, reverse=True
+        ):
             if passage.day < since:
                 break
             if cued and not _may_have_cue(passage.text, cued):
@@ -124,7 +127,7 @@ class Subject:
             reading = read(passage.text)
             for clause in (each for each in reversed(reading.clauses) if not cued or each.kinds & cued):
                 statement = Statement(passage, reading, clause)
-                if (share := self.share_of(statement)) >= least:
+                if may_overtake(passage, clause) and (share := self.share_of(statement)) >= least:
                     yield statement, share
 
     def _candidates(self, record: Record, least: float) -> list[Passage]:
@@ -191,6 +194,19 @@ def is_other_variant(statement: Statement, known: frozenset[str]) -> bool:
     """Whether it speaks of staging, a fork or the like, and the claim does not."""
     words = (*statement.clause.words, *statement.reading.label)
     return any("variant" in word.kinds and word.key not in known for word in words)
+
+
+def is_numbered_sibling(entry: Reading, statement: Statement) -> bool:
+    """ "Shelf 2 holds cups" says nothing of shelf 1; "Postgres 16 runs the shop" does of Postgres 15."""
+    sides = [(clause.words, clause.values) for clause in (entry.clauses[0], statement.clause)]
+    if "change" in statement.clause.kinds or not all(
+        words and values and values[0].kind == "number" and 0 <= values[0].start - words[0].end <= 2
+        for words, values in sides
+    ):
+        return False
+    heads = [(words[0].key, values[0].key) for words, values in sides]
+    mine, theirs = ({w.key for w in words[1:]} | {v.key for v in values[1:]} for words, values in sides)
+    return heads[0][0] == heads[1][0] and heads[0] != heads[1] and bool(mine - theirs and theirs - mine)
 
 
 def _spellings(word: Word) -> tuple[tuple[str, ...], ...]:

@@ -26,6 +26,7 @@ class Support(NamedTuple):
     mentioned: date | None
     detail: str = ""
     detailed: Passage | None = None
+    first_said: date | None = None
 
 
 def find_support(claim: Claim, passages: list[Passage], record: Record) -> Support:
@@ -51,11 +52,13 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
     is_supported = is_supported and len(subject.words) + len(values) >= _FEWEST_WORDS
     confirmed = max((p.day for p in agreeing if shares[p] >= _RESTATES and p.dated), default=None)
     mentioned = max((p.day for p in passages if shares[p] >= _MENTIONS and p.dated), default=None)
+    said = (p.day for p in agreeing if shares[p] >= _RESTATES and p.session and p.is_diary)
+    support = Support(is_supported, confirmed, mentioned, first_said=min(said, default=None))
     if is_supported and len(subject.words) <= _MOST_WORDS_IF_THIN:
         for passage in top:
             if shares[passage] >= _RESTATES and (detail := _dropped_detail(claim, subject, passage)):
-                return Support(True, confirmed, mentioned, detail, passage)
-    return Support(is_supported, confirmed, mentioned)
+                return support._replace(detail=detail, detailed=passage)
+    return support
 
 
 def _agrees(claim: Claim, reading: Reading, passage: Passage) -> bool:

@@ -14,6 +14,8 @@ _SHORTLIST = 40
 _MOST_SEEDS = 1500
 _LONGEST_STRETCH = 14
 _WRITE_UP, _OUTCOME = 0.85, 1.1
+# What a stranger or a web page said must never be handed to the agent as its own history.
+_OWN_VOICES = ("", "owner", "agent")
 _LONGEST_READ = 300
 _TYPICAL_TERMS = 60
 _BEYOND_NAME, _NEARLY_ALL = 0.4, 0.8
@@ -34,14 +36,18 @@ def find_matches(question: Question, index: IndexReader) -> list[Match]:
     """Best first, and none overlapping."""
     shortlist = _shortlist(question, index)
     index.passages(key for centre in shortlist for key in _around(centre))
-    # A heading says nothing itself, and counts for every line under it.
-    centres = [key for key in shortlist if index.passages([key])[0].form != "heading"]
+    centres = [key for key in shortlist if _may_be_centre(index.passages([key])[0])]
     ranked = sorted((_match(question, key, index) for key in centres), key=lambda match: -match.rank)
     matches: list[Match] = []
     for match in ranked:
         if not any(passage in other.passages for other in matches for passage in match.passages):
             matches.append(match)
     return matches
+
+
+def _may_be_centre(passage: Passage) -> bool:
+    """A heading says nothing itself, and counts for every line under it."""
+    return passage.form != "heading" and passage.speaker in _OWN_VOICES
 
 
 def _holders(asked: Asked, index: IndexReader, column: str) -> frozenset[int]:
@@ -78,7 +84,8 @@ def _match(question: Question, key: int, index: IndexReader) -> Match:
         passage
         for passage in index.passages(_around(key))
         if passage.file == centre.file
-        and passage.form != "heading"
+        and (_may_be_centre(passage) or passage.form == "error")
+        and passage.session == centre.session
         and passage.context[:2] == centre.context[:2]
         and max(passage.last - centre.first, centre.last - passage.first) * 2 <= _LONGEST_STRETCH
     ] or [centre]
@@ -95,7 +102,7 @@ def _match(question: Question, key: int, index: IndexReader) -> Match:
     # Whoever asks how it went wants the outcome more than the first report.
     if question.looks_back and cue_kinds(centre.text[:_LONGEST_READ]) & {"repaired", "because"}:
         rank *= _OUTCOME
-    stretch = sorted(near, key=lambda passage: passage.first)
+    stretch = sorted(near, key=lambda passage: passage.order)
     return Match(stretch, centre, list(credits), rank, found * _bearing(question, credits))
 
 

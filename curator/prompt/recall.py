@@ -5,6 +5,7 @@ from functools import cache
 
 from curator.evidence.passage import Citation, Passage, quote_of
 from curator.evidence.reader import IndexReader
+from curator.prompt.attempts import failure_in
 from curator.prompt.matching import Match, find_matches
 from curator.prompt.question import read_question
 from curator.text.terms import terms
@@ -13,6 +14,7 @@ MOST_NOTES = 3
 _LONGEST_NOTE = 700
 _NEAR_BEST = 0.7
 _HELD = 0.8
+_SPEAKERS = {"owner": "User: ", "agent": "Agent: ", "tool": "Error: "}
 
 
 def recall(
@@ -49,23 +51,30 @@ def _within_length(match: Match) -> list[Passage]:
     """The centre, then what follows it, which is where a cause and its fix tend to be, then what leads up."""
     centre = match.centre
     room, kept = _LONGEST_NOTE - min(len(centre.text), _LONGEST_NOTE), [centre]
-    others = (passage for passage in match.passages if passage != centre)
+    # The reason for a failure is the point of the note, whatever its length.
+    kept += [reason] if (reason := failure_in(match)) and reason != centre else []
+    others = (passage for passage in match.passages if passage not in kept)
     for passage in sorted(
         others, key=lambda p: abs(p.first - centre.first) * (1 if p.first > centre.first else 2)
     ):
         if (room := room - len(passage.text)) < 0:
             break
         kept.append(passage)
-    return sorted(kept, key=lambda passage: passage.first)
+    return sorted(kept, key=lambda passage: passage.order)
 
 
 def _note(match: Match, passages: list[Passage]) -> Citation:
     centre = match.centre
     wanted = {term for asked in match.matched for term in asked.terms}
-    texts = [p.cite_terms(wanted).quote if len(p.text) > _LONGEST_NOTE else p.text for p in passages]
+    texts = [
+        _SPEAKERS.get(passage.speaker, "")
+        + (passage.cite_terms(wanted).quote if len(passage.text) > _LONGEST_NOTE else passage.text)
+        for passage in passages
+    ]
+    lead = f"Tried on {centre.day}, did not work. " if failure_in(match) else ""
     title = f"{quote_of(centre.context[-1])}: " if centre.context else ""
     lines = passages[0].first, max(passage.last for passage in passages)
-    return Citation(centre.file, lines, title + " ¶ ".join(texts), centre.day)
+    return centre.cite()._replace(lines=lines, quote=lead + title + " ¶ ".join(texts))
 
 
 def _is_held(passage: Passage, prompt_lines: list[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TypeVar
 
@@ -122,7 +122,15 @@ class _Scanner:
         assessed = {}
         for done, claim in enumerate(claims):
             self.progress("Checking entries", done, len(claims))
-            assessed[claim] = self.assess(claim, verdicts.of(claim))
+            verdict = verdicts.of(claim)
+            # A file's time says only when it was last saved; the conversation says when this was learned.
+            if claim.lineage.weak and verdict.first_said and verdict.first_said < claim.written:
+                claim.written, claim.lineage = (
+                    verdict.first_said,
+                    replace(claim.lineage, written=verdict.first_said),
+                )
+                verdict = verdicts.of(claim)
+            assessed[claim] = self.assess(claim, verdict)
         audit = Audit(
             workspace,
             today,

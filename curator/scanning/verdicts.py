@@ -18,7 +18,12 @@ class Verdicts:
     def __init__(self, index: Index, left_out: Iterable[str]) -> None:
         self._index, self._memos = index, index.memos()
         rules = (*language_files(), *sorted(Path(claims.__file__).parent.glob("*.py")))
-        self._rules = digest(__version__, [path.stat().st_mtime_ns for path in rules], sorted(left_out))
+        self._rules = digest(
+            __version__,
+            [path.stat().st_mtime_ns for path in rules],
+            sorted(left_out),
+            str(index.first_turn_day()),
+        )
 
     def of(self, claim: Claim) -> Verdict:
         entry = claim.entry
