@@ -26,6 +26,7 @@ class Settings(NamedTuple):
     high_stakes: tuple[str, ...] = ()
     private_sessions: tuple[str, ...] = ()
     context_tokens: int = 0
+    semantic_model: str = ""
 
 
 class Key(NamedTuple):
@@ -69,6 +70,15 @@ def _gate_mode(value: object) -> str:
     return str(value)
 
 
+def _model(value: object) -> str:
+    if isinstance(value, str) and "\0" not in value:
+        if value.startswith(("/", "~/")):
+            return str(Path(value).expanduser())
+        if not value or (value.count("/") == 1 and value[0].isalnum()):
+            return value
+    raise ValueError(f"must be a hub name (OWNER/MODEL) or a folder that starts with / or ~/, not {value!r}")
+
+
 def _tool_patterns(value: object) -> tuple[str, ...]:
     patterns = _strings(value)
     for pattern in patterns:
@@ -87,6 +97,7 @@ KEYS = {
     "high_stakes": Key(_tool_patterns),
     "private_sessions": Key(_strings, user_only=True),
     "context_tokens": Key(_positive, user_only=True),
+    "semantic_model": Key(_model, user_only=True),
     "limits.openclaw.file_chars": Key(_positive),
     "limits.openclaw.user_chars": Key(_positive),
     "limits.openclaw.total_chars": Key(_positive),

@@ -34,10 +34,15 @@ def show(
 
 
 def search(
-    text: str, workspace: Folder = None, *, as_of: date | None = None, limit: int = 10
+    text: str,
+    workspace: Folder = None,
+    *,
+    as_of: date | None = None,
+    limit: int = 10,
+    progress: Progress | None = None,
 ) -> list[Citation]:
     """The passages of the diaries and notes that best match `text`, best first."""
-    return scanning.search(open_workspace(workspace), as_of or date.today(), text, limit)
+    return scanning.search(open_workspace(workspace), as_of or date.today(), text, limit, progress)
 
 
 def open_workspace(folder: Folder) -> Workspace:

@@ -1,3 +1,4 @@
+import sys
 from datetime import date
 from pathlib import Path
 
@@ -28,7 +29,13 @@ def command(
     text = " ".join(words)
     if not text.strip():
         raise CuratorError("Give some words to search for.")
-    results = curator.search(text, workspace, as_of=as_of, limit=limit)
+    if sys.stderr.isatty() and not as_json:
+        from curator.cli.views.progress import progress_bar
+
+        with progress_bar() as progress:
+            results = curator.search(text, workspace, as_of=as_of, limit=limit, progress=progress)
+    else:
+        results = curator.search(text, workspace, as_of=as_of, limit=limit)
     # The query is never echoed: it may be a bare credential, which masking cannot recognise.
     if as_json:
         from curator.api.schema import search_data

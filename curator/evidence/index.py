@@ -61,6 +61,9 @@ class Index(IndexReader):
         keys = [key for (key,) in self._database.execute("SELECT id FROM passages ORDER BY id")]
         return self.passages(keys[:: max(1, len(keys) // count)])
 
+    def texts(self) -> dict[int, str]:
+        return dict(self._database.execute("SELECT id, text FROM passages ORDER BY id"))
+
     def days(self) -> frozenset[date]:
         """The days that the record speaks of."""
         rows = self._database.execute("SELECT DISTINCT day FROM passages WHERE day IS NOT NULL")

@@ -17,6 +17,7 @@ _LENGTH_PENALTY = 0.12
 class Hit(NamedTuple):
     passage: Passage
     score: float
+    key: int
 
 
 def search_terms(index: Index, wanted: Iterable[str], limit: int, around: Iterable[str] = ()) -> list[Hit]:
@@ -41,7 +42,8 @@ def search_terms(index: Index, wanted: Iterable[str], limit: int, around: Iterab
             scores[key] += weight * _CONTEXT_WEIGHT
     best = heapq.nlargest(limit * 2, sorted(scores, reverse=True), key=scores.__getitem__)
     hits = [
-        Hit(p, scores[key] / _length_factor(p)) for key, p in zip(best, index.passages(best), strict=True)
+        Hit(p, scores[key] / _length_factor(p), key)
+        for key, p in zip(best, index.passages(best), strict=True)
     ]
     return sorted(hits, key=lambda hit: (-hit.score, hit.passage.order))[:limit]
 

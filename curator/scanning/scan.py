@@ -16,9 +16,9 @@ from curator.claims.reading import read_claim
 from curator.errors import CuratorError
 from curator.evidence.index import Index
 from curator.evidence.indexing import Progress, refresh_index
+from curator.evidence.lookup import find_passages
 from curator.evidence.passage import Citation
 from curator.evidence.reader import SCHEMA, index_path
-from curator.evidence.search import search_terms
 from curator.history import History
 from curator.history.snapshots import Snapshots
 from curator.journal import Journal
@@ -62,12 +62,14 @@ def inspect(workspace: Workspace, today: date, file_name: str, line: int) -> tup
     return _with_scanner(workspace, today, None, look)
 
 
-def search(workspace: Workspace, today: date, text: str, limit: int) -> list[Citation]:
+def search(
+    workspace: Workspace, today: date, text: str, limit: int, progress: Progress | None = None
+) -> list[Citation]:
     def look(scanner: _Scanner) -> list[Citation]:
-        wanted = terms(text)
-        return [hit.passage.cite_terms(wanted) for hit in search_terms(scanner.index, wanted, limit)]
+        hits = find_passages(scanner.index, workspace, text, limit, scanner.progress)
+        return [hit.passage.cite_terms(terms(text)) for hit in hits]
 
-    return _with_scanner(workspace, today, None, look)
+    return _with_scanner(workspace, today, progress, look)
 
 
 def with_index(workspace: Workspace, today: date, work: Callable[[Index], T]) -> T:

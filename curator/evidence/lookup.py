@@ -1,0 +1,27 @@
+"""Search as the settings ask: by words, or by words and meaning."""
+
+from curator.errors import CuratorError
+from curator.evidence.index import Index
+from curator.evidence.indexing import Progress
+from curator.evidence.search import Hit, search_terms
+from curator.settings import user_settings_path
+from curator.text.terms import terms
+from curator.workspace import Workspace
+
+
+def find_passages(index: Index, workspace: Workspace, text: str, limit: int, progress: Progress) -> list[Hit]:
+    name = workspace.settings.semantic_model
+    if not name:
+        return search_terms(index, terms(text), limit)
+    try:
+        from curator.evidence.embedding import load_model
+        from curator.evidence.hybrid import Hybrid
+
+        progress("Loading the model", 0, 1)
+        model = load_model(name)
+    except ImportError as error:
+        raise CuratorError(
+            f"semantic_model needs the extra `semantic` ({error}). Install memory-curator[semantic], "
+            f"or remove the setting from {user_settings_path()}"
+        ) from error
+    return Hybrid(index, model, workspace.cache_dir, progress).search(text, limit)
