@@ -42,6 +42,10 @@ def test_silence(shop, message):
     assert recall(message, shop.root) == []
 
 
+def test_an_unknown_path_is_read_as_its_parts(shop):
+    assert recall("rm -r orders-lumen/bulkExport/timeout", shop.root)
+
+
 def test_a_group_gets_nothing(shop):
     assert run_json(shop, "recall", QUESTION, "--audience", "group")["notes"] == []
 
