@@ -20,6 +20,8 @@ _DEPTH = 100
 _PREVIOUS_WEIGHT = 0.4
 _PROBES = 120
 _LONGEST_PROBE = 6
+# Not the highest: random letters now and then spell a word.
+_PERCENTILE = 97
 _FILLER = frozenset(["glue", "chat"])
 
 
@@ -41,8 +43,9 @@ class Hybrid:
         self._vectors = unit(own)
         # Hashes and fragments lie near any text that the model cannot read, so that nearness is discounted.
         self._noise: Vectors = noise.mean(axis=0)
-        self.floor = float(((noise - self._noise) @ self._vectors.T).max(initial=0))
-        """The nearest that nonsense comes to any passage of this record."""
+        reached = ((noise - self._noise) @ self._vectors.T).max(axis=1, initial=0)
+        self.floor = float(np.percentile(reached, _PERCENTILE))
+        """How near nonsense comes to the nearest passage of this record."""
 
     def nearness(self, text: str) -> Vectors:
         """For each passage, in the order of their ids."""
@@ -50,7 +53,9 @@ class Hybrid:
 
     def search(self, text: str, limit: int) -> list[Hit]:
         """Scores are sums of two z-scores. Where the model finds only noise, words alone decide."""
-        by_words = search_terms(self._index, terms(text), max(limit, _DEPTH))
+        if not (wanted := terms(text)):
+            return []
+        by_words = search_terms(self._index, wanted, max(limit, _DEPTH))
         nearness = self.nearness(text)
         clear = np.flatnonzero(nearness > self.floor)
         if not clear.size:
