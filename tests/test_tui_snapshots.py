@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 from builders import TODAY
 from curator_tui.app import CuratorApp
+from growing import grown
 from piloting import Owner
 from staging import FILES, staged_scan
 
@@ -16,6 +17,8 @@ VIEWS = {
     "review-no-colour": (SMALL, ""),
     "memory": (LARGE, "m"),
     "memory-small": (SMALL, "2 G"),
+    "health": (LARGE, "5 j j"),
+    "health-no-colour": (SMALL, "5 G"),
     "snooze-small": (SMALL, "s"),
     "help-small": (SMALL, "question_mark"),
 }
@@ -31,7 +34,11 @@ def test_view(snap_compare, scratch, monkeypatch, view):
 
     async def press(pilot):
         await Owner(pilot).press()
-        await Owner(pilot).press(*keys.split())
+        for key in keys.split():
+            await Owner(pilot).press(key)
 
-    app = CuratorApp(scratch.write(FILES).root, date.fromisoformat(TODAY), scan=staged_scan)
+    if view.startswith("health"):
+        app = CuratorApp(grown(scratch).root, date.fromisoformat(TODAY))
+    else:
+        app = CuratorApp(scratch.write(FILES).root, date.fromisoformat(TODAY), scan=staged_scan)
     assert snap_compare(app, terminal_size=size, run_before=press)

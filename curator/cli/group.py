@@ -22,6 +22,7 @@ COMMANDS = {
     "recall": "curator.cli.recall",
     "novelty": "curator.cli.novelty",
     "calibrate": "curator.cli.calibrate",
+    "doctor": "curator.cli.doctor",
     "apply": "curator.cli.apply",
     "reject": "curator.cli.reject",
     "snooze": "curator.cli.snooze",

@@ -24,6 +24,16 @@ class SearchCall(NamedTuple):
     is_empty: bool
 
 
+class TranscriptCounts(NamedTuple):
+    files: int = 0
+    sessions: int = 0
+    turns: int = 0
+    unknown: int = 0
+    """Records of a kind that no reader knows."""
+    torn: int = 0
+    """Records that are cut short or damaged."""
+
+
 class Index(IndexReader):
     def __init__(self, database: sqlite3.Connection, known_credentials: frozenset[str] = frozenset()) -> None:
         super().__init__(database)
@@ -64,6 +74,14 @@ class Index(IndexReader):
     def texts(self) -> dict[int, str]:
         return dict(self._database.execute("SELECT id, text FROM passages ORDER BY id"))
 
+    def in_file(self, name: str) -> list[Passage]:
+        sql = "SELECT p.id FROM files f JOIN passages p ON p.file = f.id WHERE f.name = ? ORDER BY p.id"
+        return self.passages(key for (key,) in self._database.execute(sql, (name,)))
+
+    def on_day(self, day: date) -> list[Passage]:
+        sql = "SELECT id FROM passages WHERE day = ? ORDER BY id"
+        return self.passages(key for (key,) in self._database.execute(sql, (day.toordinal(),)))
+
     def days(self) -> frozenset[date]:
         """The days that the record speaks of."""
         rows = self._database.execute("SELECT DISTINCT day FROM passages WHERE day IS NOT NULL")
@@ -90,8 +108,18 @@ class Index(IndexReader):
         )
         return {date.fromordinal(day): count for day, count in rows}
 
+    def transcript_counts(self) -> TranscriptCounts:
+        sums = ", ".join(f"total(json_extract(state, '$.{key}'))" for key in ("turns", "unknown", "torn"))
+        sql = f"SELECT count(DISTINCT name), count(DISTINCT session), {sums} FROM files WHERE session != ''"
+        *counts, torn = map(int, self._database.execute(sql).fetchone())
+        (ends,) = self._database.execute("SELECT count(*) FROM transcripts WHERE has_torn_end").fetchone()
+        return TranscriptCounts._make([*counts, torn + ends])
+
     def problems(self) -> list[Problem]:
-        rows = self._database.execute("SELECT name, problems FROM files WHERE session = '' ORDER BY name")
+        rows = self._database.execute(
+            "SELECT name, problems FROM files WHERE session = ''"
+            " UNION ALL SELECT name, json_array(problem) FROM transcripts WHERE problem != '' ORDER BY name"
+        )
         return [Problem(name, message) for name, problems in rows for message in json.loads(problems)]
 
     def credential_sites(self) -> list[tuple[str, CredentialSite]]:

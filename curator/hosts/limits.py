@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+USUAL_CONTEXT_TOKENS = 200_000
+BYTES_PER_TOKEN = 3
+
 
 class Fit(NamedTuple):
     size: int

@@ -86,6 +86,14 @@ def cue_table(name: str) -> dict[str, int]:
     return _vocabulary().tables[name]
 
 
+def cue_words(kind: str) -> dict[str, list[str]]:
+    """One kind's phrases, by the name of their language's file."""
+    found = defaultdict[str, list[str]](list)
+    for path in language_files():
+        found[path.stem] += _read_language(path).get(kind, ())
+    return found
+
+
 def language_files() -> list[Path]:
     folders = (Path(__file__).with_name("languages"), system.config_home() / "languages")
     return [path for folder in folders for path in sorted(folder.glob("*.toml"))]

@@ -1,0 +1,38 @@
+from datetime import date
+from pathlib import Path
+
+import click
+
+import curator
+from curator.cli.options import print_json, report_options
+
+
+@click.command("doctor")
+@report_options
+def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
+    """Check the set-up, and whether search is used and works.
+
+    It shows what to mend, how often the agent and the hooks search, how often a search finds an entry's
+    known source, and when each file will pass its limit. Nothing in the workspace is changed.
+
+    \b
+    Examples:
+      curator doctor
+      curator doctor --format json
+    """
+    from curator.api.health import examine, health_data
+    from curator.cli.views.health import print_health
+    from curator.cli.views.page import Page
+    from curator.cli.views.progress import progress_bar
+    from curator.installing.status import hooks_of
+
+    if Page(stderr=True).is_terminal and not as_json:
+        with progress_bar() as progress:
+            report = curator.scan(workspace, as_of=as_of, progress=progress)
+    else:
+        report = curator.scan(workspace, as_of=as_of)
+    health = examine(report, hooks_of(report.workspace))
+    if as_json:
+        print_json(health_data(health))
+    else:
+        print_health(Page(), health)
