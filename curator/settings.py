@@ -22,6 +22,7 @@ class Settings(NamedTuple):
     allow_folders: tuple[Path, ...] = ()
     limits: Mapping[str, int] = MappingProxyType({})
     """By the rest of the key, such as `openclaw.file_chars`."""
+    transcripts: tuple[Path, ...] = ()
     novelty_gate: str = "advise"
     high_stakes: tuple[str, ...] = ()
     private_sessions: tuple[str, ...] = ()
@@ -93,6 +94,7 @@ KEYS = {
     "exclude": Key(_strings),
     "disabled_checks": Key(_checks),
     "allow_folders": Key(_folders, user_only=True),
+    "transcripts": Key(_folders, user_only=True),
     "novelty_gate": Key(_gate_mode, user_only=True),
     "high_stakes": Key(_tool_patterns),
     "private_sessions": Key(_strings, user_only=True),

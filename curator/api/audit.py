@@ -1,35 +1,50 @@
 """Read a workspace and judge it. Nothing here writes inside the workspace."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 from pathlib import Path
 
 from curator.checks.finding import Finding
+from curator.errors import CuratorError
 from curator.evidence.passage import Citation
+from curator.hosts.reach import home_path, is_present, real
 from curator.scanning import scan as scanning
 from curator.scanning.report import Assessment, Report
 from curator.workspace import Workspace, find_workspace
 
 Folder = str | Path | None
+Paths = str | Path | Iterable[str | Path]
 Progress = Callable[[str, int, int], None]
 
 
-def scan(workspace: Folder = None, *, as_of: date | None = None, progress: Progress | None = None) -> Report:
+def scan(
+    workspace: Folder = None,
+    *,
+    as_of: date | None = None,
+    progress: Progress | None = None,
+    transcripts: Paths = (),
+) -> Report:
     """Check every entry of the workspace, by default the one that the current folder is in.
 
-    `progress` is called with the step's label, the work done and the total. Raises CuratorError.
+    `progress` is called with the step's label, the work done and the total. `transcripts` adds files
+    or folders to the record, for this call only. Raises CuratorError.
     """
-    return scanning.scan(open_workspace(workspace), as_of or date.today(), progress)
+    return scanning.scan(open_workspace(workspace, transcripts), as_of or date.today(), progress)
 
 
 def show(
-    file: str | Path, line: int, workspace: Folder = None, *, as_of: date | None = None
+    file: str | Path,
+    line: int,
+    workspace: Folder = None,
+    *,
+    as_of: date | None = None,
+    transcripts: Paths = (),
 ) -> tuple[Assessment, list[Finding]]:
     """The entry at a line of any file, with its findings.
 
     `file` is a name as reports give it, or a path from the current folder.
     """
-    found = open_workspace(workspace)
+    found = open_workspace(workspace, transcripts)
     return scanning.inspect(found, as_of or date.today(), _name_in(found, Path(file)), line)
 
 
@@ -40,13 +55,22 @@ def search(
     as_of: date | None = None,
     limit: int = 10,
     progress: Progress | None = None,
+    transcripts: Paths = (),
 ) -> list[Citation]:
-    """The passages of the diaries and notes that best match `text`, best first."""
-    return scanning.search(open_workspace(workspace), as_of or date.today(), text, limit, progress)
+    """The passages of the diaries, notes and transcripts that best match `text`, best first."""
+    return scanning.search(
+        open_workspace(workspace, transcripts), as_of or date.today(), text, limit, progress
+    )
 
 
-def open_workspace(folder: Folder) -> Workspace:
-    return find_workspace(None if folder is None else Path(folder).expanduser())
+def open_workspace(folder: Folder, transcripts: Paths = ()) -> Workspace:
+    found = find_workspace(None if folder is None else Path(folder).expanduser())
+    paths = [transcripts] if isinstance(transcripts, str | Path) else list(transcripts)
+    given = tuple(real(home_path(str(path))) for path in paths)
+    for path, target in zip(paths, given, strict=True):
+        if not path or not is_present(target):
+            raise CuratorError(f"there is no transcript or folder at {str(path)!r}")
+    return Workspace(found.root, found.settings, given) if given else found
 
 
 def _name_in(workspace: Workspace, file: Path) -> str:

@@ -35,6 +35,8 @@ class Record:
         return self.surroundings(cited for cited in quotes if cited.file in self._lines)
 
     def _around(self, cited: Citation) -> Surroundings:
+        if cited.session:
+            return []
         first, last = cited.lines
         lines = self._read(cited.file)
         numbers = range(max(1, first - NEIGHBOURS), min(len(lines), last + NEIGHBOURS) + 1)

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from curator.api.audit import Folder, open_workspace
+from curator.api.audit import Folder, Paths, open_workspace
 from curator.evidence.index import Index
 from curator.evidence.passage import Citation
 from curator.hosts import fit_files
@@ -16,9 +16,11 @@ from curator.workspace import Workspace
 from curator.workspace.loading import load_document, read_file
 
 
-def recall(message: str, workspace: Folder = None, *, audience: str = "private") -> list[Citation]:
+def recall(
+    message: str, workspace: Folder = None, *, audience: str = "private", transcripts: Paths = ()
+) -> list[Citation]:
     """At most three notes that bear on the message and that the prompt lacks. Usually none."""
-    found = open_workspace(workspace)
+    found = open_workspace(workspace, transcripts)
     if audience != "private":
         return []
 
@@ -29,12 +31,14 @@ def recall(message: str, workspace: Folder = None, *, audience: str = "private")
     return with_index(found, date.today(), ask)
 
 
-def novelty(text: str, workspace: Folder = None, *, memory_only: bool = False) -> list[Citation]:
+def novelty(
+    text: str, workspace: Folder = None, *, memory_only: bool = False, transcripts: Paths = ()
+) -> list[Citation]:
     """The earlier records of a claim; none when it is new.
 
     With `memory_only` the diaries do not count, as when a fact is being promoted from them.
     """
-    found = open_workspace(workspace)
+    found = open_workspace(workspace, transcripts)
 
     def ask(index: Index) -> list[Citation]:
         known = index.known_credentials
@@ -44,8 +48,8 @@ def novelty(text: str, workspace: Folder = None, *, memory_only: bool = False) -
     return with_index(found, date.today(), ask)
 
 
-def calibrate(workspace: Folder = None) -> Calibration:
-    found = open_workspace(workspace)
+def calibrate(workspace: Folder = None, *, transcripts: Paths = ()) -> Calibration:
+    found = open_workspace(workspace, transcripts)
     return with_index(found, date.today(), lambda index: calibration.calibrate(index, found.cache_dir))
 
 

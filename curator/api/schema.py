@@ -35,6 +35,7 @@ def report_data(report: Report) -> Data:
             "set_aside": Counter(each.why for each in report.set_aside),
             "sources": report.sources,
             "passages": report.passages,
+            "transcripts": report.transcripts._asdict(),
             "verdicts": Counter(assessment.verdict.name for assessment in report.entries),
             "checks": Counter(finding.check for finding in report.findings),
             "confidence": Counter(finding.confidence for finding in report.findings),
@@ -100,6 +101,7 @@ def finding_data(finding: Finding) -> Data:
 def citations_data(citations: Iterable[Citation]) -> list[Data]:
     return [
         {"file": cited.file, "lines": list(cited.lines), "quote": cited.quote, "date": _day(cited.date)}
+        | ({"session": cited.session, "speaker": cited.speaker} if cited.session else {})
         for cited in citations
     ]
 

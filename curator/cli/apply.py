@@ -5,13 +5,14 @@ import click
 
 import curator
 from curator.cli.acting import dry_run_option, finish, write_anyway_option
-from curator.cli.options import report_options
+from curator.cli.options import report_options, transcripts_option
 from curator.errors import CuratorError
 
 
 @click.command("apply")
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @report_options
+@transcripts_option
 @click.option("--all", "everything", is_flag=True, help="Every fix of high or medium confidence.")
 @click.option("--check", "checks", multiple=True, metavar="NAME", help="Every such fix of this check.")
 @click.option(
@@ -24,6 +25,7 @@ def command(
     ids: tuple[str, ...],
     workspace: Path | None,
     as_of: date | None,
+    transcripts: tuple[str, ...],
     as_json: bool,
     everything: bool,
     checks: tuple[str, ...],
@@ -49,7 +51,7 @@ def command(
     wanted = {find_check(name).name for name in checks}
     if bool(ids) == bool(everything or wanted):
         raise CuratorError("Give either the ids of findings, or --all or --check.")
-    report = curator.scan(workspace, as_of=as_of)
+    report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
     fixable = (found for found in report.findings if found.fix and found.confidence != "low")
     chosen = ids or [found.id for found in fixable if not wanted or found.check in wanted]
     result = review.apply(

@@ -3,12 +3,13 @@ from pathlib import Path
 
 import click
 
-from curator.cli.options import print_json, report_options
+from curator.cli.options import print_json, report_options, transcripts_option
 
 
 @click.command("calibrate")
 @report_options
-def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
+@transcripts_option
+def command(workspace: Path | None, as_of: date | None, transcripts: tuple[str, ...], as_json: bool) -> None:
     """Measure this workspace's noise floor, and set recall's threshold above it.
 
     It asks nonsense, and then unrelated requests that name things from the record. This also runs by
@@ -21,7 +22,7 @@ def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
     from curator.api.recall import calibrate
     from curator.api.schema import SCHEMA
 
-    found = calibrate(workspace)
+    found = calibrate(workspace, transcripts=transcripts)
     if as_json:
         print_json({"schema": SCHEMA, **found._asdict()})
     elif not found.probes:

@@ -4,14 +4,21 @@ from pathlib import Path
 
 import click
 
-from curator.cli.options import print_json, report_options
+from curator.cli.options import print_json, report_options, transcripts_option
 from curator.errors import CuratorError
 
 
 @click.command("novelty")
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @report_options
-def command(words: tuple[str, ...], workspace: Path | None, as_of: date | None, as_json: bool) -> None:
+@transcripts_option
+def command(
+    words: tuple[str, ...],
+    workspace: Path | None,
+    as_of: date | None,
+    transcripts: tuple[str, ...],
+    as_json: bool,
+) -> None:
     """Say whether a claim is new, and exit with 1 if it is not.
 
     The memory and the record are both searched. Another value, name or outcome makes a claim new.
@@ -26,7 +33,7 @@ def command(words: tuple[str, ...], workspace: Path | None, as_of: date | None, 
     text = " ".join(words)
     if not text.strip():
         raise CuratorError("Give a claim to look up.")
-    earlier = novelty(text, workspace)
+    earlier = novelty(text, workspace, transcripts=transcripts)
     if as_json:
         print_json({"schema": SCHEMA, "novel": not earlier, "evidence": citations_data(earlier)})
     else:

@@ -36,6 +36,12 @@ audience_option = click.option(
     default="private",
     help="Who can read the session. A group gets no memory and no recall.",
 )
+transcripts_option = click.option(
+    "--transcripts",
+    multiple=True,
+    metavar="PATH",
+    help="A transcript, or a folder of them, to use as a source in this run too. May be repeated.",
+)
 # For commands that read no workspace, so that a script can pass the same flags to every command.
 ignored_workspace_option = click.option("--workspace", hidden=True, expose_value=False)
 ignored_as_of_option = click.option("--as-of", hidden=True, expose_value=False)

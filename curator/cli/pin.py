@@ -5,15 +5,21 @@ import click
 
 import curator
 from curator.cli.acting import finish
-from curator.cli.options import report_options
+from curator.cli.options import report_options, transcripts_option
 
 
 @click.command("pin")
 @click.argument("entries", nargs=-1, required=True, metavar="ENTRY...")
 @report_options
+@transcripts_option
 @click.option("--remove", is_flag=True, help="Take the pin out again.")
 def command(
-    entries: tuple[str, ...], workspace: Path | None, as_of: date | None, as_json: bool, remove: bool
+    entries: tuple[str, ...],
+    workspace: Path | None,
+    as_of: date | None,
+    transcripts: tuple[str, ...],
+    as_json: bool,
+    remove: bool,
 ) -> None:
     """Keep entries, however old they grow.
 
@@ -27,4 +33,9 @@ def command(
     """
     from curator.api import review
 
-    finish((review.unpin if remove else review.pin)(curator.scan(workspace, as_of=as_of), entries), as_json)
+    finish(
+        (review.unpin if remove else review.pin)(
+            curator.scan(workspace, as_of=as_of, transcripts=transcripts), entries
+        ),
+        as_json,
+    )

@@ -7,11 +7,12 @@ from typing import Literal
 import click
 
 import curator
-from curator.cli.options import audience_option, print_json, report_options
+from curator.cli.options import audience_option, print_json, report_options, transcripts_option
 
 
 @click.command("prompt")
 @report_options
+@transcripts_option
 @click.option(
     "--memory-chars",
     type=click.IntRange(min=0),
@@ -27,6 +28,7 @@ from curator.cli.options import audience_option, print_json, report_options
 def command(
     workspace: Path | None,
     as_of: date | None,
+    transcripts: tuple[str, ...],
     as_json: bool,
     memory_chars: int | None,
     audience: Literal["private", "group"],
@@ -47,7 +49,7 @@ def command(
     from curator.api import prompt as prompts
     from curator.text.terminal import printable
 
-    report = curator.scan(workspace, as_of=as_of)
+    report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
     prompt = prompts.build(report, audience=audience, memory_chars=memory_chars, diaries=diaries)
     data = prompts.prompt_data(prompt, explain=explain)
     if output:

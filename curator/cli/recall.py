@@ -3,15 +3,21 @@ from pathlib import Path
 
 import click
 
-from curator.cli.options import audience_option, print_json, report_options
+from curator.cli.options import audience_option, print_json, report_options, transcripts_option
 
 
 @click.command("recall")
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @report_options
+@transcripts_option
 @audience_option
 def command(
-    words: tuple[str, ...], workspace: Path | None, as_of: date | None, as_json: bool, audience: str
+    words: tuple[str, ...],
+    workspace: Path | None,
+    as_of: date | None,
+    transcripts: tuple[str, ...],
+    as_json: bool,
+    audience: str,
 ) -> None:
     """Show the notes that the agent would be given for a message.
 
@@ -25,7 +31,7 @@ def command(
     from curator.api.recall import recall
     from curator.api.schema import SCHEMA, citations_data
 
-    notes = recall(" ".join(words), workspace, audience=audience)
+    notes = recall(" ".join(words), workspace, audience=audience, transcripts=transcripts)
     if as_json:
         print_json({"schema": SCHEMA, "notes": citations_data(notes)})
         return

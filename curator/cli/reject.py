@@ -5,13 +5,20 @@ import click
 
 import curator
 from curator.cli.acting import finish
-from curator.cli.options import report_options
+from curator.cli.options import report_options, transcripts_option
 
 
 @click.command("reject")
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @report_options
-def command(ids: tuple[str, ...], workspace: Path | None, as_of: date | None, as_json: bool) -> None:
+@transcripts_option
+def command(
+    ids: tuple[str, ...],
+    workspace: Path | None,
+    as_of: date | None,
+    transcripts: tuple[str, ...],
+    as_json: bool,
+) -> None:
     """Say that findings are wrong.
 
     They stay away until their entry changes or there is new evidence.
@@ -22,4 +29,4 @@ def command(ids: tuple[str, ...], workspace: Path | None, as_of: date | None, as
     """
     from curator.api import review
 
-    finish(review.reject(curator.scan(workspace, as_of=as_of), ids), as_json)
+    finish(review.reject(curator.scan(workspace, as_of=as_of, transcripts=transcripts), ids), as_json)

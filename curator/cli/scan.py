@@ -6,11 +6,12 @@ from pathlib import Path
 import click
 
 import curator
-from curator.cli.options import print_json, report_options
+from curator.cli.options import print_json, report_options, transcripts_option
 
 
 @click.command("scan")
 @report_options
+@transcripts_option
 @click.option("--all", "everything", is_flag=True, help="Show findings of low confidence too.")
 @click.option(
     "--check", "checks", multiple=True, metavar="NAME", help="Only this check, unfolded. May be repeated."
@@ -20,6 +21,7 @@ from curator.cli.options import print_json, report_options
 def command(
     workspace: Path | None,
     as_of: date | None,
+    transcripts: tuple[str, ...],
     as_json: bool,
     everything: bool,
     checks: tuple[str, ...],
@@ -44,9 +46,9 @@ def command(
         from curator.cli.views.progress import progress_bar
 
         with progress_bar() as progress:
-            report = curator.scan(workspace, as_of=as_of, progress=progress)
+            report = curator.scan(workspace, as_of=as_of, progress=progress, transcripts=transcripts)
     else:
-        report = curator.scan(workspace, as_of=as_of)
+        report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
     if wanted:
         report = replace(report, findings=[found for found in report.findings if found.check in wanted])
     shown = [found for found in report.findings if everything or found.confidence != "low"]

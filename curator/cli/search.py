@@ -5,18 +5,24 @@ from pathlib import Path
 import click
 
 import curator
-from curator.cli.options import print_json, report_options
+from curator.cli.options import print_json, report_options, transcripts_option
 from curator.errors import CuratorError
 
 
 @click.command("search")
 @click.argument("words", metavar="TEXT", nargs=-1, required=True)
 @report_options
+@transcripts_option
 @click.option("--limit", type=click.IntRange(1, 1000), default=10, metavar="N", help="At most N passages.")
 def command(
-    words: tuple[str, ...], workspace: Path | None, as_of: date | None, as_json: bool, limit: int
+    words: tuple[str, ...],
+    workspace: Path | None,
+    as_of: date | None,
+    transcripts: tuple[str, ...],
+    as_json: bool,
+    limit: int,
 ) -> None:
-    """Find passages in the diaries and notes.
+    """Find passages in the diaries, notes and transcripts.
 
     TEXT is plain words, in any language. Identifiers match whole and in parts. By default the best ten
     passages are shown.
@@ -33,9 +39,11 @@ def command(
         from curator.cli.views.progress import progress_bar
 
         with progress_bar() as progress:
-            results = curator.search(text, workspace, as_of=as_of, limit=limit, progress=progress)
+            results = curator.search(
+                text, workspace, as_of=as_of, limit=limit, progress=progress, transcripts=transcripts
+            )
     else:
-        results = curator.search(text, workspace, as_of=as_of, limit=limit)
+        results = curator.search(text, workspace, as_of=as_of, limit=limit, transcripts=transcripts)
     # The query is never echoed: it may be a bare credential, which masking cannot recognise.
     if as_json:
         from curator.api.schema import search_data

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 import curator
-from curator.cli.options import print_json, report_options
+from curator.cli.options import print_json, report_options, transcripts_option
 from curator.errors import CuratorError
 
 # The colon that follows a place in the report may come along when it is copied.
@@ -15,7 +15,10 @@ _PLACE = re.compile(r"(?P<file>.+):(?P<line>[1-9][0-9]{0,8})(?:-[0-9]{1,9})?:?",
 @click.command("show")
 @click.argument("place", metavar="FILE:LINE")
 @report_options
-def command(place: str, workspace: Path | None, as_of: date | None, as_json: bool) -> None:
+@transcripts_option
+def command(
+    place: str, workspace: Path | None, as_of: date | None, transcripts: tuple[str, ...], as_json: bool
+) -> None:
     """Show an entry's history, scores and evidence.
 
     FILE is any memory file or diary, and LINE any line of the entry.
@@ -28,7 +31,9 @@ def command(place: str, workspace: Path | None, as_of: date | None, as_json: boo
     parts = _PLACE.fullmatch(place)
     if not parts:
         raise CuratorError(f"Expected a file and a line, such as MEMORY.md:12, and got {place!r}.")
-    assessment, findings = curator.show(parts["file"], int(parts["line"]), workspace, as_of=as_of)
+    assessment, findings = curator.show(
+        parts["file"], int(parts["line"]), workspace, as_of=as_of, transcripts=transcripts
+    )
     if as_json:
         from curator.api.schema import inspection_data
 

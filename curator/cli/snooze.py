@@ -5,19 +5,21 @@ import click
 
 import curator
 from curator.cli.acting import finish
-from curator.cli.options import report_options
+from curator.cli.options import report_options, transcripts_option
 from curator.errors import CuratorError
 
 
 @click.command("snooze")
 @click.argument("ids", nargs=-1, required=True, metavar="ID...")
 @report_options
+@transcripts_option
 @click.option("--days", type=click.IntRange(1, 3650), metavar="N", help="For how long. The default is 14.")
 @click.option("--until", type=click.DateTime(["%Y-%m-%d"]), metavar="YYYY-MM-DD", help="The day they return.")
 def command(
     ids: tuple[str, ...],
     workspace: Path | None,
     as_of: date | None,
+    transcripts: tuple[str, ...],
     as_json: bool,
     days: int | None,
     until: datetime | None,
@@ -33,7 +35,7 @@ def command(
 
     if days and until:
         raise CuratorError("Give --days or --until, not both.")
-    report = curator.scan(workspace, as_of=as_of)
+    report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
     try:
         day = until.date() if until else report.as_of + timedelta(days or review.SNOOZE_DAYS)
     except OverflowError as error:

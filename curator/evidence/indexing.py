@@ -8,8 +8,9 @@ from itertools import count
 
 from curator.evidence.index import Index
 from curator.evidence.memos import forget_memos
-from curator.evidence.reader import FIELD_SEPARATOR, file_stamp
-from curator.evidence.rows import Row, id_range, replace_rows
+from curator.evidence.reader import FIELD_SEPARATOR, file_stamp, id_range
+from curator.evidence.rows import Row, replace_rows
+from curator.evidence.transcripts import index_transcripts
 from curator.history import History
 from curator.text.plain import plain
 from curator.workspace import Workspace
@@ -66,8 +67,11 @@ def refresh_index(
             )
             touched |= replace_rows(database, file_id, rows)
         is_redated = _date_files(database, workspace, history, changed - stored.keys())
-        if touched or is_redated:
-            forget_memos(database, None if is_redated else touched)
+        said = index_transcripts(database, workspace, known, progress)
+        if is_redated or said is None:
+            forget_memos(database, None)
+        elif touched or said:
+            forget_memos(database, touched | said)
     return Index(database, known)
 
 
@@ -77,7 +81,7 @@ def _holding(database: sqlite3.Connection, values: frozenset[str]) -> set[str]:
         return set()
     sql = (
         "SELECT DISTINCT name FROM passages p JOIN files f ON f.id = p.file, json_each(?) v"
-        " WHERE instr(p.text, v.value)"
+        " WHERE f.session = '' AND instr(p.text, v.value)"
     )
     return {name for (name,) in database.execute(sql, (json.dumps(sorted(values)),))}
 

@@ -20,6 +20,14 @@ class Citation(NamedTuple):
     """Set for a transcript, where `lines` counts the session's turns."""
     speaker: str = ""
 
+    @property
+    def place(self) -> str:
+        """Where it stands, for people."""
+        if not self.session:
+            return f"{self.file}:{self.lines[0]}"
+        session = "" if self.session in self.file else f", session {self.session}"
+        return f"{self.file}{session}, turn {self.lines[0]} ({self.speaker})"
+
 
 class Passage(NamedTuple):
     """All text is masked."""

@@ -2,10 +2,12 @@
 
 import json
 import math
+import os
 import sqlite3
 from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from curator.evidence.passage import Passage
 
@@ -13,9 +15,11 @@ from curator.evidence.passage import Passage
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, name TEXT, stamp TEXT, day INTEGER, problems TEXT, sites TEXT, traces TEXT,
-    session TEXT NOT NULL DEFAULT '', turns INTEGER DEFAULT 0, state TEXT, UNIQUE (session, name));
+    session TEXT NOT NULL DEFAULT '', state TEXT, UNIQUE (session, name));
 CREATE TABLE IF NOT EXISTS transcripts (
-    name TEXT PRIMARY KEY, path TEXT, stamp TEXT, cursor TEXT, unknown INTEGER, torn INTEGER, problem TEXT);
+    name TEXT PRIMARY KEY, path BLOB, stamp TEXT, has_torn_end INTEGER, problem TEXT);
+CREATE INDEX IF NOT EXISTS files_by_name ON files (name);
+CREATE TABLE IF NOT EXISTS traced (sum INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS searches (file INTEGER, day INTEGER, is_empty INTEGER);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
@@ -29,10 +33,17 @@ FIELD_SEPARATOR = "\x1f"
 _DISTINCTIVE_SHARE = 0.01
 # In a handful of lines, 1% would leave no term at all.
 _ALWAYS_DISTINCTIVE = 5
+# A passage's id is its file's id and then its place there, so neighbours have neighbouring ids.
+# The stride is no power of two, under which all files would collide in a set.
+_STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-4.sqlite"
+    return cache_dir / "index-5.sqlite"
+
+
+def id_range(file_id: int) -> tuple[int, int]:
+    return file_id * _STRIDE, (file_id + 1) * _STRIDE - 1
 
 
 def file_stamp(path: Path) -> str:
@@ -68,6 +79,24 @@ class IndexReader:
         """Each file's `file_stamp` when it was indexed."""
         rows = self._database.execute("SELECT name, stamp FROM files WHERE session = ''")
         return {name: stamp.rpartition(" ")[0] for name, stamp in rows}
+
+    def transcript_stamps(self) -> dict[str, str]:
+        return dict(self._database.execute("SELECT name, stamp FROM transcripts"))
+
+    def place_in(self, name: str, session: str) -> tuple[Path, str, dict[str, Any]] | None:
+        """A transcript's path and stamp, and how far the session has been read."""
+        sql = "SELECT t.path, t.stamp, f.state FROM files f JOIN transcripts t USING (name)"
+        row = self._database.execute(f"{sql} WHERE name = ? AND session = ?", (name, session)).fetchone()
+        return (Path(os.fsdecode(row[0])), row[1], json.loads(row[2])["place"]) if row else None
+
+    def leave_out_sessions(self, sessions: Iterable[str]) -> None:
+        sql = (
+            "SELECT p.id FROM json_each(?) j JOIN files f ON f.session = j.value"
+            " JOIN passages p ON p.file = f.id"
+        )
+        rows = self._database.execute(sql, (json.dumps(list(filter(None, sessions))),))
+        self._left_out |= {key for (key,) in rows}
+        self._postings.clear()
 
     def with_credentials(self) -> list[str]:
         """The files whose credentials are masked in other files too."""

@@ -5,12 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from curator.evidence.reader import FIELD_SEPARATOR
+from curator.evidence.reader import FIELD_SEPARATOR, id_range
 from curator.text.terms import terms
-
-# A passage's id is its file's id and then its place there, so neighbours have neighbouring ids.
-# The stride is no power of two, under which all files would collide in a set.
-_STRIDE = 12_345_701
 
 
 class Row(NamedTuple):
@@ -27,21 +23,25 @@ class Row(NamedTuple):
     moment: int = 0
 
 
-def id_range(file_id: int) -> tuple[int, int]:
-    return file_id * _STRIDE, (file_id + 1) * _STRIDE - 1
-
-
 def replace_rows(database: sqlite3.Connection, file_id: int, rows: Iterable[Row]) -> set[str]:
     """Returns the terms of every passage that came, went or changed."""
     fresh = set(rows)
     stored = database.execute("SELECT * FROM passages WHERE id BETWEEN ? AND ?", id_range(file_id)).fetchall()
     touched: set[str] = set()
     for key, *_ in (row for row in stored if row not in fresh):
-        for body, context in database.execute("SELECT body, context FROM terms WHERE rowid = ?", (key,)):
-            touched.update(body.split(), context.split())
-        database.execute("DELETE FROM terms WHERE rowid = ?", (key,))
-        database.execute("DELETE FROM passages WHERE id = ?", (key,))
+        touched |= remove_rows(database, key, key)
     return touched | add_rows(database, sorted(fresh.difference(stored)))
+
+
+def remove_rows(database: sqlite3.Connection, low: int, high: int) -> set[str]:
+    """Returns their terms."""
+    touched: set[str] = set()
+    sql = "SELECT body, context FROM terms WHERE rowid BETWEEN ? AND ?"
+    for body, context in database.execute(sql, (low, high)):
+        touched.update(body.split(), context.split())
+    database.execute("DELETE FROM terms WHERE rowid BETWEEN ? AND ?", (low, high))
+    database.execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", (low, high))
+    return touched
 
 
 def add_rows(database: sqlite3.Connection, rows: list[Row]) -> set[str]:

@@ -1,10 +1,13 @@
 """What happens at each chokepoint."""
 
+import time
+
 from curator.hooks.events import Reply
 from curator.hooks.framing import framed, joined, units
 from curator.hooks.protocol import MOST_ADDED
 from curator.hooks.turn import Turn
 
+_SECONDS_BETWEEN_LOOKS = 600
 _MOST_WAITING = 3
 _ROOM_FOR_NOTES = 3000
 _TO_KEEP = (
@@ -22,7 +25,10 @@ def answer(turn: Turn) -> Reply:
         turn.reason = "group" if turn.event.placement == "group" else "unplaced session"
         if chokepoint != "start":
             return Reply()
-    return {"start": _start, "recall": _message, "tool": _tool, "compaction": _compaction}[chokepoint](turn)
+    reply = {"start": _start, "recall": _message, "tool": _tool, "compaction": _compaction}[chokepoint](turn)
+    if turn.session.is_private and chokepoint in ("start", "recall"):
+        _look_at_transcripts(turn)
+    return reply
 
 
 def tidy(turn: Turn) -> None:
@@ -35,6 +41,21 @@ def tidy(turn: Turn) -> None:
         from curator.api.snapshots import take_snapshots
 
         take_snapshots(turn.workspace)
+
+
+def _look_at_transcripts(turn: Turn) -> None:
+    """They grow with every turn, so a session looks when it begins, and after that only now and then."""
+    session, now = turn.session, int(time.time())
+    if abs(now - session.looked_at) < _SECONDS_BETWEEN_LOOKS:
+        return
+    is_first, session.looked_at = not session.looked_at, now
+    if found := turn.workspace.transcripts():
+        from curator.hooks.indexed import has_unread_turns
+
+        if has_unread_turns(turn, found):
+            turn.wants_refresh = True
+            # The last conversation may have overtaken an entry.
+            session.awaits_check |= is_first and not turn.protocol.replaces_files
 
 
 def _start(turn: Turn) -> Reply:

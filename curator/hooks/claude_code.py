@@ -4,9 +4,10 @@ import json
 import os
 from pathlib import Path
 
-from curator.hooks.events import Data, Event, Reply, folder_in, table_in, text_in
+from curator.hooks.events import Event, Reply, folder_in
 from curator.hooks.protocol import Protocol
 from curator.hosts.claude_code import NAME
+from curator.hosts.data import Data, table_in, text_in
 from curator.workspace import Workspace
 from curator.workspace.discovery import workspace_around
 

@@ -5,10 +5,11 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+from curator.hosts.data import Data, text_in
+
 Chokepoint = Literal["start", "recall", "tool", "compaction"]
 Placement = Literal["private", "group", "unplaced"]
 """An unplaced session is treated as a group."""
-Data = Mapping[str, object]
 
 
 class Event(NamedTuple):
@@ -43,25 +44,6 @@ class Reply(NamedTuple):
 
 class HookError(Exception):
     """Its message is for the log, and quotes nothing from the event."""
-
-
-def text_in(data: Data, *keys: str) -> str:
-    """The first of these keys that holds a string."""
-    return next((value for key in keys if isinstance(value := data.get(key), str)), "")
-
-
-def table_in(data: Data, key: str) -> Data:
-    value = data.get(key)
-    return value if isinstance(value, dict) else {}
-
-
-def list_in(data: Data, key: str) -> list[object]:
-    value = data.get(key)
-    return value if isinstance(value, list) else []
-
-
-def tables_in(data: Data, key: str) -> list[Data]:
-    return [item for item in list_in(data, key) if isinstance(item, dict)]
 
 
 def folder_in(data: Data, key: str) -> Path | None:

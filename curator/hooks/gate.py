@@ -8,7 +8,7 @@ from contextlib import closing
 from curator.evidence.passage import Citation
 from curator.evidence.reader import SCHEMA, IndexReader
 from curator.hooks.events import Reply
-from curator.hooks.framing import AS_DATA, cited, framed
+from curator.hooks.framing import AS_DATA, cited_note, framed
 from curator.hooks.indexed import is_current, open_index
 from curator.hooks.turn import Turn
 from curator.hooks.writes import Write
@@ -50,7 +50,7 @@ def gate(turn: Turn, writes: Writes) -> Reply:
         for _, entry, earlier in (blocked if hold else repeats)[:_MOST_REPEATS]
         for line in (
             f"“{shorten(entry.body, _LONGEST_SHOWN)}” repeats:",
-            cited(earlier.file, earlier.lines[0], earlier.quote, earlier.date),
+            cited_note(earlier),
         )
     ]
     return Reply(framed("novelty", _BLOCKED if hold else _ADVICE, lines), hold)
@@ -78,7 +78,11 @@ def _repeats(turn: Turn, writes: Writes, index: IndexReader) -> Iterator[Repeat]
         for entry in [entry for entry in entries if _is_claim(entry, is_diary)][:_MOST_CLAIMS]:
             # Promoting a fact from the diaries is what memory is for, so there the record does not count.
             found = earlier_records(entry.body, held, index if is_diary else None, index)
-            current = (each for each in found if not each.date or is_current(workspace, index, each.file))
+            current = (
+                each
+                for each in found
+                if not each.date or is_current(workspace, index, each.file, each.session)
+            )
             if earlier := next((each for each in current if not is_diary or each.file != file.name), None):
                 yield file, entry, earlier
 

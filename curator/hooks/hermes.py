@@ -3,16 +3,15 @@
 import json
 from pathlib import Path
 
-from curator.hooks.events import Data, Event, Reply, folder_in, table_in, tables_in, text_in
+from curator.hooks.events import Event, Reply, folder_in
 from curator.hooks.protocol import Protocol
-from curator.hosts.hermes import NAME, default_place
+from curator.hosts.data import Data, table_in, tables_in, text_in, words_in
+from curator.hosts.hermes import NAME, SUMMARY_OPENINGS, default_place
 from curator.workspace import Workspace
 from curator.workspace.discovery import workspace_around, workspace_at
 
 # Every chat gateway names its platform; a script that drives the agent names none.
 _TERMINALS = ("cli", "tui", "")
-# The last is a summary merged into a kept message, where the roles would not alternate otherwise.
-_SUMMARY_OPENINGS = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]", "[PRIOR CONTEXT")
 
 
 def _read(data: Data) -> Event | None:
@@ -29,20 +28,15 @@ def _read(data: Data) -> Event | None:
                 address=f"{platform}:{text_in(extra, 'sender_id')}",
                 begins="afresh" if extra.get("is_first_turn") is True else "",
                 summary=_summary(extra),
-                message=_words(extra, "user_message"),
+                message=words_in(extra, "user_message"),
             )
     return None
 
 
-def _words(data: Data, key: str) -> str:
-    """A message with a picture is a list of parts."""
-    return text_in(data, key) or "\n".join(text_in(part, "text") for part in tables_in(data, key))
-
-
 def _summary(extra: Data) -> str:
     """Hermes has no hook for compaction, which shows only in the history."""
-    texts = (_words(message, "content") for message in reversed(tables_in(extra, "conversation_history")))
-    return next((text for text in texts if text.startswith(_SUMMARY_OPENINGS)), "")
+    texts = (words_in(message, "content") for message in reversed(tables_in(extra, "conversation_history")))
+    return next((text for text in texts if text.startswith(SUMMARY_OPENINGS)), "")
 
 
 def _write(event: Event, reply: Reply) -> str:

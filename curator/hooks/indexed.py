@@ -1,12 +1,13 @@
 """The index as a hook may use it: read only, never waited for, and checked against the files."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from curator.evidence.reader import IndexReader, file_stamp, index_path
 from curator.hooks.turn import Turn
 from curator.hosts.reach import home_path
+from curator.hosts.transcripts.finding import Transcript, transcript_stamp
 from curator.prompt.plan import load_plan, stamp_of
 from curator.workspace import Workspace
 from curator.workspace.selection import is_excluded
@@ -22,6 +23,8 @@ def open_index(turn: Turn) -> Iterator[IndexReader | None]:
         database = sqlite3.connect(address, timeout=_WAIT_SECONDS, uri=True)
         database.executescript("PRAGMA query_only=ON; BEGIN")
         index = IndexReader(database)
+        # The agent has its own conversation already.
+        index.leave_out_sessions([turn.event.session, turn.event.conversation])
     except sqlite3.DatabaseError:
         turn.found_cache("cold")
         yield None
@@ -42,5 +45,27 @@ def stamp_now(workspace: Workspace, name: str) -> str:
     return "" if is_left_out else file_stamp(workspace.root / home_path(name))
 
 
-def is_current(workspace: Workspace, index: IndexReader, name: str) -> bool:
-    return index.stamps().get(name) == stamp_now(workspace, name)
+def is_current(workspace: Workspace, index: IndexReader, name: str, session: str = "") -> bool:
+    """A transcript may have grown, as long as what was indexed is still in it."""
+    if not session:
+        return index.stamps().get(name) == stamp_now(workspace, name)
+    if is_excluded(name, workspace.settings.exclude) or not (indexed := index.place_in(name, session)):
+        return False
+    path, stamp, place = indexed
+    if stamp and stamp.partition("|")[0] == transcript_stamp(path):
+        return True
+
+    from curator.hosts.transcripts.events import Place, TranscriptError
+    from curator.hosts.transcripts.opening import open_transcript
+
+    try:
+        with open_transcript(path) as store:
+            return store.holds(session, Place(**place))
+    except TranscriptError:
+        return False
+
+
+def has_unread_turns(turn: Turn, found: Mapping[str, Transcript]) -> bool:
+    with open_index(turn) as index:
+        return not index or index.transcript_stamps() != {name: each.stamp() for name, each in found.items()}
+    return True

@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
-from curator.hooks.events import Data, Event, Placement, Reply, folder_in, list_in, table_in, text_in
+from curator.hooks.events import Event, Placement, Reply, folder_in
 from curator.hooks.protocol import Protocol
+from curator.hosts.data import Data, list_in, table_in, text_in
 from curator.hosts.openclaw import NAME, default_place
 from curator.workspace import Workspace
 from curator.workspace.discovery import workspace_at

@@ -5,7 +5,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.hooks.events import Data, Event, Reply
+from curator.hooks.events import Event, Reply
+from curator.hosts.data import Data
 from curator.workspace import Workspace
 
 HOSTS = ("openclaw", "claude-code", "hermes")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from curator.hooks.framing import AS_DATA, cited, framed, units
+from curator.hooks.framing import AS_DATA, cited_note, framed, units
 from curator.hooks.indexed import is_current, open_index, stamp_now
 from curator.hooks.session import Note
 from curator.hooks.turn import Turn
@@ -28,11 +28,10 @@ def recalled(turn: Turn, message: str, room: int, label: str = _RECALLED) -> str
         threshold = calibration.threshold if calibration else UNCALIBRATED_THRESHOLD
         # Half a surrogate pair is valid JSON, and SQLite refuses it.
         asked = message.encode("utf-8", "replace").decode()
-        for file, (first, last), quote, day, *_ in recall(
-            index, asked, threshold, lambda: _prompt_text(turn), turn.session.told
-        ):
-            if is_current(workspace, index, file):
-                notes.append(Note(file, first, last, cited(file, first, quote, day), index.stamps()[file]))
+        for note in recall(index, asked, threshold, lambda: _prompt_text(turn), turn.session.told):
+            if is_current(workspace, index, note.file, note.session):
+                stamp = "" if note.session else index.stamps()[note.file]
+                notes.append(Note(note.file, *note.lines, cited_note(note), stamp, note.session))
             else:
                 turn.found_cache("behind")
     return _tell(turn, label, notes, room)
@@ -41,8 +40,16 @@ def recalled(turn: Turn, message: str, room: int, label: str = _RECALLED) -> str
 def brought_back(turn: Turn, room: int) -> str:
     """The latest notes from before a compaction, where their files have not changed since."""
     notes, turn.session.to_bring_back = turn.session.to_bring_back, []
-    current = [note for note in notes if note.stamp == stamp_now(turn.workspace, note.file)]
+    current = [note for note in notes if _still_stands(turn, note)]
     return _tell(turn, _BROUGHT_BACK, current[-MOST_NOTES:], room)
+
+
+def _still_stands(turn: Turn, note: Note) -> bool:
+    if not note.session:
+        return note.stamp == stamp_now(turn.workspace, note.file)
+    with open_index(turn) as index:
+        return index is not None and is_current(turn.workspace, index, note.file, note.session)
+    return False
 
 
 def _prompt_text(turn: Turn) -> str:

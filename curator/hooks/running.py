@@ -12,8 +12,9 @@ from typing import NoReturn
 
 from curator.errors import CuratorError
 from curator.hooks import log
-from curator.hooks.events import Data, HookError
+from curator.hooks.events import HookError
 from curator.hooks.pausing import is_paused
+from curator.hosts.data import Data
 
 # The rest of the two seconds is for Python to start.
 _SECONDS = 1.8

@@ -24,6 +24,8 @@ class Note(NamedTuple):
     """As the agent got it."""
     stamp: str
     """Of the file at that time."""
+    session: str = ""
+    """In a transcript."""
 
 
 class Session:
@@ -39,6 +41,8 @@ class Session:
         """Digests of those that it has had."""
         self.awaits_check = False
         """It started before the files had been checked."""
+        self.looked_at = 0
+        """When it last looked for new turns in the transcripts."""
         self.notes: list[Note] = []
         self.tokens = 0
         self.to_bring_back: list[Note] = []
@@ -49,7 +53,11 @@ class Session:
 
     @property
     def told(self) -> set[tuple[str, int]]:
-        return {(note.file, line) for note in self.notes for line in range(note.first, note.last + 1)}
+        return {
+            (note.file + note.session, line)
+            for note in self.notes
+            for line in range(note.first, note.last + 1)
+        }
 
     def reset(self) -> None:
         vars(self).update(vars(Session()))

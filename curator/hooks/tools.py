@@ -5,12 +5,13 @@ from collections import defaultdict
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from curator.hooks.events import Data, Reply
+from curator.hooks.events import Reply
 from curator.hooks.framing import AS_DATA
 from curator.hooks.protocol import MOST_ADDED
 from curator.hooks.session import digest
 from curator.hooks.turn import Turn
 from curator.hooks.writes import Write, writes_of
+from curator.hosts.data import Data
 from curator.hosts.reach import home_path, real
 from curator.workspace import Workspace, WorkspaceFile
 

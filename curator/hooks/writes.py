@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from curator.hooks.events import Data, tables_in, text_in
+from curator.hosts.data import Data, tables_in, text_in
 from curator.hosts.hermes import RECORD_SEPARATOR, default_place
 
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update) File: (.+)")

@@ -39,6 +39,11 @@ def repository_of(folder: Path) -> Path | None:
     return next((each for each in (folder, *folder.parents) if is_present(each / ".git")), None)
 
 
+def project_of(folder: Path) -> Path:
+    """The folder whose memory a session in this one gets."""
+    return _main_checkout(repository_of(folder) or folder)
+
+
 def find_memory_folder(reach: Reach, settings: Settings) -> Layout | None:
     """The root is an auto-memory folder."""
     root = reach.root
@@ -76,8 +81,7 @@ def _memory_files(reach: Reach, settings: Settings, folder: Path) -> list[HostFi
 def _memory_folder(reach: Reach) -> Path:
     own = _users_memory_folder()
     if not own:
-        project = _main_checkout(repository_of(reach.root) or reach.root)
-        own = home() / "projects" / slug(project) / "memory"
+        own = home() / "projects" / slug(project_of(reach.root)) / "memory"
     reach.allow(own)
     for name in ("settings.local.json", "settings.json"):
         path = reach.root / ".claude" / name

@@ -26,7 +26,7 @@ def recall(
 ) -> list[Citation]:
     """`prompt_text` gives what the agent can already see, and is called only if there is something to say.
 
-    `told` holds the file and number of every line that this session has had.
+    `told` holds the file (with a transcript's session) and number of every line that this session has had.
     """
     matches = find_matches(read_question(message, index), index)
     if not matches or matches[0].strength < threshold:
@@ -39,7 +39,8 @@ def recall(
         new = [
             passage
             for passage in _within_length(match)
-            if (passage.file, passage.first) not in told and not _is_held(passage, prompt_lines())
+            if (passage.file + passage.session, passage.first) not in told
+            and not _is_held(passage, prompt_lines())
         ]
         if match.centre in new and not any(_repeats(match.centre, known) for known in said):
             said.append(frozenset().union(*(passage.terms for passage in new)))

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from curator.checks.finding import Finding
 from curator.claims.claim import Claim, Verdict
 from curator.errors import Problem
+from curator.evidence.index import TranscriptCounts
 from curator.scoring.score import Score
 from curator.workspace import Workspace
 from curator.workspace.entry import Document
@@ -47,6 +48,7 @@ class Report:
     """Why dates are less sure than usual, or nothing."""
     sources: int
     passages: int
+    transcripts: TranscriptCounts = field(default_factory=TranscriptCounts, kw_only=True)
     set_aside: tuple[SetAside, ...] = ()
     pinned: frozenset[str] = frozenset()
     """Entry ids."""

@@ -82,7 +82,7 @@ def _with_scanner(
 ) -> T:
     tell = progress or (lambda step, done, total: None)
     tell("Reading history", 0, 1)
-    with History.load(workspace.root, workspace.cache_dir, today) as history:
+    with History.load(workspace.root, workspace.usual_cache_dir, today) as history:
 
         def run(database: sqlite3.Connection) -> T:
             index = refresh_index(database, workspace, history, tell)
@@ -165,6 +165,7 @@ class _Scanner:
             weakness,
             len(workspace.sources),
             self.index.size,
+            transcripts=self.index.transcript_counts(),
             known_credentials=self.index.known_credentials,
         )
         verdicts.save()

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from curator import system
 from curator.hosts import Limit, find_layouts
@@ -13,6 +13,10 @@ from curator.hosts.reach import Reach, is_folder, is_present, real
 from curator.settings import FILE_NAME, Settings
 from curator.workspace import selection
 
+if TYPE_CHECKING:
+    from curator.hosts.transcripts.finding import Transcript
+
+ONE_OFF_PREFIX = "one-off-"
 _STATE_FOLDER = ".curator"
 
 
@@ -30,12 +34,20 @@ class WorkspaceFile(NamedTuple):
     limit: Limit | None = None
 
 
+def _digest(*paths: Path) -> str:
+    import hashlib
+
+    return hashlib.sha256(b"\0".join(map(os.fsencode, paths))).hexdigest()[:16]
+
+
 class Workspace:
     """A root folder, plus the folders where its hosts keep memory for it."""
 
-    def __init__(self, root: Path, settings: Settings) -> None:
+    def __init__(self, root: Path, settings: Settings, given_transcripts: tuple[Path, ...] = ()) -> None:
         self.root = root
         self.settings = settings
+        self.given_transcripts = given_transcripts
+        """For this run only."""
         self._reach = Reach(root, settings.allow_folders)
         self.problems = self._reach.problems
         """Grows when `sources` is first read."""
@@ -63,11 +75,26 @@ class Workspace:
                 found.append(WorkspaceFile(name, target, role, host=self.hosts[0], private=True))
         return tuple(sorted(found, key=lambda file: file.name))
 
+    def transcripts(self) -> dict[str, "Transcript"]:
+        """By name, as they are now."""
+        from curator.hosts.transcripts.finding import find_transcripts
+
+        asked = (*self.settings.transcripts, *self.given_transcripts)
+        found = (
+            (self.name_of(each.path), each) for each in find_transcripts(self._reach, self._layouts, asked)
+        )
+        return {name: each for name, each in found if not selection.is_excluded(name, self.settings.exclude)}
+
+    @cached_property
+    def usual_cache_dir(self) -> Path:
+        return system.cache_home() / _digest(self.root)
+
     @cached_property
     def cache_dir(self) -> Path:
-        import hashlib
-
-        return system.cache_home() / hashlib.sha256(os.fsencode(self.root)).hexdigest()[:16]
+        """A run with transcripts of its own keeps apart, so that no hook or later run sees them."""
+        if not self.given_transcripts:
+            return self.usual_cache_dir
+        return self.usual_cache_dir / f"{ONE_OFF_PREFIX}{_digest(*sorted(self.given_transcripts))}"
 
     @cached_property
     def state_dir(self) -> Path:

@@ -64,7 +64,7 @@ def place(file: str, line: int) -> str:
 
 
 def cited_at(cited: Citation) -> Text:
-    return Text.assemble((place(cited.file, cited.lines[0]), "cyan"), f", {cited.date}" if cited.date else "")
+    return Text.assemble((printable_line(cited.place), "cyan"), f", {cited.date}" if cited.date else "")
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -49,8 +49,14 @@ def _print_warnings(page: Page, report: Report, fold: bool) -> None:
 def _print_summary(page: Page, report: Report, shown: list[Finding]) -> None:
     entries, files = counted(len(report.entries), "entry", "entries"), counted(len(report.documents), "file")
     sources = counted(report.sources, "diary or note", "diaries and notes")
+    said = report.transcripts
+    if said.turns:
+        turns = f"{counted(said.turns, 'turn')} in {counted(said.sessions, 'conversation')}"
+        sources = f"{sources} and {turns}" if report.sources else turns
     page.paragraph(f"Checked {entries} in {files} against {sources}, as of {report.as_of}.")
-    if not report.sources:
+    if said.unknown or said.torn:
+        page.paragraph(f"Transcript records skipped: {said.unknown:,} unknown, {said.torn:,} torn.")
+    if not report.sources and not said.turns:
         page.paragraph("With no diaries or notes, entries can be compared only with each other.")
     if shown:
         checks = Counter(finding.check for finding in shown)

@@ -6,8 +6,8 @@ from textual.content import Content
 
 from curator import Assessment, Citation
 from curator.api.reading import Surroundings
-from curator.cli.views.page import place
 from curator.text.plain import shorten
+from curator.text.terminal import printable_line
 from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
 
 MOST_QUOTES = 4
@@ -38,7 +38,7 @@ def add_evidence(sheet: Sheet, evidence: Sequence[Citation], around: Mapping[Cit
         if position:
             sheet.add()
         day = literal(f"{cited.date}  ", "bold") if cited.date else Content("")
-        sheet.add(day + literal(place(cited.file, cited.lines[0]), LINK))
+        sheet.add(day + literal(printable_line(cited.place), LINK))
         lines = around.get(cited) or [(cited.lines[0], cited.quote)]
         quoted = [(number, line) for number, line in lines if cited.lines[0] <= number <= cited.lines[1]]
         if sum(len(line) for _, line in quoted) > LONGEST_QUOTED_LINE:
