@@ -13,6 +13,7 @@ import numpy as np
 import onnx
 import pytest
 from hooking import set_users
+from huggingface_hub import get_hf_file_metadata, hf_hub_url
 from invoking import run
 from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
@@ -215,6 +216,11 @@ def test_only_search_with_a_model_needs_the_extra(diary, model):
 
 
 def test_a_real_model(diary):
+    # A download retries for half a minute before it gives up; this asks once.
+    try:
+        get_hf_file_metadata(hf_hub_url(REAL_MODEL, "tokenizer.json"), timeout=10, token=False)
+    except Exception as error:
+        pytest.skip(f"{REAL_MODEL} cannot be had: {error}")
     choose(REAL_MODEL)
     done = diary.run("search", "Which pet do we own?", "--limit", "1")
     if "cannot be downloaded" in done.stderr:
@@ -222,4 +228,4 @@ def test_a_real_model(diary):
     assert PUPPY in done.stdout, done.stderr
     assert CAR in diary.run("search", "got rid of my vehicle", "--limit", "1").stdout
     assert ORDER in diary.run("search", "dog ZX-4417", "--limit", "1").stdout
-    assert "No diary or note matches" in diary.run("search", "qwfp zxcvb hjkl").stdout
+    assert "No diary or note matches" in diary.run("search", "qwfp blorm hjkl").stdout
