@@ -42,7 +42,11 @@ def read_question(message: str, index: IndexReader) -> Question:
     # Among Chinese characters, a word in Latin letters is a name.
     is_unspaced_text = sum(map(is_unspaced, text[:200])) * 4 > len(text[:200])
     group, edge, follows_title = 0, 0, False
-    for match in WORD.finditer(WORD.sub(lambda word: _split_if_new(word[0], index), "".join(characters))):
+    for path in (match for match in WORD.finditer(text) if "/" in match[0]):
+        # A path that the record does not hold whole is read as its parts.
+        if not _is_known(word_terms(path[0])[0], index):
+            characters[path.start() : path.end()] = path[0].replace("/", " ")
+    for match in WORD.finditer("".join(characters)):
         word, found = match[0], word_terms(match[0])
         opens_sentence = text[: match.start()].rstrip()[-1:] in ("", ".", "!", "?")
         is_title = word[0].isupper()
@@ -59,11 +63,6 @@ def read_question(message: str, index: IndexReader) -> Question:
     # "Before I start" looks ahead; "seen this before?" looks back.
     leads_on = (cue for cue in cues if "condition" in cue.kinds and text[cue.end : cue.end + 1] == " ")
     return Question(telling, any("recalling" in cue.kinds for cue in set(cues) - set(leads_on)))
-
-
-def _split_if_new(word: str, index: IndexReader) -> str:
-    """A path that the record does not hold whole is read as its parts."""
-    return word.replace("/", " ") if "/" in word and not _is_known(word_terms(word)[0], index) else word
 
 
 def _is_known(term: str, index: IndexReader) -> bool:
