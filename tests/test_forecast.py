@@ -27,6 +27,7 @@ def memory_of(found, unit="characters"):
         ([10, 20, 30, 40, 50, 60, 70, 80, 90, 900], "growing", 11),
         ([10] * 5 + [900] * 5, "steady", None),
         (range(100, 0, -10), "steady", None),
+        ([500, 600, 700, 800, 900, 100, 200, 300, 400, 500], "growing", 6),
         (range(10), "distant", None),
         ([10, 500, 900], "unknown", None),
         ([900, 1000, 1001, 1200], "over", -1),

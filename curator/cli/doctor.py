@@ -4,12 +4,13 @@ from pathlib import Path
 import click
 
 import curator
-from curator.cli.options import print_json, report_options
+from curator.cli.options import print_json, report_options, transcripts_option
 
 
 @click.command("doctor")
 @report_options
-def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
+@transcripts_option
+def command(workspace: Path | None, as_of: date | None, transcripts: tuple[str, ...], as_json: bool) -> None:
     """Check the set-up, and whether search is used and works.
 
     It shows what to mend, how often the agent and the hooks search, how often a search finds an entry's
@@ -28,9 +29,9 @@ def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
 
     if Page(stderr=True).is_terminal and not as_json:
         with progress_bar() as progress:
-            report = curator.scan(workspace, as_of=as_of, progress=progress)
+            report = curator.scan(workspace, as_of=as_of, progress=progress, transcripts=transcripts)
     else:
-        report = curator.scan(workspace, as_of=as_of)
+        report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
     health = examine(report, hooks_of(report.workspace))
     if as_json:
         print_json(health_data(health))

@@ -25,6 +25,7 @@ from curator.workspace.reading import decode
 DAYS = 60
 FEWEST_DAYS = 7
 _HORIZON_DAYS = 730
+_CLEAN_UP = 0.8
 
 Outlook = Literal["over", "growing", "distant", "steady", "unknown"]
 
@@ -102,10 +103,12 @@ def days_up_to(today: date, count: int) -> list[date]:
 
 
 def _pace(sizes: list[int]) -> float:
-    """Theil and Sen's slope, which one import or one clean-up hardly moves."""
-    if sum(after > before for before, after in pairwise(sizes)) < 2:
+    """Theil and Sen's slope, which one import hardly moves. Clean-ups are left out: they hide regrowth."""
+    steps = [after - before if after >= _CLEAN_UP * before else 0 for before, after in pairwise(sizes)]
+    if sum(step > 0 for step in steps) < 2:
         return 0.0
-    return median((b - a) / (j - i) for (i, a), (j, b) in combinations(enumerate(sizes), 2))
+    grown = accumulate(steps, initial=0)
+    return median((b - a) / (j - i) for (i, a), (j, b) in combinations(enumerate(grown), 2))
 
 
 def _texts(file: WorkspaceFile, history: History, journal: Journal, days: list[date]) -> dict[date, str]:

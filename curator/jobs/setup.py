@@ -49,7 +49,7 @@ def check_setup(report: Report, hooks: Hooks, usage: Usage) -> list[Item]:
         *_cuts(report),
         *_trust(report),
         *_index(report),
-        _transcripts(usage),
+        _transcripts(report, usage),
         Item("history", "note", report.weak_dates)
         if report.weak_dates
         else Item("history", "ok", "Git holds the history of the memory files."),
@@ -174,7 +174,14 @@ def _is_sound(path: Path) -> bool:
         return error.sqlite_errorname.startswith(("SQLITE_BUSY", "SQLITE_LOCKED"))
 
 
-def _transcripts(usage: Usage) -> Item:
-    if usage.transcripts_since:
-        return Item("transcripts", "ok", f"Transcripts reach back to {usage.transcripts_since}.")
-    return Item("transcripts", "note", "No transcripts were found. If you have some, add --transcripts PATH.")
+def _transcripts(report: Report, usage: Usage) -> Item:
+    counts = report.transcripts
+    if not counts.sessions:
+        return Item(
+            "transcripts", "note", "No transcripts were found. If you have some, add --transcripts PATH."
+        )
+    message = f"Transcripts reach back to {usage.transcripts_since}. Sessions: {counts.sessions:,}."
+    if counts.unknown or counts.torn:
+        skipped = f"Records that were skipped: {counts.unknown:,} unknown, {counts.torn:,} torn."
+        return Item("transcripts", "note", f"{message} {skipped}")
+    return Item("transcripts", "ok", message)

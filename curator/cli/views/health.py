@@ -157,7 +157,7 @@ def _rates(now: drill.Drill) -> Iterator[Line]:
     asked = now["all"]["asked"]
     yield Line(
         f"Of {counted(now['tried'], 'sampled entry', 'sampled entries')}, {asked} had a known source. "
-        f"How often a few of an entry's words bring it into curator's top {now['top']}:"
+        f"Searching for a few of an entry's words put its source in curator's top {now['top']} this often:"
     )
     yield Line(axis("0", "100%", _SCALE) + "  found   95% interval", "plot", _label(""))
     rates = {"All": now["all"], "  reworded": now["reworded"]}
@@ -173,7 +173,7 @@ def _rates(now: drill.Drill) -> Iterator[Line]:
         )
     elif any(rate["too_small"] for rate in shown.values()):
         yield Line(f"Too small to trust: fewer than {drill.FEWEST_TRUSTED} questions.", "wary", "? ")
-    yield Line("The words are drawn at random, and the source may lack them. Watch the trend.", "muted")
+    yield Line("The words are drawn at random and the source may lack them, so 100% is not the aim.", "muted")
 
 
 def _rate(label: str, rate: drill.Rate) -> Line:
