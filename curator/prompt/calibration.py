@@ -1,7 +1,6 @@
 """Measure how strongly this record answers requests that it has nothing to do with."""
 
 import random
-import string
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from curator.evidence.index import Index
 from curator.prompt.matching import find_matches
 from curator.prompt.question import read_question
 from curator.prompt.threshold import LOWEST_THRESHOLD, Calibration, load_calibration, save_calibration
+from curator.text.nonsense import nonsense
 from curator.text.terms import WORD, is_unspaced, word_terms
 
 _PROBES = 80
@@ -30,12 +30,12 @@ _UNRELATED = (
 def calibrate(index: Index, cache_dir: Path) -> Calibration:
     chance = random.Random(0)
     passages = [words for passage in index.sample(4 * _PROBES) if (words := _words(passage.text))]
-    nonsense = _floor([_strength(_nonsense(chance), index) for _ in range(_PROBES // 4)])
+    by_chance = _floor([_strength(nonsense(chance), index) for _ in range(_PROBES // 4)])
     strengths = [_strength(probe, index) for probe in _name_probes(passages, index, chance)]
     names, held_out = _floor(strengths[::2]), strengths[1::2]
-    threshold = round(max(LOWEST_THRESHOLD, _MARGIN * max(nonsense, names)), 3)
+    threshold = round(max(LOWEST_THRESHOLD, _MARGIN * max(by_chance, names)), 3)
     silent = sum(strength < threshold for strength in held_out)
-    calibration = Calibration(index.size, nonsense, names, threshold, len(held_out), silent)
+    calibration = Calibration(index.size, by_chance, names, threshold, len(held_out), silent)
     save_calibration(cache_dir, calibration)
     return calibration
 
@@ -59,10 +59,6 @@ def _words(text: str) -> list[str]:
     return [word[:4] if is_unspaced(word) else word for word in WORD.findall(text) if not word[0].isdigit()]
 
 
-def _nonsense(chance: random.Random) -> str:
-    return " ".join("".join(chance.choices(string.ascii_lowercase, k=chance.randint(3, 8))) for _ in range(6))
-
-
 def _name_probes(passages: list[list[str]], index: Index, chance: random.Random) -> Iterator[str]:
     """A name from the record in a stock request, or among words drawn from all over the record."""
     names = [
@@ -76,4 +72,4 @@ def _name_probes(passages: list[list[str]], index: Index, chance: random.Random)
             yield chance.choice(_UNRELATED).format(name)
         else:
             strays = (chance.choice(chance.choice(passages)) for _ in range(_STRAY_WORDS))
-            yield " ".join([name, *strays, _nonsense(chance).split()[0]])
+            yield " ".join([name, *strays, nonsense(chance, 1)])

@@ -86,7 +86,7 @@ def _match(question: Question, key: int, index: IndexReader) -> Match:
         if passage.file == centre.file
         and (_may_be_centre(passage) or passage.form == "error")
         and passage.session == centre.session
-        and passage.context[:2] == centre.context[:2]
+        and (centre.session or passage.context[:2] == centre.context[:2])
         and max(passage.last - centre.first, centre.last - passage.first) * 2 <= _LONGEST_STRETCH
     ] or [centre]
     nearby = frozenset().union(*(passage.terms for passage in near))
