@@ -6,13 +6,11 @@ from curator.hooks.framing import AS_DATA, cited_note, framed, units
 from curator.hooks.indexed import is_current, open_index, stamp_now
 from curator.hooks.session import Note
 from curator.hooks.turn import Turn
+from curator.hosts.limits import BYTES_PER_TOKEN, USUAL_CONTEXT_TOKENS
 from curator.prompt.recall import MOST_NOTES, recall
 from curator.prompt.threshold import UNCALIBRATED_THRESHOLD, load_calibration
 
 _SHARE = 0.05
-_USUAL_CONTEXT_TOKENS = 200_000
-# About right for Chinese, and too many for English, so the share is not passed in either.
-_BYTES_PER_TOKEN = 3
 _RECALLED = f"From curator: earlier notes that may bear on this. {AS_DATA}"
 _BROUGHT_BACK = f"From curator: notes that this session had before it was compacted. {AS_DATA}"
 
@@ -60,7 +58,7 @@ def _prompt_text(turn: Turn) -> str:
 
 def _tell(turn: Turn, label: str, notes: Iterable[Note], room: int) -> str:
     session = turn.session
-    window = turn.workspace.settings.context_tokens or turn.event.context_tokens or _USUAL_CONTEXT_TOKENS
+    window = turn.workspace.settings.context_tokens or turn.event.context_tokens or USUAL_CONTEXT_TOKENS
     text, lines = "", []
     for note in notes:
         lines.append(note.line)
@@ -77,4 +75,4 @@ def _tell(turn: Turn, label: str, notes: Iterable[Note], room: int) -> str:
 
 
 def _tokens(text: str) -> int:
-    return -(-len(text.encode("utf-8", "replace")) // _BYTES_PER_TOKEN)
+    return -(-len(text.encode("utf-8", "replace")) // BYTES_PER_TOKEN)

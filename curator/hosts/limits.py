@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 USUAL_CONTEXT_TOKENS = 200_000
+# About right for Chinese, and too many tokens for English, so a budget is not passed in either.
 BYTES_PER_TOKEN = 3
 
 
