@@ -28,6 +28,12 @@ class Settings(NamedTuple):
     private_sessions: tuple[str, ...] = ()
     context_tokens: int = 0
     semantic_model: str = ""
+    model: str = ""
+    model_url: str = ""
+    model_command: tuple[str, ...] = ()
+    model_key_env: str = ""
+    model_timeout: int = 120
+    model_packets: int = 40
 
 
 class Key(NamedTuple):
@@ -80,6 +86,32 @@ def _model(value: object) -> str:
     raise ValueError(f"must be a hub name (OWNER/MODEL) or a folder that starts with / or ~/, not {value!r}")
 
 
+def _text(value: object) -> str:
+    if not isinstance(value, str) or not value.isprintable():
+        raise ValueError(f"must be a string of one line, not {value!r}")
+    return value
+
+
+def _variable(value: object) -> str:
+    # The wrong value is likely to be the key itself, so it is not repeated.
+    if not isinstance(value, str) or not value.isidentifier():
+        raise ValueError("must be the name of an environment variable, not the key itself")
+    return value
+
+
+def model_address(value: object) -> str:
+    from urllib.parse import urlsplit
+
+    try:
+        address = urlsplit(_text(value))
+        has_host = address.hostname and address.port != 0 and "@" not in address.netloc
+        if has_host and address.scheme in ("http", "https"):
+            return str(value)
+    except ValueError:
+        pass
+    raise ValueError("must be an address such as http://localhost:11434/v1, with no password in it")
+
+
 def _tool_patterns(value: object) -> tuple[str, ...]:
     patterns = _strings(value)
     for pattern in patterns:
@@ -100,6 +132,12 @@ KEYS = {
     "private_sessions": Key(_strings, user_only=True),
     "context_tokens": Key(_positive, user_only=True),
     "semantic_model": Key(_model, user_only=True),
+    "model": Key(_text, user_only=True),
+    "model_url": Key(model_address, user_only=True),
+    "model_command": Key(_strings, user_only=True),
+    "model_key_env": Key(_variable, user_only=True),
+    "model_timeout": Key(_positive, user_only=True),
+    "model_packets": Key(_positive, user_only=True),
     "limits.openclaw.file_chars": Key(_positive),
     "limits.openclaw.user_chars": Key(_positive),
     "limits.openclaw.total_chars": Key(_positive),

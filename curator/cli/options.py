@@ -52,6 +52,14 @@ def report_options(command: Command) -> Command:
     return workspace_option(as_of_option(format_option(command)))
 
 
+def model_options(command: Command) -> Command:
+    """Pass `model_url` and `model` to the command."""
+    url = click.option(
+        "--model-url", metavar="URL", help="An OpenAI-compatible endpoint, for a second opinion."
+    )
+    return url(click.option("--model", metavar="NAME", help="The model that gives it.")(command))
+
+
 def print_json(data: object) -> None:
     # Only the bytes of a broken file name fail to encode, and their escapes are valid JSON.
     click.echo(json.dumps(data, ensure_ascii=False).encode("utf-8", "backslashreplace"))
