@@ -11,13 +11,15 @@ import os
 import sqlite3
 import uuid
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 
 import zstandard
 from builders import Scratch
 
+from curator.api.audit import open_workspace
 from curator.hosts.claude_code import slug
+from curator.scanning.scan import with_index
 
 
 class Step(NamedTuple):
@@ -62,6 +64,8 @@ def summary(text):
 
 
 class Host:
+    said = 0
+
     def remember(self, *entries, day=None):
         """`day` is when the file was saved."""
         Scratch(self.memory.parent).write({self.memory.name: self.memory_text(entries)})
@@ -79,8 +83,6 @@ class Host:
         self.said += len(steps)
         self.write(session, str(folder or self.root), list(zip(steps, moments, strict=True)))
         return session
-
-    said = 0
 
 
 class ClaudeCode(Host):
@@ -207,8 +209,8 @@ class Hermes(Host):
             sql = "INSERT OR IGNORE INTO sessions (id, source, cwd, started_at) VALUES (?, 'cli', ?, ?)"
             database.execute(sql, (session, folder, steps[0][1]))
             database.executemany(
-                "INSERT INTO messages (session_id, role, content, tool_call_id, tool_calls, observed, timestamp)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                "INSERT INTO messages (session_id, role, content, tool_call_id, tool_calls, observed,"
+                " timestamp) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 [(session, *row, step.kind == "other", at) for step, at in steps for row in self.rows(step)],
             )
 
@@ -233,6 +235,16 @@ class Hermes(Host):
 
 
 HOSTS = {host.name: host for host in (ClaudeCode, OpenClaw, Hermes)}
+
+
+def ask_index(root, question, transcripts=()):
+    return with_index(open_workspace(root, transcripts), date.today(), question)
+
+
+def indexed_turns(root, transcripts=()):
+    """The passages from transcripts, in the order in which they were said."""
+    passages = ask_index(root, lambda index: index.passages(index.texts()), transcripts)
+    return sorted((each for each in passages if each.session), key=lambda each: each.order)
 
 
 def connect(path, schema=""):

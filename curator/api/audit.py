@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 
 from curator.checks.finding import Finding
-from curator.errors import CuratorError
+from curator.errors import CuratorError, Problem
 from curator.evidence.passage import Citation
 from curator.hosts.reach import home_path, is_present, real
 from curator.scanning import scan as scanning
@@ -61,6 +61,14 @@ def search(
     return scanning.search(
         open_workspace(workspace, transcripts), as_of or date.today(), text, limit, progress
     )
+
+
+def problems(
+    workspace: Folder = None, *, as_of: date | None = None, transcripts: Paths = ()
+) -> list[Problem]:
+    """The sources that could not be read in full."""
+    found = open_workspace(workspace, transcripts)
+    return scanning.with_index(found, as_of or date.today(), lambda index: index.problems())
 
 
 def open_workspace(folder: Folder, transcripts: Paths = ()) -> Workspace:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from curator.cli.options import print_json, report_options, transcripts_option
+from curator.cli.warning import warn_of_unread
 from curator.errors import CuratorError
 
 
@@ -34,6 +35,7 @@ def command(
     if not text.strip():
         raise CuratorError("Give a claim to look up.")
     earlier = novelty(text, workspace, transcripts=transcripts)
+    warn_of_unread(workspace, transcripts, as_of)
     if as_json:
         print_json({"schema": SCHEMA, "novel": not earlier, "evidence": citations_data(earlier)})
     else:

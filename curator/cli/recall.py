@@ -4,6 +4,7 @@ from pathlib import Path
 import click
 
 from curator.cli.options import audience_option, print_json, report_options, transcripts_option
+from curator.cli.warning import warn_of_unread
 
 
 @click.command("recall")
@@ -32,6 +33,7 @@ def command(
     from curator.api.schema import SCHEMA, citations_data
 
     notes = recall(" ".join(words), workspace, audience=audience, transcripts=transcripts)
+    warn_of_unread(workspace, transcripts, as_of)
     if as_json:
         print_json({"schema": SCHEMA, "notes": citations_data(notes)})
         return

@@ -6,6 +6,7 @@ import click
 
 import curator
 from curator.cli.options import print_json, report_options, transcripts_option
+from curator.cli.warning import warn_of_unread
 from curator.errors import CuratorError
 
 
@@ -44,6 +45,7 @@ def command(
             )
     else:
         results = curator.search(text, workspace, as_of=as_of, limit=limit, transcripts=transcripts)
+    warn_of_unread(workspace, transcripts, as_of)
     # The query is never echoed: it may be a bare credential, which masking cannot recognise.
     if as_json:
         from curator.api.schema import search_data

@@ -28,13 +28,13 @@ def without_injections(text: str) -> str:
         else:
             closing = f"</{opening['tag']}>" if opening["tag"] else _CLOSINGS[opening[0]]
         end = -1 if closing in unclosed else text.find(closing, opening.end())
-        if end < 0 and opening["tag"]:
+        if end < 0 and opening["tag"] and opening.start():
             # Someone only names the tag.
             unclosed.add(closing)
             kept.append(text[at : opening.end()])
             at = opening.end()
             continue
-        # A host may have cut our text short of its end marker.
+        # A host may have cut the text short of its end.
         kept.append(f"{text[at : opening.start()]}\n")
         at = len(text) if end < 0 else end + len(closing)
     return _WRAPPER.sub("", "".join([*kept, text[at:]])).strip()
