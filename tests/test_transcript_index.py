@@ -177,6 +177,23 @@ def test_credentials_reach_the_cache_in_no_form(host):
     assert password.encode() not in stored
 
 
+def test_a_credential_is_taken_out_of_turns_that_were_indexed_before_it_was_known(claude):
+    value = "zq7wv9xk2mj4"
+    session = claude.talk(DAY, owner(f"Try {value} first."))
+    assert value in texts(claude.root)[0]
+    claude.talk(DAY, owner(f"password: {value}"), session=session)
+    assert value not in " ".join(texts(claude.root))
+    assert not any(value.encode() in path.read_bytes() for path in system.cache_home().rglob("index*"))
+
+
+def test_a_private_key_is_masked_where_the_head_of_an_output_cuts_it(claude):
+    body = ("MIIEvQIBADANBgkqhkiG9w0BAQEFAASC" * 2 + "\n") * 50
+    key = "-----{} PRIVATE KEY-----\n"
+    claude.talk(DAY, shell("cat id", f"Key:\n{key.format('BEGIN')}{body}{key.format('END')}"))
+    assert "MIIE" not in " ".join(kept := texts(claude.root))
+    assert kept[0].startswith("Key:")
+
+
 def test_claude_code_projects_with_like_names_stay_apart(home):
     host = ClaudeCode(home, "work/shop").remember(ENTRY)
     Scratch(host.root).commit(DAY, {}).git("worktree", "add", "-q", home / "trial")

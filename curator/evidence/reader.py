@@ -13,6 +13,7 @@ from curator.evidence.passage import Passage
 
 # A row of `files` is a file of the workspace, or one session of a transcript.
 SCHEMA = """
+PRAGMA secure_delete=ON;
 CREATE TABLE IF NOT EXISTS files (
     id INTEGER PRIMARY KEY, name TEXT, stamp TEXT, day INTEGER, problems TEXT, sites TEXT, traces TEXT,
     session TEXT NOT NULL DEFAULT '', state TEXT, UNIQUE (session, name));

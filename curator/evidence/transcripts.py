@@ -131,6 +131,9 @@ class _Indexer:
         for row in changed:
             self._touch(remove_rows(self._database, row.id, row.id))
         self._touch(add_rows(self._database, changed))
+        if changed:
+            # Deleted terms stay in the full-text index until its segments are merged.
+            self._database.execute("INSERT INTO terms (terms) VALUES ('optimize')")
 
     def _is_in_database(self, name: str, session: str) -> bool:
         """OpenClaw leaves the old file behind when it moves a session into its database."""

@@ -40,7 +40,8 @@ class LineStore:
         self._is_torn = False
 
     def sessions(self) -> list[str]:
-        is_whole = False
+        # A packed file is written at once, so one that yields nothing is damaged.
+        is_whole = self._is_packed
         for _, line in zip(range(_MOST_OPENING_LINES), self._lines(0), strict=False):
             record = table_of(line)
             if dialect := next((each for each in self._dialects if each.recognises(record)), None):
