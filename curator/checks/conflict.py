@@ -1,7 +1,7 @@
 """Entries that disagree with a newer entry."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
 
 from curator.checks._lookalikes import names_subject
@@ -32,6 +32,7 @@ class _Entries:
                 for term in held:
                     found[term, column].add(key)
         self._postings = {key: frozenset(holders) for key, holders in found.items()}
+        self._day_numbers = {key: claim.written.toordinal() for key, claim in enumerate(claims)}
         self._claim = claims[0]
 
     def rivals_of(self, claim: Claim) -> "_Entries":
@@ -40,6 +41,9 @@ class _Entries:
 
     def postings(self, term: str, column: str = "body") -> frozenset[int]:
         return self._postings.get((term, column), frozenset())
+
+    def day_numbers(self) -> Mapping[int, int]:
+        return self._day_numbers
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         # Of two entries from one day, the lower one was appended to correct the upper.

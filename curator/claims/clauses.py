@@ -178,5 +178,8 @@ def _content_words(text: str, cues: list[Cue], values: list[Value]) -> tuple[lis
             opens = not text[max(0, start - 3) : start].strip(" -—|:.(\"'✅⚠❌⏳]")
             opens = opens or text[start - 2 : start] in (". ", ": ", "| ", "— ")
             is_name = bool(_NAME_SHAPE.search(word)) or (word[0].isupper() and not opens)
+            if text[max(0, start - 2) : start].lstrip() in ("/", "@"):
+                # A command or a handle is a name, whatever word it spells.
+                is_name, kinds = True, nothing
             words.append(Word(found[0], found, word, start, end, is_name and "attribute" not in kinds, kinds))
     return words, bridges

@@ -54,7 +54,7 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
             statement, verb, is_fault, subject
         ):
             continue
-        is_fully_named = share >= _FULLY_NAMED and (len(words) > 1 or is_fault)
+        is_fully_named = share >= _FULLY_NAMED and (len(words) > 1 or is_fault or " " in words[0].key)
         if Subject.of(_about(statement, subject), record).share_in(known) < _ONLY_THAT and not is_fully_named:
             continue
         is_sure = when == "later" and is_fully_named and statement.passage.dated
@@ -75,13 +75,19 @@ def _open_clause(claim: Claim, reading: Reading) -> Clause | None:
         return None
     for clause in reading.clauses:
         cues = (cue for cue in clause.cues if cue.kinds & {"open", "broken"})
-        if (
-            not clause.is_question
-            and "condition" not in clause.kinds
-            and any(_is_predicate(reading, clause, cue) for cue in cues)
-        ):
+        stated = (
+            cue for cue in cues if not clause.has_cue("condition", 0, reading.phrase(clause, cue.start)[1])
+        )
+        if not clause.is_question and any(_is_predicate(reading, clause, cue) for cue in stated):
             return clause
-    return first if "open" in kinds_above(claim.entry.context) and "done" not in reading.kinds else None
+    is_listed = "open" in kinds_above(claim.entry.context) or (claim.kind == "plan" and _numbered_row(claim))
+    return first if is_listed and "done" not in reading.kinds else None
+
+
+def _numbered_row(claim: Claim) -> list[Word]:
+    """The cell `3` in the column `Phase` names Phase 3."""
+    words = read(" ".join(claim.entry.columns[:1] + claim.entry.cells[:1])).words
+    return words if len(words) == 1 and " " in words[0].key else []
 
 
 def _is_predicate(reading: Reading, clause: Clause, cue: Cue) -> bool:
@@ -94,8 +100,12 @@ def _is_predicate(reading: Reading, clause: Clause, cue: Cue) -> bool:
 
 def _task(claim: Claim, reading: Reading, clause: Clause) -> tuple[Word | None, list[Word]]:
     """The verb that an order opens with, and what the task is about."""
-    if claim.entry.form == "row" and reading.label:
-        return None, reading.label
+    if claim.entry.form == "row" and (label := _numbered_row(claim) or reading.label):
+        return None, label
+    for cue in clause.cues_of("broken")[:1]:
+        # In "the scheduler is broken: tasks show the wrong folder", the rest is only the symptom.
+        if (thing := clause.words_in(0, cue.start)) and reading.phrase(clause, cue.start)[0] == clause.start:
+            return None, thing
     words = [word for word in clause.words if "plan" not in word.kinds] or reading.label
     for pause in reading.pauses:
         if len(before := [word for word in words if word.end <= pause]) > 2:

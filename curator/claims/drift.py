@@ -1,5 +1,6 @@
 """A value of the claim against the values that the record gives for the same thing."""
 
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -63,9 +64,24 @@ def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
             if not is_numbered_sibling(reading, statement)
             and (said := _said(slot, statement, share, known, record))
         ]
+        sayings = _following_the_trend(slot, sayings, claim)
         # An entry that holds the record's value too already knows of it.
         if sayings and not any(is_same_value(sayings[0].value, value) for value in reading.values):
             yield from filter(None, [_judge(claim, slot, sayings, record)])
+
+
+def _following_the_trend(slot: _Slot, sayings: list[_Said], claim: Claim) -> list[_Said]:
+    """Where most later counts are higher, a lone lower one counts something else, and the other way round."""
+    if slot.value.kind != "number" or not slot.noun:
+        return sayings
+    later = [said for said in sayings if said.how == "stated" and said.statement.passage.day > claim.written]
+    signs = {
+        id(said): math.copysign(1, float(said.value.key) - float(slot.value.key))
+        for said in later
+        if not is_same_value(said.value, slot.value)
+    }
+    trend = sum(signs.values())
+    return [said for said in sayings if signs.get(id(said), 0) * trend >= 0]
 
 
 def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: Record) -> _Slot | None:
@@ -87,8 +103,11 @@ def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: 
     elif reading.label and not (owner and owner.is_name and clause.start):
         words = reading.label + (noun if claim.entry.form == "row" and noun else words)
     elif all(is_vague(word) or word in noun for word in words):
-        words = (clause.words_in(0, start) or reading.clauses[0].words)[:4] + words
-    named = with_heading([word for word in words if word not in noun and "period" not in word.kinds], claim)
+        words = (clause.words_in(0, start) or reading.clauses[0].words_in(0, clause.start))[:4] + words
+    words = [word for word in words if word not in noun and "period" not in word.kinds]
+    # "90 storefront repos" says what it counts; "4 workers" needs to be told whose.
+    is_self_named = len(noun) > 1 and not any(w.is_name for w in words) and not any(map(is_vague, noun[:1]))
+    named = noun[:1] if is_self_named and (not words or noun[0].is_name) else with_heading(words, claim)
     is_denied = clause.has_cue("negation", start, value.start)
     return _Slot(value, Subject.of(named + noun, record), noun, owner, is_denied) if named else None
 
@@ -218,7 +237,11 @@ def _garbled(claim: Claim, slot: _Slot, sayings: list[_Said], record: Record) ->
     passage = source.statement.passage
     is_copied = 0 <= (claim.written - passage.day).days <= _GARBLE_WITHIN_DAYS and passage.dated
     is_untouched = len(claim.lineage.revisions) == 1 and not claim.lineage.weak
-    if not (is_copied and is_untouched) or any(
+    # In a row with several such values, the note may give the one of another column or another row.
+    is_alone = (
+        sum(value.unit == old.unit for value in read(claim.entry.body).values if value.kind == old.kind) == 1
+    )
+    if not (is_copied and is_untouched and (is_alone or claim.entry.form != "row")) or any(
         not is_same_value(said.value, source.value) for said in sayings
     ):
         return None

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Reading, Word, read
-from curator.claims.subjects import Statement, Subject, is_vague, kinds_above, known_terms, presence
+from curator.claims.subjects import (
+    Statement,
+    Subject,
+    is_vague,
+    kinds_above,
+    known_terms,
+    presence,
+    with_heading,
+)
 from curator.claims.timing import first_day_to_overtake, timing
 from curator.evidence.record import Record
 from curator.text.cues import Cue
@@ -55,6 +63,10 @@ def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Wor
     """What the entry is about, uses or likes, each with the kinds of cue that would end that."""
     clause, found = reading.clauses[0], []
     words = [word for word in clause.words if not is_vague(word)]
+    if not words and clause.kinds & {"healthy"} and claim.entry.context:
+        # `Status: working` speaks for the thing that its heading names.
+        above = [word for word in with_heading([], claim) if not is_vague(word)]
+        return [(above[0], ("removed", "broken"))] if above[:1] and above[0].is_name else []
     liking = next(iter(clause.cues_of("preference")), None)
     using = next((cue for cue in clause.cues_of("link") if "glue" not in cue.kinds), None)
     for word in words:

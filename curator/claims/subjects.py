@@ -12,7 +12,7 @@ from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.speakers import may_overtake, with_a_say
 from curator.evidence.passage import Citation, Passage
 from curator.evidence.record import Record
-from curator.text.cues import may_have_cue
+from curator.text.cues import cue_terms, may_have_cue
 from curator.text.terms import terms
 
 _NAME_WEIGHT = 2.0
@@ -118,7 +118,9 @@ class Subject:
         no cue of the kinds in `cued`.
         """
         for passage in sorted(
-            with_a_say(self._candidates(record, least)), key=lambda each: each.order, reverse=True
+            with_a_say(self._candidates(record, least, cued, since)),
+            key=lambda each: each.order,
+            reverse=True,
         ):
             if passage.day < since:
                 break
@@ -130,7 +132,7 @@ class Subject:
                 if may_overtake(passage, clause) and (share := self.share_of(statement)) >= least:
                     yield statement, share
 
-    def _candidates(self, record: Record, least: float) -> list[Passage]:
+    def _candidates(self, record: Record, least: float, cued: frozenset[str], since: date) -> list[Passage]:
         total = sum(self.weights)
         scores: dict[int, float] = defaultdict(float)
         unseen = total
@@ -140,10 +142,23 @@ class Subject:
             for key in holders if unseen >= least * total else holders & scores.keys():
                 scores[key] += weight
             unseen -= weight
-        enough = sorted(
-            ((score, key) for key, score in scores.items() if score >= least * total), reverse=True
+        enough = [key for key, score in scores.items() if score >= least * total]
+        if len(enough) <= _MOST_CANDIDATES:
+            return record.passages(enough)
+        # Of a much discussed subject: the latest passages that name it best, and the latest with a cue.
+        days, first_day = record.day_numbers(), since.toordinal()
+        ranked = [
+            key
+            for *_, key in sorted(
+                ((scores[k], days[k], k) for k in enough if days[k] >= first_day), reverse=True
+            )
+        ]
+        eligible = set(ranked)
+        chosen = dict.fromkeys(ranked[: _MOST_CANDIDATES // (2 if cued else 1)])
+        with_cue = set().union(*(record.postings(term) & eligible for term in cue_terms(cued)))
+        return record.passages(
+            chosen | dict.fromkeys([key for key in ranked if key in with_cue][:_MOST_CANDIDATES])
         )
-        return record.passages(key for _, key in enough[:_MOST_CANDIDATES])
 
 
 def weight_of(word: Word, record: Record) -> float:

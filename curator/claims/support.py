@@ -50,7 +50,8 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
     is_pieced = best >= _IN_PART and overlap >= (_SOME_OVERLAP if together >= _TOGETHER else _MUCH_OVERLAP)
     is_supported = best >= _BEARS_OUT or is_pieced
     is_supported = is_supported and len(subject.words) + len(values) >= _FEWEST_WORDS
-    confirmed = max((p.day for p in agreeing if shares[p] >= _RESTATES and p.dated), default=None)
+    restating = (p for p in agreeing if shares[p] >= _RESTATES and p.dated)
+    confirmed = max((p.day for p in restating if _holds_values(p, reading)), default=None)
     mentioned = max((p.day for p in passages if shares[p] >= _MENTIONS and p.dated), default=None)
     said = (p.day for p in agreeing if shares[p] >= _RESTATES and p.session and p.is_diary)
     support = Support(is_supported, confirmed, mentioned, first_said=min(said, default=None))
@@ -59,6 +60,17 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
             if shares[passage] >= _RESTATES and (detail := _dropped_detail(claim, subject, passage)):
                 return support._replace(detail=detail, detailed=passage)
     return support
+
+
+def _holds_values(passage: Passage, reading: Reading) -> bool:
+    """Whether it gives every value of the entry, and none as one that was left behind."""
+    theirs = {
+        value.key
+        for clause in read(passage.text).clauses
+        for value in clause.values
+        if not ("change" in clause.kinds and clause.has_cue("target", value.end, value.end + 4))
+    }
+    return all(value.key in theirs for value in reading.values if value.kind != "date")
 
 
 def _agrees(claim: Claim, reading: Reading, passage: Passage) -> bool:

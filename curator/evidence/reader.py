@@ -40,7 +40,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-5.sqlite"
+    return cache_dir / "index-6.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """What a Corvin check needs of a body of passages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Protocol
 
 from curator.evidence.passage import Passage
@@ -10,6 +10,9 @@ class Record(Protocol):
     def postings(self, term: str, column: str = "body") -> frozenset[int]: ...
 
     def passages(self, ids: Iterable[int]) -> list[Passage]: ...
+
+    def day_numbers(self) -> Mapping[int, int]:
+        """For each passage's id, a number that grows with its day."""
 
     def rarity(self, term: str) -> float: ...
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from curator import system
 from curator.errors import CuratorError
-from curator.text.terms import UNSPACED, ScriptPattern
+from curator.text.terms import UNSPACED, ScriptPattern, is_unspaced, terms
 
 # Identifiers are single tokens, so that `delete-old.sh` signals nothing.
 _TOKEN = ScriptPattern(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[-./'][^\W{UNSPACED}]+)*|\[[ x]\]|[-=]>|\S")
@@ -66,6 +66,15 @@ def may_have_cue(text: str, kinds: frozenset[str]) -> bool:
     if not words.isdisjoint(re.findall(_SPACED_WORD, lowered)):
         return True
     return any(other in lowered for other in others if other.isascii() or not lowered.isascii())
+
+
+@cache
+def cue_terms(kinds: frozenset[str]) -> frozenset[str]:
+    """Terms by which the index can find most of the passages that have such a cue."""
+    vocabulary = _vocabulary()
+    phrases = (tokens for tokens, own in vocabulary.phrases.items() if own & kinds)
+    telling = ("".join(tokens) if is_unspaced(tokens[0]) else max(tokens, key=len) for tokens in phrases)
+    return frozenset(term for words in telling for term in terms(words)[:1])
 
 
 @cache

@@ -36,7 +36,10 @@ def written_days(document: Document, near: date) -> Iterator[date | None]:
             days = (found.day for title in reversed(titles) for found in find_dates(title, near))
             # A heading dated after the file was last saved names a plan.
             by_titles[titles] = next((day for day in days if day <= near), None)
-        yield fixed or by_titles[titles] or dateline
+        day = fixed or by_titles[titles] or dateline
+        # A line of a timeline speaks of its own day, and not of the day on which it was copied out.
+        own = leading_date(entry.body, None) if day and entry.body[:2] == "20" else None
+        yield own if own and day and own < day else day
 
 
 def _front_matter_date(document: Document) -> date | None:
