@@ -105,12 +105,14 @@ class EventStore(TableStore):
     table, number = "transcript_events", "seq"
 
     def sessions(self) -> list[str]:
-        firsts = "SELECT session_id, min(seq) AS seq FROM transcript_events GROUP BY session_id"
-        found = []
-        for first in self.database.rows(firsts):
-            session = str(first["session_id"])
+        # From one session's first row to the next one's, which reads far less than grouping every row.
+        sql = "SELECT session_id, seq FROM transcript_events WHERE session_id > ? ORDER BY 1, 2 LIMIT 1"
+        found, session = [], ""
+        while (firsts := self.database.rows(sql, session)) and firsts[0]["session_id"] != session:
+            if not isinstance(session := firsts[0]["session_id"], str):
+                break
             # A dream retells the memory.
-            if "dreaming" not in self._keys.get(session, "") and self._is_own(session, first["seq"]):
+            if "dreaming" not in self._keys.get(session, "") and self._is_own(session, firsts[0]["seq"]):
                 found.append(session)
         return found
 
