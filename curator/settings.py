@@ -12,7 +12,7 @@ from curator.errors import CuratorError
 FILE_NAME = "curator.toml"
 CHECK_NAMES = (
     *("outdated", "conflict", "expired", "duplicate", "dead-ref", "noise"),
-    *("secret", "unloaded", "decayed", "thin", "untrusted", "missing"),
+    *("secret", "unloaded", "decayed", "thin", "untrusted", "missing", "proposed"),
 )
 
 
@@ -28,6 +28,8 @@ class Settings(NamedTuple):
     private_sessions: tuple[str, ...] = ()
     context_tokens: int = 0
     semantic_model: str = ""
+    run_every_hours: int = 6
+    auto_apply: tuple[str, ...] = ()
     model: str = ""
     model_url: str = ""
     model_command: tuple[str, ...] = ()
@@ -138,6 +140,8 @@ KEYS = {
     "model_key_env": Key(_variable, user_only=True),
     "model_timeout": Key(_positive, user_only=True),
     "model_packets": Key(_positive, user_only=True),
+    "run_every_hours": Key(_positive, user_only=True),
+    "auto_apply": Key(_checks, user_only=True),
     "limits.openclaw.file_chars": Key(_positive),
     "limits.openclaw.user_chars": Key(_positive),
     "limits.openclaw.total_chars": Key(_positive),

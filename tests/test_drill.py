@@ -8,7 +8,7 @@ from builders import TODAY
 import curator
 from curator.jobs import drill
 from curator.jobs.questions import Questions
-from curator.journal import Journal
+from curator.jobs.runs import run_journal
 from curator.scanning.scan import with_index
 from curator.text.language import language_of
 from curator.text.terms import terms
@@ -127,7 +127,7 @@ def test_language_is_told_by_common_words():
 
 def test_journal_keeps_each_days_last_tally_and_skips_broken_ones(scratch):
     report = curator.scan(written_up(scratch).root, as_of=DAY)
-    result, journal = drill.run_drill(report), Journal(report.workspace)
+    result, journal = drill.run_drill(report), run_journal(report.workspace)
     for day, found in (
         ("2026-03-10", 1),
         ("2026-03-10", 40),

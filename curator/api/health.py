@@ -8,9 +8,10 @@ from curator.api.schema import SCHEMA
 from curator.jobs.drill import Drill, Tally, drill_on, past_drills
 from curator.jobs.forecast import Forecast, forecast
 from curator.jobs.hooking import Hooks
+from curator.jobs.runs import run_journal
 from curator.jobs.setup import Item, check_setup
 from curator.jobs.usage import Usage, usage
-from curator.journal import Journal, JournalError
+from curator.journal import JournalError
 from curator.scanning.report import Report
 from curator.scanning.scan import with_index
 
@@ -34,7 +35,7 @@ def examine(report: Report, hooks: Hooks) -> Health:
     past = []
     # The scan has reported a journal that cannot be read.
     with suppress(JournalError):
-        past = past_drills(Journal(workspace))
+        past = past_drills(run_journal(workspace))
     return Health(today, used, drilled, past, forecast(workspace, today), check_setup(report, hooks, used))
 
 

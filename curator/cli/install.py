@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from curator.installing.targets import TARGETS, installer, plan_install
+from curator.installing.targets import SCHEDULE, TARGETS, installer, plan_install
 
-target_argument = click.argument("target", metavar="HOST", type=click.Choice(list(TARGETS)))
+target_argument = click.argument("target", metavar="TARGET", type=click.Choice(list(TARGETS)))
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and do not make it.")
 
 
@@ -14,19 +14,20 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, 
     "--workspace",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="Use this workspace in every session of Claude Code or Hermes, wherever it runs.",
+    help="The workspace to schedule, or to use in every session of Claude Code or Hermes, wherever it runs.",
 )
 @dry_run_option
 def command(target: str, workspace: Path | None, dry_run: bool) -> None:
-    """Add curator's hooks to an agent host.
+    """Add hooks to an agent host, or schedule runs.
 
-    HOST is openclaw, claude-code or hermes. The change is shown, your other settings stay as they are, and
-    running it again is safe.
+    TARGET is openclaw, claude-code, hermes, or schedule for a systemd timer, launchd job or cron line. The
+    change is shown, your other settings stay as they are, and running it again is safe.
 
     \b
     Examples:
       curator install claude-code
       curator install openclaw --dry-run
+      curator install schedule --workspace ~/.openclaw/workspace
     """
     from curator.cli.views.page import Page
     from curator.cli.views.settings import show_changes
@@ -37,12 +38,13 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
     changes = plan_install(target, find_workspace(workspace.expanduser()).root if workspace else None)
     page = Page()
     show_changes(page, changes)
+    what = "the schedule" if target == SCHEDULE else f"for {target}"
     if not changes:
-        page.paragraph(f"Already installed for {target}.")
+        page.paragraph(f"Already installed {what}.")
     elif dry_run:
         page.paragraph("Nothing was changed.")
     else:
         make(changes)
-        page.paragraph(f"Installed for {target}. {installer(target).NEXT_STEP}")
-    if is_paused():
+        page.paragraph(f"Installed {what}. {installer(target).NEXT_STEP}")
+    if target != SCHEDULE and is_paused():
         page.paragraph("The hooks are paused; `curator resume` ends that.")

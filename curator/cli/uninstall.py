@@ -1,34 +1,42 @@
+from pathlib import Path
+
 import click
 
 from curator.cli.install import dry_run_option, target_argument
-from curator.cli.options import ignored_workspace_option
-from curator.installing.targets import plan_uninstall
+from curator.installing.targets import SCHEDULE, plan_uninstall
 
 
 @click.command("uninstall")
 @target_argument
-@ignored_workspace_option
+@click.option(
+    "--workspace",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="End only this workspace's schedule. By default all are ended.",
+)
 @dry_run_option
-def command(target: str, dry_run: bool) -> None:
-    """Take curator's hooks out of an agent host.
+def command(target: str, workspace: Path | None, dry_run: bool) -> None:
+    """Take hooks out of an agent host, or end the schedule.
 
     The memory, the journal and your other settings stay.
 
     \b
     Examples:
       curator uninstall claude-code
+      curator uninstall schedule
     """
     from curator.cli.views.page import Page
     from curator.cli.views.settings import show_changes
+    from curator.hosts.reach import real
     from curator.installing.changes import make
 
-    changes = plan_uninstall(target)
+    changes = plan_uninstall(target, real(workspace.expanduser()) if workspace else None)
     page = Page()
     show_changes(page, changes)
     if not changes:
-        page.paragraph(f"Not installed for {target}.")
+        page.paragraph("No schedule is installed." if target == SCHEDULE else f"Not installed for {target}.")
     elif dry_run:
         page.paragraph("Nothing was changed.")
     else:
         make(changes)
-        page.paragraph(f"Removed from {target}.")
+        page.paragraph("Removed the schedule." if target == SCHEDULE else f"Removed from {target}.")

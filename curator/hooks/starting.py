@@ -6,6 +6,7 @@ from pathlib import Path
 from curator.hooks.framing import AS_DATA, cited, framed, inert, joined, units
 from curator.hooks.session import digest
 from curator.hooks.turn import Turn
+from curator.jobs.timing import warning_for
 from curator.prompt.serving import Addition, Served, serve
 from curator.workspace import Workspace
 
@@ -16,7 +17,7 @@ _COUNT = "(Entries that did not fit here: {}. They are in the files.)"
 
 def notices(workspace: Workspace) -> list[str]:
     """Single lines about curator's own work, which a private session gets once, at its start."""
-    return []
+    return [line] if (line := warning_for(workspace)) else []
 
 
 def replacements(turn: Turn) -> dict[Path, str]:

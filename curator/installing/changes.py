@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import subprocess
 import sys
 import sysconfig
 from pathlib import Path
@@ -12,6 +13,8 @@ from curator.edits.writing import Target, change, read_current
 from curator.errors import CuratorError
 from curator.hosts.reach import real
 
+_COMMAND_SECONDS = 90
+
 
 class Change(NamedTuple):
     """None stands for no file."""
@@ -21,6 +24,19 @@ class Change(NamedTuple):
     after: str | None
     is_ours: bool = False
     """The whole file is curator's, so its lines need not be shown."""
+    command: tuple[str, ...] = ()
+    """Run this, with `after` as its input, instead of writing the file."""
+
+
+def running(*command: str) -> Change:
+    return Change(Path(command[0]), None, "", command=command)
+
+
+def ask(*command: str, text: str = "") -> "subprocess.CompletedProcess[bytes]":
+    try:
+        return subprocess.run(command, input=os.fsencode(text), capture_output=True, timeout=_COMMAND_SECONDS)
+    except subprocess.TimeoutExpired as error:
+        raise CuratorError(f"`{shlex.join(command)}` did not answer.") from error
 
 
 def read_settings(path: Path) -> str | None:
@@ -34,6 +50,9 @@ def read_settings(path: Path) -> str | None:
 def make(changes: list[Change]) -> None:
     """Each file is replaced in one step, through any link, and keeps its permissions."""
     for each in changes:
+        if each.command:
+            _run(each)
+            continue
         path = real(each.path)
         target = Target(str(each.path), path, path.with_name(f".{path.name}.curator"), False, 0o600)
         before, after = (None if text is None else text.encode() for text in (each.before, each.after))
@@ -43,6 +62,12 @@ def make(changes: list[Change]) -> None:
             raise CuratorError(str(error)) from error
         if each.is_ours and after is None and not any(path.parent.iterdir()):
             path.parent.rmdir()
+
+
+def _run(change: Change) -> None:
+    done = ask(*change.command, text=change.after or "")
+    if done.returncode:
+        raise CuratorError(f"`{shlex.join(change.command)}` failed: {os.fsdecode(done.stderr).strip()}")
 
 
 def _rescue(path: Path, data: bytes) -> str:

@@ -10,10 +10,12 @@ from curator.errors import CuratorError
 if TYPE_CHECKING:
     from curator.installing.changes import Change
 
+SCHEDULE = "schedule"
 TARGETS = {
     "openclaw": "curator.installing.openclaw",
     "claude-code": "curator.installing.claude_code",
     "hermes": "curator.installing.hermes",
+    SCHEDULE: "curator.installing.schedule",
 }
 
 
@@ -38,8 +40,12 @@ def plan_install(target: str, workspace: Path | None = None) -> "list[Change]":
     return _plan(target, lambda: installer(target).plan_install(workspace))
 
 
-def plan_uninstall(target: str) -> "list[Change]":
-    """Empty when it is not installed."""
+def plan_uninstall(target: str, workspace: Path | None = None) -> "list[Change]":
+    """Empty when it is not installed. Only a schedule is kept for each workspace apart."""
+    if target == SCHEDULE:
+        from curator.installing import schedule
+
+        return _plan(target, lambda: schedule.plan_uninstall(workspace))
     return _plan(target, installer(target).plan_uninstall)
 
 

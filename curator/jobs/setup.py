@@ -14,7 +14,10 @@ from curator.hosts import fit_files, openclaw
 from curator.hosts.openclaw_trust import trust_of
 from curator.hosts.reach import is_file
 from curator.jobs.hooking import Hooks, Installation
+from curator.jobs.standing import standing_of
+from curator.jobs.timing import local_time
 from curator.jobs.usage import Usage
+from curator.journal import JournalError
 from curator.scanning.report import Report
 from curator.text.credentials import mask
 from curator.workspace.loading import read_file
@@ -35,7 +38,7 @@ _TRUST = {
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    topic: Literal["hooks", "files", "trust", "index", "transcripts", "history"]
+    topic: Literal["hooks", "files", "trust", "index", "transcripts", "history", "runs"]
     status: Literal["ok", "note", "problem"]
     message: str
     command: str | None = None
@@ -49,6 +52,7 @@ def check_setup(report: Report, hooks: Hooks, usage: Usage) -> list[Item]:
         *_cuts(report),
         *_trust(report),
         *_index(report),
+        *_runs(report),
         _transcripts(report, usage),
         Item("history", "note", report.weak_dates)
         if report.weak_dates
@@ -108,6 +112,29 @@ def _installed(installation: Installation, hooks: Hooks, last_turn: date | None)
     else:
         return Item("hooks", "ok", f"The hooks for {host} are installed, and last fired on {fired}.")
     return Item("hooks", "problem", message, f"curator install {host}")
+
+
+def _runs(report: Report) -> Iterator[Item]:
+    try:
+        runs = standing_of(report.workspace, report.as_of)
+    except JournalError as error:
+        yield Item("runs", "note", f"The record of runs cannot be read: {error}.")
+        return
+    last = (
+        f"The last success was at {local_time(runs.last_success)}."
+        if runs.last_success
+        else "None has succeeded yet."
+    )
+    if runs.last_status == "failed":
+        message = " ".join(["The last run failed.", *runs.errors[:1]])
+        yield Item("runs", "problem", message, _command(report, "run"))
+    elif runs.is_overdue:
+        mend = _command(report, "install", "schedule")
+        yield Item("runs", "problem" if runs.is_scheduled else "note", f"Runs are overdue. {last}", mend)
+    elif runs.last_status == "degraded":
+        yield Item("runs", "note", " ".join(["The last run was degraded.", *runs.errors[:1]]))
+    elif runs.is_scheduled:
+        yield Item("runs", "ok", f"Runs are scheduled. {last}")
 
 
 def _cuts(report: Report) -> Iterator[Item]:

@@ -35,7 +35,8 @@ def new_id() -> str:
 class Journal:
     """Reading creates nothing and takes no lock. One instance belongs to one thread."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, name: str = _RECORDS) -> None:
+        self._name = name
         self.folder = workspace.state_dir
         self._workspace = workspace
         self._is_locked = False
@@ -53,7 +54,7 @@ class Journal:
         line = json.dumps({"v": FORMAT, "type": type, "id": new_id(), "time": now, **fields})
         with (
             self.locked(),
-            os.fdopen(self._open(_RECORDS, os.O_RDWR | os.O_CREAT | os.O_APPEND), "ab") as file,
+            os.fdopen(self.open_file(self._name, os.O_RDWR | os.O_CREAT | os.O_APPEND), "ab") as file,
         ):
             size = os.fstat(file.fileno()).st_size
             # A torn record keeps a line to itself.
@@ -86,7 +87,7 @@ class Journal:
         if not isinstance(key, str) or not re.fullmatch("[0-9a-f]{64}", key):
             return None
         try:
-            data = zlib.decompressobj().decompress(self._read(f"{_BLOBS}/{key}"), 2 * MAX_FILE_BYTES)
+            data = zlib.decompressobj().decompress(self.read_file(f"{_BLOBS}/{key}"), 2 * MAX_FILE_BYTES)
         except zlib.error:
             return None
         return data if hashlib.sha256(data).hexdigest() == key else None
@@ -97,7 +98,9 @@ class Journal:
         with self.locked():
             draft.unlink(missing_ok=True)
             try:
-                with os.fdopen(self._open(draft.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb") as file:
+                with os.fdopen(
+                    self.open_file(draft.name, os.O_WRONLY | os.O_CREAT | os.O_EXCL), "wb"
+                ) as file:
                     file.write(data)
                     file.flush()
                     os.fsync(file.fileno())
@@ -115,14 +118,14 @@ class Journal:
             return
         self._catch_up()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = self._open(_LOCK, os.O_RDWR | os.O_CREAT)
+        lock = self.open_file(_LOCK, os.O_RDWR | os.O_CREAT)
         try:
             if not system.take_lock(lock, LOCK_SECONDS):
                 raise JournalError(f"another curator is still writing to {self.folder}; try again")
             self._is_locked = True
             if stat.S_IMODE(self.folder.stat().st_mode) != 0o700:
                 self.folder.chmod(0o700)
-            if self._read(".gitignore") != _IGNORE_ALL:
+            if self.read_file(".gitignore") != _IGNORE_ALL:
                 self.write_file(".gitignore", _IGNORE_ALL)
             yield
         finally:
@@ -130,7 +133,7 @@ class Journal:
             os.close(lock)
 
     def _catch_up(self) -> None:
-        *lines, rest = self._read(_RECORDS, self._read_to).split(b"\n")
+        *lines, rest = self.read_file(self._name, self._read_to).split(b"\n")
         # A record that lacks only its line end is whole, and the next append will end it.
         if _parse(rest):
             lines.append(rest)
@@ -139,16 +142,17 @@ class Journal:
             if record := _parse(line):
                 if record["v"] > FORMAT:
                     raise JournalError(
-                        f"{self.folder / _RECORDS} has format {record['v']}, and this release reads up to "
+                        f"{self.folder / self._name} has format {record['v']}, and this release reads up to "
                         f"{FORMAT}; upgrade curator"
                     )
                 if all(isinstance(record.get(key), str) for key in ("type", "id", "time")):
                     self._records.append(record)
             self._read_to += len(line) + 1
 
-    def _read(self, name: str, start: int = 0) -> bytes:
+    def read_file(self, name: str, start: int = 0) -> bytes:
+        """Empty when the journal's folder has no such file."""
         try:
-            with os.fdopen(self._open(name, os.O_RDONLY), "rb") as file:
+            with os.fdopen(self.open_file(name, os.O_RDONLY), "rb") as file:
                 file.seek(start)
                 return file.read()
         except FileNotFoundError:
@@ -156,7 +160,7 @@ class Journal:
         except OSError as error:
             raise JournalError(f"{self.folder / name} cannot be read: {error.strerror}") from error
 
-    def _open(self, name: str, flags: int) -> int:
+    def open_file(self, name: str, flags: int) -> int:
         # Without O_NONBLOCK, opening a pipe would wait for ever.
         descriptor = os.open(self._checked(name), flags | os.O_NOFOLLOW | os.O_NONBLOCK, 0o600)
         if not stat.S_ISREG(os.fstat(descriptor).st_mode):

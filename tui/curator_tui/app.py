@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import date
 from functools import partial
 from pathlib import Path
@@ -17,7 +18,9 @@ from textual.worker import Worker, WorkerState
 import curator
 from curator import CuratorError, Finding, Report
 from curator.api.audit import open_workspace
+from curator.api.feedback import record_implicit_labels
 from curator.api.snapshots import take_snapshots
+from curator.api.status import standing_of
 from curator.cli.views.page import counted
 from curator.hosts import Fit
 from curator.text.credentials import mask
@@ -28,7 +31,7 @@ from curator_tui.dialogs.help import Help
 from curator_tui.drawing.sheet import BAD, MUTED, literal
 from curator_tui.panes import WIDE
 from curator_tui.scanner import Scan, Scanner
-from curator_tui.status import StatusLine, progress_bar
+from curator_tui.status import StatusLine, progress_bar, runs_fact
 from curator_tui.tabs import TABS
 from curator_tui.tabs.tab import CuratorTab
 from curator_tui.themes import DARK, LIGHT
@@ -66,9 +69,12 @@ class CuratorApp(App[None]):
         self.desk: Desk | None = None
         self.status = StatusLine()
         self.tabs = [tab(number) for number, tab in enumerate(TABS, 1)]
-        self.scanner = Scanner(root, as_of, scan, self._show_progress, self._show_report, self._show_failure)
+        self.scanner = Scanner(
+            root, as_of, scan, self._show_progress, self._show_report, self._show_failure, self._learn
+        )
         self.decisions = Decisions(self)
         self._tabbed = TabbedContent()
+        self._sorts_anew = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         chosen = os.environ.get("TEXTUAL_THEME", "")
@@ -145,6 +151,7 @@ class CuratorApp(App[None]):
         self.decisions.undo()
 
     def action_rescan(self) -> None:
+        self._sorts_anew = True
         self.scanner.ask()
 
     def action_flip_theme(self) -> None:
@@ -182,6 +189,12 @@ class CuratorApp(App[None]):
             self.warn(f"No snapshot was taken: {_in_words(error)}")
         await self.scanner.run()
 
+    def _learn(self, report: Report) -> None:
+        try:
+            record_implicit_labels(report)
+        except (CuratorError, OSError) as error:
+            self.warn(f"Changes made by hand were not noted: {_in_words(error)}")
+
     def _show_progress(self, step: str, done: int, total: int) -> None:
         self.status.set_fact("scan", progress_bar(step, done, total))
         if self.desk is None:
@@ -189,11 +202,22 @@ class CuratorApp(App[None]):
                 tab.show_notice(progress_bar(step, done, total))
 
     def _show_report(self, report: Report, fits: dict[str, Fit]) -> None:
-        self.desk = Desk(report, fits)
+        earlier = self.desk.findings if self.desk else []
+        if self._sorts_anew or not earlier:
+            is_learned = report.trial and report.trial.state == "learned"
+            self.status.set_fact("order", literal("learned order" if is_learned else "", MUTED))
+            earlier, self._sorts_anew = [], False
+        self.desk = Desk(report, fits, earlier)
         entries = counted(len(report.entries), "entry", "entries")
         self.status.set_fact("scan", literal(f"{entries} · {report.as_of}", MUTED))
+        self._show_runs(report)
         self.redraw()
         self.journal_changed()
+
+    def _show_runs(self, report: Report) -> None:
+        # The scan has reported a journal that cannot be read.
+        with suppress(CuratorError, OSError):
+            self.status.set_fact("runs", runs_fact(standing_of(report.workspace, report.as_of)))
 
     def _show_failure(self, error: Exception) -> None:
         self.status.set_fact("scan", literal("scan failed · ^r tries again", BAD))

@@ -5,8 +5,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
+from curator.api.status import Standing
+from curator.jobs.timing import local_time
 from curator.text.terminal import printable_line
-from curator_tui.drawing.sheet import LINK, MUTED, literal
+from curator_tui.drawing.sheet import BAD, LINK, MUTED, WARY, literal
 
 _BAR_CELLS = 10
 
@@ -29,6 +31,21 @@ class StatusLine(Horizontal):
         """It stays until the next one on its topic."""
         self._by_topic[topic] = fact
         self._facts.update(literal(" · ", MUTED).join(filter(None, self._by_topic.values())))
+
+
+def runs_fact(runs: Standing) -> Content:
+    """Nothing where runs have never been used."""
+    last = local_time(runs.last_success) if runs.last_success else ""
+    if runs.last_status == "failed":
+        return literal("last run failed", BAD)
+    if runs.is_overdue:
+        return literal(
+            f"runs overdue, last {last.split()[0]}" if last else "runs overdue",
+            BAD if runs.is_scheduled else WARY,
+        )
+    if runs.last_status == "degraded":
+        return literal("last run degraded", WARY)
+    return literal(f"run {last}" if last else "", MUTED)
 
 
 def progress_bar(step: str, done: int, total: int) -> Content:

@@ -1,5 +1,6 @@
 """Changes to a host's settings."""
 
+import shlex
 from difflib import unified_diff
 
 from curator.cli.views.page import Page, literal
@@ -13,7 +14,8 @@ _STYLES = {"+": "green", "-": "red", "@": "dim"}
 def show_changes(page: Page, changes: list[Change]) -> None:
     for change in changes:
         verb = "create" if change.before is None else "delete" if change.after is None else "change"
-        page.print(literal(f"{verb} {change.path}", "bold"))
+        what = f"run {shlex.join(change.command)}" if change.command else f"{verb} {change.path}"
+        page.print(literal(what, "bold"))
         if change.is_ours:
             continue
         # No lines of context: a host's settings are full of keys.
