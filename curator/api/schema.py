@@ -13,6 +13,7 @@ from curator.scoring.score import Score
 
 SCHEMA = 1
 MOST_EVIDENCE = 8
+_OPINION_KEYS = ("model", "day", "verdict", "sure", "reason")
 
 Data = dict[str, object]
 
@@ -26,6 +27,7 @@ def report_data(report: Report) -> Data:
             for each in report.entries
         ],
         "findings": [finding_data(finding) for finding in report.findings],
+        "ranker": report.trial.state if report.trial else "too-few-labels",
         "set_aside": [{"id": each.finding.id, "why": each.why} for each in report.set_aside],
         "problems": [problem._asdict() for problem in report.problems],
         "weak_dates": report.weak_dates or None,
@@ -67,7 +69,7 @@ def checks_data(checks: Iterable[Check]) -> Data:
 
 
 def assessment_data(assessment: Assessment) -> Data:
-    claim, entry = assessment.claim, assessment.claim.entry
+    claim, entry, opinion = assessment.claim, assessment.claim.entry, assessment.opinion
     return {
         "id": entry.id,
         "file": entry.file,
@@ -78,6 +80,7 @@ def assessment_data(assessment: Assessment) -> Data:
         "staleness": assessment.staleness.value,
         "decay": assessment.decay.value,
         "verdict": assessment.verdict.name,
+        "opinion": opinion and {key: getattr(opinion, key) for key in _OPINION_KEYS},
         "evidence": citations_data(assessment.verdict.evidence[:MOST_EVIDENCE]),
         "reasons": {"staleness": _reasons(assessment.staleness), "decay": _reasons(assessment.decay)},
     }
@@ -93,6 +96,7 @@ def finding_data(finding: Finding) -> Data:
         "entry": finding.entry.id,
         "confidence": finding.confidence,
         "message": finding.message,
+        "model": finding.model or None,
         "evidence": citations_data(finding.evidence),
         "fix": fix and {"action": fix.action, "text": fix.text, "target": fix.target or None},
     }

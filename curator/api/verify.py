@@ -1,14 +1,18 @@
 """A model's second opinion on the entries that rules cannot settle."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 
 from curator.errors import CuratorError
+from curator.evidence.indexing import Progress
 from curator.judging.judges import Command, Endpoint, Judge
+from curator.judging.verifying import Summary, ask, due_packets, export_text, take_answers
+from curator.scanning.report import Report
 from curator.settings import model_address, user_settings_path
 from curator.workspace import Workspace
 
-__all__ = ["Judge", "configured_judge"]
+__all__ = ["Judge", "Summary", "configured_judge", "due_packets", "export_text", "take_answers", "verify"]
 
 
 def configured_judge(
@@ -34,3 +38,18 @@ def configured_judge(
     variable = settings.model_key_env if settings.model_url in ("", url) else ""
     key = os.environ.get(variable, "").strip() if variable else ""
     return Endpoint(url, name, settings.model_timeout, key if key.isascii() and key.isprintable() else "")
+
+
+def verify(
+    report: Report,
+    judge: Judge,
+    *,
+    limit: int | None = None,
+    files: Collection[str] = (),
+    progress: Progress | None = None,
+) -> Summary:
+    """Ask about the entries that are due, and keep the answers that pass. The next scan shows them.
+
+    A model that fails on the way raises nothing: see `Summary.error`. `Summary.data()` is for JSON.
+    """
+    return ask(report, judge, due_packets(report, judge.name, limit, files), progress)

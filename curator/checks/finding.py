@@ -1,7 +1,7 @@
 """What a check reports."""
 
 import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from curator.claims.claim import Claim, Confidence
@@ -36,11 +36,16 @@ class Finding:
     fix: Fix | None = None
     last: int = 0
     """The last line, where the finding spans more than its entry."""
+    model: str = field(default="", kw_only=True)
+    """Set when this is a model's word and no rule's. Only a person may act on it."""
+    variant: str = ""
+    """What else the id depends on, where a check's fix for an entry can be replaced by another."""
 
     @property
     def id(self) -> str:
         """The same from scan to scan while the entry says the same. A check reports an entry once."""
-        return hashlib.sha256(f"{self.check}\0{self.entry.id}".encode()).hexdigest()[:8]
+        key = "\0".join(filter(None, (self.check, self.entry.id, self.variant)))
+        return hashlib.sha256(key.encode("utf-8", "replace")).hexdigest()[:8]
 
     @property
     def file(self) -> str:

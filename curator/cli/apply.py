@@ -13,7 +13,9 @@ from curator.errors import CuratorError
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @report_options
 @transcripts_option
-@click.option("--all", "everything", is_flag=True, help="Every fix of high or medium confidence.")
+@click.option(
+    "--all", "everything", is_flag=True, help="Every fix of high or medium confidence, but no proposal."
+)
 @click.option("--check", "checks", multiple=True, metavar="NAME", help="Every such fix of this check.")
 @click.option(
     "--text", help="Your own text for the entry, with its list marker. Empty, it archives the entry."
@@ -52,8 +54,10 @@ def command(
     if bool(ids) == bool(everything or wanted):
         raise CuratorError("Give either the ids of findings, or --all or --check.")
     report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
-    fixable = (found for found in report.findings if found.fix and found.confidence != "low")
-    chosen = ids or [found.id for found in fixable if not wanted or found.check in wanted]
+    fixable = (f for f in report.findings if f.fix and f.confidence != "low" and not f.model)
+    # Nobody has checked an agent's proposal, so it must be asked for by name.
+    wanted = wanted or {found.check for found in report.findings} - {"proposed"}
+    chosen = ids or [found.id for found in fixable if found.check in wanted]
     result = review.apply(
         report, chosen, text=text, dry_run=dry_run, commit=commit, write_anyway=write_anyway
     )

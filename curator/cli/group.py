@@ -24,6 +24,7 @@ COMMANDS = {
     "calibrate": "curator.cli.calibrate",
     "doctor": "curator.cli.doctor",
     "feedback": "curator.cli.feedback",
+    "verify": "curator.cli.verify",
     "apply": "curator.cli.apply",
     "reject": "curator.cli.reject",
     "snooze": "curator.cli.snooze",

@@ -105,6 +105,7 @@ class Describer:
             "action": fix and fix.action,
             "proposed": fix and fix.text,
         }
+        facts |= {"model": finding.model} if finding.model else {}
         return self.entry(finding.entry) | {"finding": facts | evidence_marks(finding)}
 
     def fix(self, finding: Finding, fix: Fix) -> Record:

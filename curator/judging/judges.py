@@ -134,11 +134,12 @@ class Command:
         return self._run(f"{instructions}\n{packet}")
 
     def _run(self, text: str) -> str:
-        program, pipe = Path(self.words[0]).name, subprocess.PIPE
+        first, *rest = self.words
+        program, pipe = Path(first).name, subprocess.PIPE
         try:
             # Away from the workspace, where an agent's client would load the very memory that it is to judge.
             process = subprocess.Popen(
-                [os.path.expanduser(self.words[0]), *self.words[1:]],
+                [Path.home() / first[2:] if first.startswith("~/") else first, *rest],
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,

@@ -22,7 +22,7 @@ def marks_of(report: Report) -> dict[str, list[Mark]]:
     """By file, in the order of its lines."""
     faults: dict[Entry, list[Finding]] = defaultdict(list)
     for finding in report.findings:
-        if finding.check in _AGAINST_AN_ENTRY and finding.confidence != "low":
+        if finding.check in _AGAINST_AN_ENTRY and finding.confidence != "low" and not finding.model:
             faults[finding.entry].append(finding)
     by_file: dict[str, list[Assessment]] = defaultdict(list)
     for each in report.entries:

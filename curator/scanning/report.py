@@ -9,6 +9,8 @@ from curator.checks.finding import Finding
 from curator.claims.claim import Claim, Verdict
 from curator.errors import Problem
 from curator.evidence.index import TranscriptCounts
+from curator.learning.holdout import Trial
+from curator.journal.opinions import Opinion
 from curator.scoring.score import Score
 from curator.workspace import Workspace
 from curator.workspace.entry import Document
@@ -24,6 +26,8 @@ class Assessment:
     verdict: Verdict
     staleness: Score
     decay: Score
+    opinion: Opinion | None = None
+    """The latest second opinion, while it stands."""
 
 
 class SetAside(NamedTuple):
@@ -42,7 +46,7 @@ class Report:
     """The files that were scored: the static ones and the diaries that reach the prompt."""
     entries: list[Assessment]
     findings: list[Finding]
-    """Worst first, with those of low confidence last."""
+    """Worst first, or in the learned order; those of low confidence last."""
     problems: list[Problem]
     weak_dates: str
     """Why dates are less sure than usual, or nothing."""
@@ -52,5 +56,7 @@ class Report:
     set_aside: tuple[SetAside, ...] = ()
     pinned: frozenset[str] = frozenset()
     """Entry ids."""
+    trial: Trial | None = field(default=None, kw_only=True)
+    """How the learned order fared on the owner's labels. None before the first decision."""
     known_credentials: frozenset[str] = field(default=frozenset(), repr=False)
     """Unmasked, so that an edit can mask them in turn. Never shown or stored."""

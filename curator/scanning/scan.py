@@ -23,6 +23,8 @@ from curator.history import History
 from curator.history.snapshots import Snapshots
 from curator.journal import Journal
 from curator.scanning.decided import with_decisions
+from curator.scanning.learned import in_learned_order
+from curator.scanning.opinions import with_opinions
 from curator.scanning.ranking import rank_findings
 from curator.scanning.report import Assessment, Report
 from curator.scanning.verdicts import Verdicts
@@ -168,8 +170,9 @@ class _Scanner:
             transcripts=self.index.transcript_counts(),
             known_credentials=self.index.known_credentials,
         )
+        report = with_opinions(report, self.journal, self.index)
         verdicts.save()
-        return with_decisions(report, list(assessed.values()))
+        return in_learned_order(with_decisions(report, list(assessed.values())), self.journal)
 
     def load(self, file: WorkspaceFile) -> Document:
         return load_document(file, self.index.known_credentials)

@@ -38,6 +38,8 @@ def print_entry(page: Page, assessment: Assessment, findings: list[Finding]) -> 
     page.print()
     colour, meaning = _VERDICTS[verdict.name]
     page.field("verdict", Text.assemble((verdict.name, f"bold {colour}"), f": {meaning}"))
+    if assessment.opinion:
+        page.field("opinion", assessment.opinion.in_words)
     for position, cited in enumerate(verdict.evidence):
         page.citation("" if position else "evidence", cited)
     page.print()

@@ -56,6 +56,8 @@ def add_verdict(sheet: Sheet, assessment: Assessment) -> None:
     mark, style, meaning = VERDICTS[assessment.verdict.name]
     verdict = literal(f"{mark} {assessment.verdict.name}", f"bold {style}")
     sheet.add(verdict + literal(f": {meaning}", MUTED))
+    if assessment.opinion:
+        sheet.add(literal(assessment.opinion.in_words, MUTED))
 
 
 def add_timeline(sheet: Sheet, assessment: Assessment) -> None:

@@ -1,0 +1,153 @@
+"""The passages most likely to overtake an entry. A scan looks for its source; a judge needs what came after."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from curator.claims.claim import Claim
+from curator.claims.clauses import read
+from curator.claims.speakers import OUTSIDERS, is_echo
+from curator.claims.subjects import is_vague
+from curator.evidence.index import Index
+from curator.evidence.passage import Passage
+from curator.judging.orders import addresses_the_judge
+from curator.text.cues import cue_kinds
+from curator.text.terms import terms
+
+Weights = dict[str, float]
+
+MOST_PASSAGES, MOST_ENTRIES = 10, 4
+_CANDIDATES = 200
+_LONGEST_TITLE = 90
+_NAME, _LABEL, _HEADING, _IN_CONTEXT = 1.5, 1.5, 0.7, 0.6
+_EARLIER, _SAME_DAY, _LATEST = 0.4, 0.8, 0.3
+_NEWS, _COPY, _WRITE_UP = 1.3, 0.5, 0.8
+_SAID_ALREADY, _SAME_FILE, _ALIKE = 0.8, 0.92, 0.7
+_NEWS_CUES = frozenset(["change", "done", "finished", "removed", "revert", "repaired"])
+
+
+def subject_weights(claim: Claim, index: Index) -> Weights:
+    """What the entry is about counts for more than what it says of it, which is what may have changed."""
+    entry, weights = claim.entry, dict[str, float]()
+
+    def add(found: Iterable[str], factor: float) -> None:
+        for term in found:
+            weights[term] = max(weights.get(term, 0), factor * index.rarity(term) ** 1.5)
+
+    body = read(entry.body)
+    add(terms(" ".join(value.text for value in body.values if value.kind != "date")), 0.6)
+    for word in body.words:
+        add(word.terms[1:], 0.6)
+        add(word.terms[:1], _NAME if word.is_name else 1)
+    for word in read(entry.cells[0]).words if entry.cells else body.label:
+        add(word.terms, _LABEL)
+    # The outermost of several headings is the file's title. A short entry leans on the others.
+    lean = _HEADING * (1.5 if len(body.words) < 5 else 1)
+    for depth, title in enumerate(reversed((entry.context[1:] or entry.context)[-3:])):
+        for word in read(title[:_LONGEST_TITLE]).words:
+            add(word.terms, lean * 0.7**depth * (0.5 if is_vague(word) else 1))
+    return weights
+
+
+def gather(claim: Claim, index: Index) -> list[Passage]:
+    """Most telling first. Each choice makes its terms count for less, so that every clause gets its turn."""
+    weights = subject_weights(claim, index)
+    own = frozenset(terms(claim.entry.body))
+    passages = [p for p in _candidates(weights, index) if _may_be_shown(p, claim, own)]
+    last_day = max((passage.day for passage in passages), default=claim.written)
+    factors = {passage: _factor(passage, claim, own, last_day) for passage in passages}
+    shared = {passage: list(_shared(passage, weights)) for passage in passages}
+    chosen: list[Passage] = []
+    while factors and len(chosen) < MOST_PASSAGES:
+        best = max(factors, key=lambda p: factors[p] * sum(weights[t] * part for t, part in shared[p]))
+        chosen.append(best)
+        for term, _ in shared[best]:
+            weights[term] *= _SAID_ALREADY
+        factors = {
+            passage: factor * (_SAME_FILE if passage.file == best.file else 1)
+            for passage, factor in factors.items()
+            if passage is not best and not _repeats(passage, best)
+        }
+    return chosen
+
+
+def _candidates(weights: Weights, index: Index) -> list[Passage]:
+    scores: dict[int, float] = defaultdict(float)
+    for term, weight in sorted(weights.items()):
+        holders = index.postings(term)
+        for key in holders:
+            scores[key] += weight
+        for key in index.postings(term, "context") - holders:
+            scores[key] += weight * _IN_CONTEXT
+    best = heapq.nlargest(_CANDIDATES, sorted(scores, reverse=True), key=scores.__getitem__)
+    return sorted(index.passages(best), key=lambda passage: passage.order, reverse=True)
+
+
+def _shared(passage: Passage, weights: Weights) -> Iterator[tuple[str, float]]:
+    for term in sorted(weights.keys() & (passage.terms | passage.context_terms)):
+        yield term, 1 if term in passage.terms else _IN_CONTEXT
+
+
+def _may_be_shown(passage: Passage, claim: Claim, own: frozenset[str]) -> bool:
+    """Output, web pages and strangers settle nothing, and are where orders to a model come from."""
+    return not (
+        passage.speaker in (*OUTSIDERS, "other")
+        or is_echo(passage, claim, own)
+        or addresses_the_judge(" ".join((*passage.context[-2:], passage.text)))
+    )
+
+
+def _factor(passage: Passage, claim: Claim, own: frozenset[str], last_day: date) -> float:
+    since = min(claim.written, claim.dated or claim.written)
+    if passage.day > since:
+        factor = 1 + _LATEST * (passage.day - since).days / (last_day - since).days
+    else:
+        factor = _SAME_DAY if passage.day == since or claim.lineage.weak else _EARLIER
+    if cue_kinds(passage.text[:600]) & _NEWS_CUES:
+        factor *= _NEWS
+    if len(own & passage.terms) >= 0.85 * len(own | passage.terms):
+        factor *= _COPY
+    if not passage.is_diary:
+        factor *= _WRITE_UP
+    return factor / _length_factor(len(passage.terms))
+
+
+def _repeats(passage: Passage, other: Passage) -> bool:
+    return len(passage.terms & other.terms) >= _ALIKE * len(passage.terms | other.terms)
+
+
+class Neighbours:
+    """The entries of the static files that speak of the same things as another."""
+
+    def __init__(self, claims: list[Claim], index: Index) -> None:
+        self._index, self._count = index, len(claims)
+        self._holders: dict[str, dict[Claim, float]] = defaultdict(dict)
+        for claim in claims:
+            entry = claim.entry
+            if not addresses_the_judge(" ".join((*entry.context, entry.body))):
+                for text, part in ((" ".join(entry.context[1:][-2:]), _IN_CONTEXT), (entry.body, 1.0)):
+                    for term in terms(text):
+                        self._holders[term][claim] = part
+
+    def of(self, claim: Claim) -> list[Claim]:
+        scores: dict[Claim, float] = defaultdict(float)
+        own = set(terms(claim.entry.body))
+        for term, weight in subject_weights(claim, self._index).items():
+            holders = self._holders.get(term, {})
+            rarity = math.log(1 + self._count / max(1, len(holders)))
+            for other, part in holders.items():
+                # Entries of one section all share its heading.
+                if other is not claim and (
+                    other.entry.context != claim.entry.context or (part == 1 and term in own)
+                ):
+                    scores[other] += weight * part * rarity
+        best = heapq.nlargest(
+            MOST_ENTRIES, scores, key=lambda c: scores[c] / _length_factor(len(c.entry.body) / 8)
+        )
+        return sorted(best, key=lambda other: (other.entry.file, other.entry.first))
+
+
+def _length_factor(words: float) -> float:
+    return 0.85 + 0.15 * float((words / 16) ** 0.7)
