@@ -199,7 +199,7 @@ PLUGIN_DRIVER = """
 const [folder, command, workspaceDir, prompt] = JSON.parse(process.argv[1]);
 const on = {}, keep = (name, handler) => (on[name] = handler);
 const plugin = (await import(`${folder}/index.js`)).default;
-plugin.register({ pluginConfig: { command }, on: keep, registerHook: keep });
+plugin.register({ pluginConfig: { command }, on: keep, registerHook: keep, registerTool() {} });
 const file = { name: "MEMORY.md", path: `${workspaceDir}/MEMORY.md`, content: "from disk" };
 const context = { workspaceDir, sessionKey: "agent:main:main", bootstrapFiles: [file] };
 await on["agent:bootstrap"]({ context });

@@ -44,8 +44,7 @@ class Finding:
     @property
     def id(self) -> str:
         """The same from scan to scan while the entry says the same. A check reports an entry once."""
-        key = "\0".join(filter(None, (self.check, self.entry.id, self.variant)))
-        return hashlib.sha256(key.encode("utf-8", "replace")).hexdigest()[:8]
+        return finding_id(self.check, self.entry.id, self.variant)
 
     @property
     def file(self) -> str:
@@ -54,6 +53,11 @@ class Finding:
     @property
     def lines(self) -> tuple[int, int]:
         return self.entry.first, self.last or self.entry.last
+
+
+def finding_id(check: str, entry_id: str, variant: str = "") -> str:
+    key = "\0".join(filter(None, (check, entry_id, variant)))
+    return hashlib.sha256(key.encode("utf-8", "replace")).hexdigest()[:8]
 
 
 def cite_claim(claim: Claim) -> Citation:

@@ -13,6 +13,7 @@ _BY_SEVERITY = (
     "untrusted",
     "outdated",
     "conflict",
+    "proposed",
     "expired",
     "dead-ref",
     "unloaded",

@@ -54,7 +54,7 @@ def plan_edit(
     sheet = open_sheet(fix.target if fix.action == "promote" else request.entry.file)
     changes: list[FileChange] = []
     if fix.action == "promote":
-        edited = _promoted(sheet, fix.text)
+        edited = _promoted(sheet, fix.text, next(iter(request.entry.headings), PROMOTED_HEADING))
     elif fix.action == "redact":
         edited = _redacted(sheet, request)
     elif fix.action == "restore":
@@ -134,7 +134,7 @@ def _restored(workspace: Workspace, sheet: Sheet, lost: str, today: date) -> She
     return sheet.spliced(Splice(1, len(sheet.lines), tuple(loss.lines)))
 
 
-def _promoted(sheet: Sheet, text: str) -> Sheet:
+def _promoted(sheet: Sheet, text: str, title: str) -> Sheet:
     document = sheet.document
     if any(entry.text == text for entry in document.entries):
         return sheet
@@ -143,12 +143,10 @@ def _promoted(sheet: Sheet, text: str) -> Sheet:
         lines = (*[RECORD_DELIMITER] * bool(end), *split_lines(LINE_MARKER.sub("", text, count=1).strip()))
         return first_sound(sheet, [Splice(end + 1, len(sheet.lines), lines)])
     lines = tuple(split_lines(text))
-    section = next((heading for heading in document.headings if heading.body == PROMOTED_HEADING), None)
+    section = next((heading for heading in document.headings if heading.body == title), None)
     if section:
-        end = max(
-            (e.end for e in document.entries if e.headings[-1:] == (PROMOTED_HEADING,)), default=section.last
-        )
+        end = max((e.end for e in document.entries if e.headings[-1:] == (title,)), default=section.last)
     elif any(heading.headings or heading.text.startswith("##") for heading in document.headings):
         # Under the last heading, it would read as a fact about whatever that names.
-        lines = ("", f"## {PROMOTED_HEADING}", "", *lines)
+        lines = ("", f"## {title}", "", *lines)
     return first_sound(sheet, [Splice(end + 1, end, padded) for padded in (lines, ("", *lines))])

@@ -41,7 +41,7 @@ def open_turn(protocol: Protocol, event: Event, pinned: Path | None) -> Iterator
         _follow(session, event, str(workspace.root))
         # An event that does not say who is listening is placed as the last one was.
         if event.address:
-            session.is_private = _is_private(event, workspace)
+            session.is_private = is_private(event, workspace)
         yield Turn(protocol, event, workspace, session)
 
 
@@ -58,7 +58,7 @@ def _follow(session: Session, event: Event, root: str) -> None:
     session.summary = summary
 
 
-def _is_private(event: Event, workspace: Workspace) -> bool:
+def is_private(event: Event, workspace: Workspace) -> bool:
     if event.placement == "unplaced":
         return any(fnmatchcase(event.address, glob) for glob in workspace.settings.private_sessions)
     return event.placement == "private"

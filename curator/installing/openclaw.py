@@ -8,7 +8,7 @@ from curator.installing.json_text import JsonText
 
 NEXT_STEP = "Restart the gateway to load the plugin."
 _ID = "curator"
-_FILES = ("package.json", "openclaw.plugin.json", "index.js")
+_FILES = ("package.json", "openclaw.plugin.json", "tools.json", "index.js")
 _PATHS, _ALLOWED, _ENTRY = ("plugins", "load", "paths"), ("plugins", "allow"), ("plugins", "entries", _ID)
 
 settings_path = config_path
