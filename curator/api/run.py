@@ -19,6 +19,7 @@ from curator.hosts.reach import is_folder, real
 from curator.jobs import runs, timing
 from curator.jobs.digest import digest_of
 from curator.jobs.drill import past_drills, record_drill, run_drill
+from curator.jobs.implicit import record_implicit_labels
 from curator.jobs.runs import Progress, Step, status_of, steps_data
 from curator.jobs.stopping import Stopped
 from curator.journal.snapshots import take_snapshots
@@ -144,6 +145,7 @@ class _Pass:
             "index": lambda: with_index(self._workspace, self._day, lambda index: None),
             "scan": self._scan,
             "prompt": self._refresh,
+            "feedback": lambda: record_implicit_labels(self._report),
             "apply": self._apply,
             "drill": self._drill,
             "model": self._ask_model,

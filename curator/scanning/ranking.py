@@ -4,12 +4,11 @@ from collections import defaultdict
 from dataclasses import replace
 
 from curator.checks.finding import Finding
-from curator.checks.registry import CHECKS
+from curator.learning.traits import DefaultRank, Traits, default_rank
 from curator.scanning.report import Assessment
 from curator.scoring.staleness import with_findings
 from curator.workspace.entry import Entry
 
-_CONFIDENCES = ("high", "medium", "low")
 # Where an entry is plainly overtaken, that it is also old or wordy is not worth a second finding.
 _IMPLIED_BY = {
     "conflict": {"outdated"},
@@ -33,23 +32,14 @@ def rank_findings(
         )
         for each in entries
     ]
-    severity = list(CHECKS)
 
     def is_implied(finding: Finding) -> bool:
         stronger = _IMPLIED_BY.get(finding.check, ())
         return any(other.check in stronger and other.confidence != "low" for other in by_entry[finding.entry])
 
-    def rank(finding: Finding) -> tuple[bool, bool, int, int, str, int]:
-        in_record = finding.entry.file not in scored
-        confidence = _CONFIDENCES.index(finding.confidence)
-        return (
-            finding.confidence == "low",
-            in_record,
-            severity.index(finding.check),
-            confidence,
-            finding.file,
-            finding.lines[0],
-        )
+    def rank(found: Finding) -> DefaultRank:
+        in_record = found.file not in scored
+        return default_rank(Traits(found.check, found.confidence, found.file, found.lines[0], in_record))
 
     scored = {each.claim.entry.file for each in entries if each.claim.role != "diary"}
     findings = _sparing_children(entries, findings)
@@ -58,7 +48,8 @@ def rank_findings(
 
 def _sparing_children(entries: list[Assessment], findings: list[Finding]) -> list[Finding]:
     """An archived item takes what is nested under it along, so all of that must be due to leave too."""
-    leaving = {f.entry for f in findings if f.fix and not f.fix.text and f.confidence != "low"}
+    due = (f for f in findings if f.confidence != "low" and f.check != "proposed")
+    leaving = {f.entry for f in due if f.fix and not f.fix.text}
     staying = {(e.file, e.first) for e in (each.claim.entry for each in entries) if e not in leaving}
 
     def takes_sound_child(finding: Finding) -> bool:

@@ -9,8 +9,8 @@ from curator.checks.finding import Finding
 from curator.claims.claim import Claim, Verdict
 from curator.errors import Problem
 from curator.evidence.index import TranscriptCounts
-from curator.learning.holdout import Trial
 from curator.journal.opinions import Opinion
+from curator.learning.holdout import Trial
 from curator.scoring.score import Score
 from curator.workspace import Workspace
 from curator.workspace.entry import Document

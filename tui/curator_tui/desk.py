@@ -1,22 +1,23 @@
 """What the tabs show: the last report, less what has been decided since."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from curator import Assessment, Finding, Report
 from curator.api.reading import Record
 from curator.hosts import Fit
+from curator_tui.queue import queue_of
 
 Taken = list[tuple[int, Finding]]
 """Findings that left the queue, each with the position that it had."""
 
 
 class Desk:
-    def __init__(self, report: Report, fits: dict[str, Fit]) -> None:
+    def __init__(self, report: Report, fits: dict[str, Fit], earlier: Sequence[Finding] = ()) -> None:
         self.report = report
         self.fits = fits
         self.record = Record(report)
-        self.findings = list(report.findings)
+        self.findings = queue_of(report, earlier)
         self.pinned = set(report.pinned)
         self.archived: set[str] = set()
         """Entries that were sent to the archive after the scan."""

@@ -1,9 +1,10 @@
-"""Which findings are on show: the filters, and the page."""
+"""Which findings are on show: their order, the filters, and the page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from curator import Finding
+from curator import Finding, Report
+from curator.cli.views.findings import SHOWN_OF_A_RUN, long_runs
 
 PAGE_SIZE = 20
 
@@ -31,6 +32,23 @@ class Filter:
             and self.file in ("", finding.file)
             and all(word in text for word in self.words.casefold().split())
         )
+
+
+def queue_of(report: Report, earlier: Sequence[Finding] = ()) -> list[Finding]:
+    """The report's order, in which a long run yields to the other findings after its first few.
+
+    Those that were in the `earlier` queue keep its order, so that nothing moves past the cursor.
+    """
+    sure = [finding for finding in report.findings if finding.confidence != "low"]
+    runs = long_runs(sure, {file.name for file in report.workspace.static})
+    yielding = {finding.id for run in runs for finding in run[SHOWN_OF_A_RUN:]}
+    queue = sorted(report.findings, key=lambda each: (each.confidence == "low", each.id in yielding))
+    places = {finding.id: at for at, finding in enumerate(earlier)}
+    place = -1
+    for finding in queue:
+        # A new finding follows the one that it follows in the report.
+        place = places.setdefault(finding.id, place)
+    return sorted(queue, key=lambda each: (each.confidence == "low", places[each.id]))
 
 
 def page_of(position: int, total: int) -> range:

@@ -34,9 +34,12 @@ class Scanner:
     on_progress: Progress
     on_report: Callable[[Report, dict[str, Fit]], None]
     on_error: Callable[[Exception], None]
+    after_first: Callable[[Report], None]
+    """Runs in the scan's thread, and may write to the journal."""
 
     def __post_init__(self) -> None:
         self.is_due = True
+        self._is_first = True
         self._holds = 0
         self._round = 0
         self._stamps: Stamps = {}
@@ -103,6 +106,14 @@ class Scanner:
         try:
             self._stamps = self._look()
             report = self.scan(self.root, as_of=self.as_of, progress=progress)
+            if self._is_first:
+                self._is_first = False
+                self.after_first(report)
+                # Our own record is no reason to scan again.
+                journal = report.workspace.state_dir
+                self._stamps |= {
+                    path: stamp for path, stamp in self._look().items() if path.parent == journal
+                }
             return report, host_fits(report.workspace)
         except Exception as error:
             return error

@@ -49,21 +49,18 @@ def print_finding(page: Page, finding: Finding) -> None:
     page.print()
 
 
-def print_folded(page: Page, findings: list[Finding], files: Collection[str]) -> None:
-    """Print the start of each long run of like findings, and only the places of the rest.
-
-    A run is one check in one of `files`, or in all other files together.
-    """
+def long_runs(findings: list[Finding], files: Collection[str]) -> list[list[Finding]]:
+    """A run is one check in one of `files`, or in all other files together."""
     runs: defaultdict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in findings:
-        run = runs[finding.check, finding.file if finding.file in files else ""]
-        run.append(finding)
-    hidden: set[int] = set()
-    rest_after: dict[int, list[Finding]] = {}
-    for (check, _), run in runs.items():
-        if len(run) > LONGEST_RUN and check not in NEVER_FOLDED:
-            rest_after[id(run[SHOWN_OF_A_RUN - 1])] = run[SHOWN_OF_A_RUN:]
-            hidden.update(map(id, run[SHOWN_OF_A_RUN:]))
+        runs[finding.check, finding.file if finding.file in files else ""].append(finding)
+    return [run for (check, _), run in runs.items() if len(run) > LONGEST_RUN and check not in NEVER_FOLDED]
+
+
+def print_folded(page: Page, findings: list[Finding], files: Collection[str]) -> None:
+    """Print the start of each long run of like findings, and only the places of the rest."""
+    rest_after = {id(run[SHOWN_OF_A_RUN - 1]): run[SHOWN_OF_A_RUN:] for run in long_runs(findings, files)}
+    hidden = {id(finding) for rest in rest_after.values() for finding in rest}
     for finding in findings:
         if id(finding) not in hidden:
             print_finding(page, finding)

@@ -6,6 +6,7 @@ from rich.text import Text
 
 from curator.checks.finding import Finding
 from curator.cli.views.decisions import print_decided
+from curator.cli.views.feedback import order_in_words
 from curator.cli.views.findings import headline, print_finding, print_folded
 from curator.cli.views.page import Page, counted, literal
 from curator.scanning.report import Report
@@ -64,5 +65,7 @@ def _print_summary(page: Page, report: Report, shown: list[Finding]) -> None:
         page.paragraph(Text.assemble((counted(len(shown), "finding"), "bold"), f": {tally}."))
     else:
         page.paragraph(literal("No findings.", "bold green"))
+    if report.trial and len(shown) > 1:
+        page.paragraph(literal(order_in_words(report.trial), "dim"))
     if doubtful := len(report.findings) - len(shown):
         page.paragraph(literal(f"{counted(doubtful, 'finding')} of low confidence hidden; add --all.", "dim"))

@@ -1,0 +1,96 @@
+"""The ranker and its hold-out, on invented labels."""
+
+import random
+
+import pytest
+
+from curator.learning.holdout import folds, hold_out, unrelated
+from curator.learning.labels import OWNERS, Label
+from curator.learning.ranker import train
+from curator.learning.traits import Traits, default_rank
+
+CHECKS = ("outdated", "expired", "dead-ref", "duplicate", "noise", "thin")
+
+
+def traits(check, confidence="high", file="MEMORY.md", line=1):
+    return Traits(check, confidence, file, line, False)
+
+
+def label(number, accepted, about, source="person", batch=None, entry=None):
+    subjects = frozenset({f"entry {number if entry is None else entry}"})
+    return Label(f"finding {number}", source, accepted, batch or f"batch {number}", subjects, about)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_entry_or_command_lies_on_both_sides_of_a_split(seed):
+    dice = random.Random(seed)
+    labels = [
+        label(
+            number,
+            dice.random() < 0.5,
+            traits(dice.choice(CHECKS)),
+            dice.choice(("person", "simulated", "bootstrap")),
+            f"batch {dice.randrange(150)}",
+            dice.randrange(150),
+        )
+        for number in range(120)
+    ]
+    judged = [each for each in labels if each.source == "person"]
+    assert sorted(each.finding for held in folds(judged) for each in held) == sorted(
+        e.finding for e in judged
+    )
+    for held in folds(judged):
+        training = unrelated(labels, held)
+        assert held and {each for each in judged if each not in held} <= set(training)
+        assert not any(a.batch == b.batch or a.subjects & b.subjects for a in held for b in training)
+
+
+def test_a_trait_that_only_names_the_command_earns_nothing():
+    # Each command decides a file of its own, which a split by label would learn by heart.
+    labels = [
+        label(
+            number,
+            bool(number // 10 % 2),
+            traits("noise", file=f"{number // 10}.md"),
+            batch=f"b{number // 10}",
+        )
+        for number in range(200)
+    ]
+    trial = hold_out(labels, OWNERS)
+    assert (trial.learned, trial.state) == (trial.default, "no-better")
+
+
+def test_a_taste_is_learned_through_noise_and_always_alike():
+    dice = random.Random(1)
+    checks = [dice.choice(CHECKS) for _ in range(150)]
+    labels = [
+        label(number, dice.random() < (0.85 if check in ("noise", "expired") else 0.15), traits(check))
+        for number, check in enumerate(checks)
+    ]
+    trial = hold_out(labels, OWNERS)
+    assert trial.default < 0.6 and trial.learned > 0.75
+    assert hold_out(labels, OWNERS) == trial
+    assert set(sorted(CHECKS, key=lambda check: train(labels).rank(traits(check)))[:2]) == {
+        "noise",
+        "expired",
+    }
+
+
+def test_without_labels_the_order_of_checks_is_the_default():
+    queue = [traits(check) for check in reversed(CHECKS)]
+    assert sorted(queue, key=train([]).rank) == sorted(queue, key=default_rank)
+
+
+def test_credentials_stay_first_and_low_confidence_last():
+    secret, noise, doubtful = traits("secret"), traits("noise"), traits("thin", "low")
+    labels = [label(n, each == doubtful, each) for n, each in enumerate([secret, doubtful] * 40)]
+    assert sorted([doubtful, noise, secret], key=train(labels).rank) == [secret, noise, doubtful]
+
+
+def test_no_number_of_other_labels_outvotes_the_owner():
+    liked, disliked = traits("thin"), traits("outdated")
+    labels = [label(n, each == liked, each) for n, each in enumerate([liked, disliked] * 10)]
+    for start, source in enumerate(("agent", "simulated", "bootstrap"), 1):
+        others = enumerate([liked, disliked] * 400, start * 1000)
+        labels += [label(n, each == disliked, each, source) for n, each in others]
+    assert sorted([disliked, liked], key=train(labels).rank) == [liked, disliked]
