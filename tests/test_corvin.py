@@ -10,6 +10,13 @@ import curator
 # The entry, the diary, and what the fix must hold ("" where any fix will do).
 OVERTAKEN = [
     # A value changes.
+    (
+        "- The mailrelay daemon listens on port 2525.",
+        "- I changed the mailrelay port from 2525 to 2587.",
+        "2587",
+    ),
+    ("| Phase | When |\n|---|---|\n| 4 | planned |", "- Phase 4 is complete.", ""),
+    ("- /sync is broken: it shows the wrong folder until a restart.", "- /sync was fixed today.", ""),
     ("- Redis maxmemory is 2GB.", "- Bumped Redis maxmemory to 4GB.", "4GB"),
     ("- **Gateway timeout:** 30s", "- Increased the gateway timeout to 90s after the failures.", "90s"),
     ("- The NAS is at 192.168.1.20.", "- NAS got a new IP: 192.168.1.45", "192.168.1.45"),

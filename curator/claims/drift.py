@@ -15,13 +15,14 @@ from curator.claims.subjects import (
     is_other_variant,
     is_vague,
     known_terms,
+    presence,
     with_heading,
 )
 from curator.claims.timing import held_since, timing
 from curator.claims.values import Value, is_same_value
 from curator.evidence.record import Record
 
-_NAMED, _WELL_NAMED = 0.55, 0.8
+_LOOSELY_NAMED, _NAMED, _WELL_NAMED = 0.3, 0.55, 0.8
 _ONLY_THAT = 0.65
 _GARBLE_WITHIN_DAYS = 2
 _LIKELY_RATIO = 4
@@ -65,9 +66,32 @@ def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
             and (said := _said(slot, statement, share, known, record))
         ]
         sayings = _following_the_trend(slot, sayings, claim)
+        sayings += _loosely_named(slot, sayings, known, record)
+        sayings.sort(key=lambda said: said.statement.order, reverse=True)
         # An entry that holds the record's value too already knows of it.
         if sayings and not any(is_same_value(sayings[0].value, value) for value in reading.values):
             yield from filter(None, [_judge(claim, slot, sayings, record)])
+
+
+def _loosely_named(slot: _Slot, found: list[_Said], known: frozenset[str], record: Record) -> list[_Said]:
+    """A note that gives the entry's very value as the old one need not use all its words, only no others."""
+    if any(said.how == "replaced" for said in found) or len(slot.subject.words) < 2:
+        return []
+    names, loose = Subject.of((word for word in slot.subject.words if word.is_name), record), []
+    for statement, _ in slot.subject.statements(record, _LOOSELY_NAMED, frozenset(["change"])):
+        said = _said(slot, statement, _WELL_NAMED, known, record)
+        if (
+            said
+            and said.how == "replaced"
+            and names.share_in(statement.passage.terms | statement.passage.context_terms) == 1
+        ):
+            clause = statement.clause
+            topic = [word for word in clause.words_in(0, said.value.start) if not is_vague(word)]
+            if any(record.is_distinctive(word.key) for word in topic) and all(
+                presence(word, known) for word in topic
+            ):
+                loose.append(said)
+    return loose
 
 
 def _following_the_trend(slot: _Slot, sayings: list[_Said], claim: Claim) -> list[_Said]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from curator.claims.claim import Claim
 from curator.claims.clauses import Reading, read
 from curator.claims.subjects import Subject, known_terms, span_terms
+from curator.claims.values import Value
 from curator.evidence.passage import Passage
 from curator.evidence.record import Record
 
@@ -64,22 +65,30 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
 
 def _holds_values(passage: Passage, reading: Reading) -> bool:
     """Whether it gives every value of the entry, and none as one that was left behind."""
-    theirs = {
-        value.key
-        for clause in read(passage.text).clauses
-        for value in clause.values
-        if not ("change" in clause.kinds and clause.has_cue("target", value.end, value.end + 4))
-    }
+    theirs = {value.key for value in _standing_values(read(passage.text))}
     return all(value.key in theirs for value in reading.values if value.kind != "date")
+
+
+def _standing_values(reading: Reading) -> list[Value]:
+    return [
+        value
+        for clause in reading.clauses
+        for value, following in zip(clause.values, [*clause.values[1:], None], strict=False)
+        if not (following and "change" in clause.kinds and clause.has_cue("target", value.end, value.end + 4))
+    ]
 
 
 def _agrees(claim: Claim, reading: Reading, passage: Passage) -> bool:
     """Shared words prove nothing when the values differ, or when one side only asks or denies."""
     other = read(passage.text)
     mine, theirs = (
-        {(v.kind, v.unit, v.key) for v in each.values if v.kind != "date"} for each in (reading, other)
+        {(v.kind, v.unit, v.key) for v in _standing_values(each) if v.kind != "date"}
+        for each in (reading, other)
     )
     if not mine & theirs and {value[:2] for value in mine} & {value[:2] for value in theirs}:
+        return False
+    left_behind = {value.key for value in other.values} - {value.key for value in _standing_values(other)}
+    if left_behind & {value.key for value in _standing_values(reading)}:
         return False
     keys = {word.key for word in reading.words}
     clause = max(other.clauses, key=lambda each: len(keys & {word.key for word in each.words}))

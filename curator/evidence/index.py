@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import date
 from typing import NamedTuple
 
@@ -38,13 +38,6 @@ class Index(IndexReader):
     def __init__(self, database: sqlite3.Connection, known_credentials: frozenset[str] = frozenset()) -> None:
         super().__init__(database)
         self.known_credentials = known_credentials
-        self._day_numbers: dict[int, int] = {}
-
-    def day_numbers(self) -> Mapping[int, int]:
-        if not self._day_numbers:
-            sql = "SELECT p.id, coalesce(p.day, f.day) FROM passages p JOIN files f ON f.id = p.file"
-            self._day_numbers = dict(self._database.execute(sql))
-        return self._day_numbers
 
     def memos(self) -> Memos:
         return Memos(self._database, self.size)

@@ -4,7 +4,7 @@ import json
 import math
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -63,6 +63,7 @@ class IndexReader:
         self._postings: dict[tuple[str, str], frozenset[int]] = {}
         self._passages: dict[int, Passage] = {}
         self._left_out: frozenset[int] = frozenset()
+        self._day_numbers: dict[int, int] = {}
         self._rarities: dict[str, float] = {}
         self.size: int = database.execute("SELECT count(*) FROM passages").fetchone()[0]
         self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
@@ -102,6 +103,12 @@ class IndexReader:
     def with_credentials(self) -> list[str]:
         """The files whose credentials are masked in other files too."""
         return [name for (name,) in self._database.execute("SELECT name FROM files WHERE traces = 'true'")]
+
+    def day_numbers(self) -> Mapping[int, int]:
+        if not self._day_numbers:
+            sql = "SELECT p.id, coalesce(p.day, f.day) FROM passages p JOIN files f ON f.id = p.file"
+            self._day_numbers = dict(self._database.execute(sql))
+        return self._day_numbers
 
     def is_distinctive(self, term: str) -> bool:
         return len(self.postings(term)) <= self.distinctive_limit

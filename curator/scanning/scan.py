@@ -30,6 +30,8 @@ from curator.scanning.report import Assessment, Report
 from curator.scanning.verdicts import Verdicts
 from curator.scoring.clock import Clock
 from curator.scoring.decay import decay_of
+from curator.scoring.place import reasons_from_place
+from curator.scoring.score import Score
 from curator.scoring.staleness import staleness_of
 from curator.text.terms import terms
 from curator.workspace import Workspace, WorkspaceFile
@@ -135,6 +137,15 @@ class _Scanner:
                 )
                 verdict = verdicts.of(claim)
             assessed[claim] = self.assess(claim, verdict)
+        for name in static:
+            own = [
+                c
+                for c in claims
+                if c.entry.file == name and c.entry.form != "heading" and c.role in ("memory", "topic")
+            ]
+            for claim, reasons in zip(own, reasons_from_place(own, self.clock), strict=True):
+                staleness = Score.of([*assessed[claim].staleness.reasons, *reasons])
+                assessed[claim] = replace(assessed[claim], staleness=staleness)
         audit = Audit(
             workspace,
             today,

@@ -11,7 +11,7 @@ from curator.hosts.transcripts.events import Called, Returned, table_of
 Use = Literal["search", "echo", "fetched", "change", "tool"]
 """A search is the agent's look-up in its memory. Like an echo, it returns nothing new."""
 
-_SEARCHES = ("memory_search", "session_search", "memory_recall")
+_SEARCHES = ("memory_search", "session_search", "memory_recall", "evidence_search")
 _ECHOES = (
     *("memory", "task", "agent", "skill", "skill_view", "skills_list", "toolsearch", "tool_search"),
     *("tool_describe", "todowrite", "todo", "update_plan", "delegate_task", "sessions_history"),
@@ -64,7 +64,7 @@ class Tools:
         tool, command = call.tool.lower(), _argument(call.arguments, "command", "cmd")
         places = "\n".join(_argument(call.arguments, key) for key in _PLACES)
         is_look = tool in _READS or bool(_LOOKING.search(command) and ">" not in command.replace("2>", ""))
-        if tool in _SEARCHES or (is_look and self._searched.search(places)):
+        if tool.endswith(_SEARCHES) or (is_look and self._searched.search(places)):
             return "search"
         is_memory_tool = tool in _ECHOES or "curator" in tool or "memory" in tool
         is_memory_folder = _MEMORY_AS_ARGUMENT.search(_argument(call.arguments, "path") or command * is_look)
