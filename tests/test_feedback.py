@@ -1,9 +1,12 @@
 """Labels from decisions, the learned order, and `curator feedback`."""
 
+from dataclasses import replace
+
 from acting import entry_with, faulty, finding_id, proposing, scan
 from invoking import run, run_json
 from piloting import piloted, reviewing
 
+import curator
 from curator.api import agent, review
 from curator.api.feedback import feedback, record_implicit_labels
 from curator.checks.finding import ARCHIVE
@@ -165,8 +168,13 @@ def test_a_journal_of_a_later_format_is_an_error_only_for_feedback(scratch):
 
 @piloted
 async def test_a_long_run_yields_in_the_app_and_does_not_creep_back(scratch):
-    async with reviewing(crowded(scratch)) as owner:
-        first, rest = (["dead-ref"] * number + ["duplicate"] * number for number in (3, 17))
+    def without_fixes_for_paths(*args, **options):
+        report = curator.scan(*args, **options)
+        found = [replace(each, fix=None) if each.check == "dead-ref" else each for each in report.findings]
+        return replace(report, findings=found)
+
+    async with reviewing(crowded(scratch), scan=without_fixes_for_paths) as owner:
+        first, rest = ["dead-ref"] * 3 + ["duplicate"] * 3, ["duplicate"] * 17 + ["dead-ref"] * 17
         assert [found.check for found in owner.review.shown] == first + rest
         await owner.press("r")
         assert [found.check for found in owner.review.shown] == first[1:] + rest

@@ -76,6 +76,28 @@ def test_a_taste_is_learned_through_noise_and_always_alike():
     }
 
 
+def test_luck_seldom_switches_the_ranker_on():
+    def tosses(dice):
+        return [label(number, dice.random() < 0.5, traits(dice.choice(CHECKS))) for number in range(60)]
+
+    states = [hold_out(tosses(random.Random(seed)), OWNERS).state for seed in range(50)]
+    assert states.count("no-better") >= 42
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_fold_has_both_classes_once_there_are_enough(seed):
+    dice = random.Random(seed)
+    sides = [(True, False)] * dice.randrange(6)
+    sides += [(side,) for side in (True, False) for _ in range(5 - len(sides) + dice.randrange(3))]
+    dice.shuffle(sides)
+    labels = [
+        label(f"{at} {side}", side, traits("noise"), batch=f"b{at}")
+        for at, group in enumerate(sides)
+        for side in group
+    ]
+    assert all({each.accepted for each in held} == {True, False} for held in folds(labels))
+
+
 def test_without_labels_the_order_of_checks_is_the_default():
     queue = [traits(check) for check in reversed(CHECKS)]
     assert sorted(queue, key=train([]).rank) == sorted(queue, key=default_rank)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from itertools import groupby
+from statistics import fmean, stdev
 from typing import Any, Literal, NamedTuple
 
 from curator.learning.labels import Label, batch_weights, last_words
@@ -12,7 +13,7 @@ from curator.learning.traits import Traits, default_rank
 FOLDS = 5
 FEWEST_LABELS = 10
 """Of each class; and they must come from at least one separate decision for each fold."""
-LEAST_GAIN = 0.02
+LEAST_GAIN, STANDARD_ERRORS = 0.02, 2
 LATEST = 1000
 """Of each source. Taste changes, and a scan must stay quick."""
 
@@ -28,12 +29,14 @@ class Trial(NamedTuple):
     learned: float | None = None
     """How often an accepted finding comes before a rejected one (AUC). None with too few labels."""
     default: float | None = None
+    margin: float | None = None
+    """The lead that the learned order needs, so that luck seldom gives it."""
 
     @property
     def state(self) -> State:
-        if self.learned is None or self.default is None:
+        if self.learned is None or self.default is None or self.margin is None:
             return "too-few-labels"
-        return "learned" if self.learned >= self.default + LEAST_GAIN else "no-better"
+        return "learned" if self.learned >= self.default + self.margin else "no-better"
 
 
 def recent(labels: list[Label]) -> list[Label]:
@@ -59,13 +62,16 @@ def hold_out(labels: list[Label], sources: Collection[str]) -> Trial:
     trial = Trial(accepted, len(judged) - accepted, separate[True], separate[False])
     if min(trial.accepted, trial.rejected) < FEWEST_LABELS or min(separate[True], separate[False]) < FOLDS:
         return trial
-    learned = default = pairs = 0.0
+    learned, default = [], []
     # Scores of two rankers cannot be compared, so pairs are formed within a fold.
     for held in folds(judged):
-        learned += _pairs_in_order(held, train(unrelated(labels, held)).rank)
-        default += _pairs_in_order(held, default_rank)
-        pairs += _pairs_in_order(held, None)
-    return trial._replace(learned=learned / pairs, default=default / pairs) if pairs else trial
+        pairs = _pairs_in_order(held, None)
+        learned.append(_pairs_in_order(held, train(unrelated(labels, held)).rank) / pairs)
+        default.append(_pairs_in_order(held, default_rank) / pairs)
+    gains = [ours - theirs for ours, theirs in zip(learned, default, strict=True)]
+    error = stdev(gains) / len(gains) ** 0.5
+    margin = max(LEAST_GAIN, STANDARD_ERRORS * error)
+    return trial._replace(learned=fmean(learned), default=fmean(default), margin=margin)
 
 
 def folds(judged: list[Label]) -> list[list[Label]]:

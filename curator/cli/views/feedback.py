@@ -26,7 +26,7 @@ def order_in_words(trial: Trial) -> str:
     if trial.state == "learned":
         return "The order is learned from your decisions."
     if trial.state == "no-better":
-        return "The order is the default: the learned one does no better on held-out labels."
+        return "The order is the default: the learned one is not clearly better on held-out labels."
     if min(trial.accepted, trial.rejected) < FEWEST_LABELS:
         return (
             f"The order is the default until you have accepted {FEWEST_LABELS} findings and rejected "
@@ -51,7 +51,11 @@ def print_feedback(page: Page, found: "Feedback") -> None:
         page.print()
         page.print(_row("Held out", "learned", "default"), style="bold")
         for judge, trial in scored.items():
-            note = "person and implicit" if judge == "owner" else "apart; does not decide the order"
+            note = (
+                f"person and implicit; needs a lead of {trial.margin:.2f}"
+                if judge == "owner"
+                else "apart; does not decide the order"
+            )
             page.print(_row(f"  {judge}", f"{trial.learned:.2f}", f"{trial.default:.2f}", note))
         meaning = "How often an accepted finding comes before a rejected one (AUC); 0.50 is chance."
         page.paragraph(literal(meaning, "dim"), indent=2)
