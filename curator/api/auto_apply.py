@@ -59,9 +59,8 @@ def recently_applied(workspace: Workspace) -> list[Operation]:
 
 def _candidates(report: Report) -> list[Finding]:
     """Never an entry that the owner has pinned, or has put back after a fix."""
-    decisions = read_decisions(Journal(report.workspace))
-    put_back = {(each.file, each.old) for each in decisions if each.kind in ("edit", "overlay")}
-    tried = {each.finding.get("id") for each in decisions if each.kind in ("edit", "overlay")}
+    fixes = [each for each in read_decisions(Journal(report.workspace)) if each.kind in ("edit", "overlay")]
+    put_back = {(each.file, each.old) for each in fixes if each.state == "undone"}
     static = {file.name for file in report.workspace.static}
     return [
         found
@@ -69,9 +68,9 @@ def _candidates(report: Report) -> list[Finding]:
         if found.check in report.workspace.settings.auto_apply
         and found.confidence == "high"
         and found.fix
+        and not found.model
         and found.file in static
         and found.entry.id not in report.pinned
-        and found.id not in tried
         and (found.file, found.entry.text) not in put_back
     ]
 

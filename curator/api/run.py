@@ -13,6 +13,7 @@ from curator.api.auto_apply import apply_unasked, recently_applied
 from curator.api.prompt import refresh
 from curator.api.review import Outcome
 from curator.api.schema import SCHEMA
+from curator.api.verify import configured_judge, verify
 from curator.checks.finding import Finding
 from curator.errors import CuratorError
 from curator.hosts.reach import is_folder, real
@@ -219,18 +220,14 @@ class _Pass:
         record_drill(self._journal, run_drill(self._report))
 
     def _ask_model(self) -> None:
-        from curator.api.verify import configured_judge, verify
-
         if not (judge := configured_judge(self._workspace, self._model_url, self._model)):
             raise _SkippedError
         judge.probe()
-        try:
-            verify(self._report, judge)
-        except CuratorError:
-            # The verdicts from before the failure count.
-            self._refresh()
-            raise
+        summary = verify(self._report, judge)
+        # The opinions from before a failure count too.
         self._refresh()
+        if summary.error:
+            raise CuratorError(summary.error)
 
     def _write_digest(self) -> Path:
         waiting = queue_of(self._scanned) if self._scanned else None

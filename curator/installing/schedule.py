@@ -4,6 +4,7 @@ import os
 import shlex
 from pathlib import Path
 
+from curator import system
 from curator.errors import CuratorError
 from curator.installing.changes import Change, curator_command, read_settings
 from curator.installing.schedulers import plan_start, plan_stop
@@ -51,11 +52,13 @@ def _script(workspace: Workspace) -> str:
     lines = [
         "# Written by `curator install schedule`.",
         *(f"export {name}={shlex.quote(value)}" for name, value in variables.items()),
+        f"keys={shlex.quote(str(system.config_home() / 'schedule.env'))}",
         f"log={shlex.quote(str(log_path(workspace)))}",
         'mask=$(umask); umask 077; mkdir -p "${log%/*}"',
         f'[ -f "$log" ] && [ $(wc -c <"$log") -gt {_LOG_BYTES} ] && mv -f "$log" "$log.1"',
         'touch "$log" && exec >>"$log" 2>&1',
         'umask "$mask"',
+        '[ -f "$keys" ] && { set -a; . "$keys"; set +a; }',
         f"exec {shlex.join(command)}",
     ]
     return "\n".join(lines) + "\n"
