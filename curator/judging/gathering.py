@@ -1,10 +1,10 @@
-"""The passages most likely to overtake an entry. A scan looks for its source; a judge needs what came after."""
+"""The passages most likely to overtake an entry. A scan seeks its source; a judge needs what came after."""
 
 import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from datetime import date
+from itertools import chain, zip_longest
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
@@ -13,19 +13,20 @@ from curator.claims.subjects import is_vague
 from curator.evidence.index import Index
 from curator.evidence.passage import Passage
 from curator.judging.orders import addresses_the_judge
-from curator.text.cues import cue_kinds
 from curator.text.terms import terms
 
 Weights = dict[str, float]
 
-MOST_PASSAGES, MOST_ENTRIES = 10, 4
+MOST_PASSAGES, MOST_ENTRIES = 14, 5
 _CANDIDATES = 200
 _LONGEST_TITLE = 90
 _NAME, _LABEL, _HEADING, _IN_CONTEXT = 1.5, 1.5, 0.7, 0.6
-_EARLIER, _SAME_DAY, _LATEST = 0.4, 0.8, 0.3
-_NEWS, _COPY, _WRITE_UP = 1.3, 0.5, 0.8
-_SAID_ALREADY, _SAME_FILE, _ALIKE = 0.8, 0.92, 0.7
-_NEWS_CUES = frozenset(["change", "done", "finished", "removed", "revert", "repaired"])
+_EARLIER, _SAME_DAY, _WRITE_UP = 0.6, 0.85, 0.65
+_UNNAMED = 0.25
+_NOT_LATER, _NEWS, _OTHER_VALUE, _ECHO = 0.8, 1.5, 1.4, 0.8
+_SAID_ALREADY, _ALIKE = 0.85, 0.7
+_MOST_READ = 600
+_NEWS_CUES = frozenset(["change", "done", "finished", "removed", "ceased", "revert", "repaired", "broken"])
 
 
 def subject_weights(claim: Claim, index: Index) -> Weights:
@@ -52,25 +53,44 @@ def subject_weights(claim: Claim, index: Index) -> Weights:
 
 
 def gather(claim: Claim, index: Index) -> list[Passage]:
-    """Most telling first. Each choice makes its terms count for less, so that every clause gets its turn."""
+    """Two searches take turns: one for the whole entry, and one for news of the things that it names.
+
+    Alone, the first finds mostly the notes that the entry was made from.
+    """
     weights = subject_weights(claim, index)
-    own = frozenset(terms(claim.entry.body))
-    passages = [p for p in _candidates(weights, index) if _may_be_shown(p, claim, own)]
-    last_day = max((passage.day for passage in passages), default=claim.written)
-    factors = {passage: _factor(passage, claim, own, last_day) for passage in passages}
-    shared = {passage: list(_shared(passage, weights)) for passage in passages}
+    searches = [_ranked(claim, index, weights, for_news=False)]
+    searches.append(_ranked(claim, index, _of_names(claim, weights, index), for_news=True))
     chosen: list[Passage] = []
-    while factors and len(chosen) < MOST_PASSAGES:
+    for passage in chain.from_iterable(zip_longest(*searches)):
+        if passage and not any(_repeats(passage, other) for other in chosen):
+            chosen.append(passage)
+            if len(chosen) == MOST_PASSAGES:
+                break
+    return chosen
+
+
+def _of_names(claim: Claim, weights: Weights, index: Index) -> Weights:
+    """News of a thing seldom repeats what was said of it, so only names and the label keep their weight."""
+    entry = claim.entry
+    body = read(entry.body)
+    label = read(entry.cells[0]).words if entry.cells else body.label or body.words[:2]
+    names = {word.terms[0] for word in (*label, *(w for w in body.words if w.is_name)) if word.terms}
+    rest = {term: weight * _UNNAMED for term, weight in weights.items()}
+    return rest | {term: _NAME * index.rarity(term) for term in names}
+
+
+def _ranked(claim: Claim, index: Index, weights: Weights, *, for_news: bool) -> Iterator[Passage]:
+    """Each choice makes its terms count for less, so that every clause of the entry gets its turn."""
+    own, weights = frozenset(terms(claim.entry.body)), dict(weights)
+    passages = [p for p in _candidates(weights, index) if _may_be_shown(p, claim, own)]
+    factors = {p: _factor(p, claim) * (_news_factor(p, claim, own) if for_news else 1) for p in passages}
+    shared = {passage: list(_shared(passage, weights)) for passage in passages}
+    while factors:
         best = max(factors, key=lambda p: factors[p] * sum(weights[t] * part for t, part in shared[p]))
-        chosen.append(best)
+        yield best
         for term, _ in shared[best]:
             weights[term] *= _SAID_ALREADY
-        factors = {
-            passage: factor * (_SAME_FILE if passage.file == best.file else 1)
-            for passage, factor in factors.items()
-            if passage is not best and not _repeats(passage, best)
-        }
-    return chosen
+        del factors[best]
 
 
 def _candidates(weights: Weights, index: Index) -> list[Passage]:
@@ -82,6 +102,7 @@ def _candidates(weights: Weights, index: Index) -> list[Passage]:
         for key in index.postings(term, "context") - holders:
             scores[key] += weight * _IN_CONTEXT
     best = heapq.nlargest(_CANDIDATES, sorted(scores, reverse=True), key=scores.__getitem__)
+    # Of equals, and of copies, the latest is taken.
     return sorted(index.passages(best), key=lambda passage: passage.order, reverse=True)
 
 
@@ -99,19 +120,23 @@ def _may_be_shown(passage: Passage, claim: Claim, own: frozenset[str]) -> bool:
     )
 
 
-def _factor(passage: Passage, claim: Claim, own: frozenset[str], last_day: date) -> float:
+def _factor(passage: Passage, claim: Claim) -> float:
     since = min(claim.written, claim.dated or claim.written)
-    if passage.day > since:
-        factor = 1 + _LATEST * (passage.day - since).days / (last_day - since).days
-    else:
-        factor = _SAME_DAY if passage.day == since or claim.lineage.weak else _EARLIER
-    if cue_kinds(passage.text[:600]) & _NEWS_CUES:
+    is_unclear = passage.day == since or claim.lineage.weak
+    factor = 1 if passage.day > since else _SAME_DAY if is_unclear else _EARLIER
+    return factor * (1 if passage.is_diary else _WRITE_UP) / _length_factor(len(passage.terms))
+
+
+def _news_factor(passage: Passage, claim: Claim, own: frozenset[str]) -> float:
+    """News comes later, tells of a change or gives another value, and is no echo of the entry."""
+    mine, theirs = read(claim.entry.body), read(passage.text[:_MOST_READ])
+    kinds, keys = {v.kind for v in mine.values} - {"date"}, {v.key for v in mine.values}
+    factor = 1 if passage.day > claim.written else _NOT_LATER
+    if theirs.kinds & _NEWS_CUES:
         factor *= _NEWS
-    if len(own & passage.terms) >= 0.85 * len(own | passage.terms):
-        factor *= _COPY
-    if not passage.is_diary:
-        factor *= _WRITE_UP
-    return factor / _length_factor(len(passage.terms))
+    if any(value.kind in kinds and value.key not in keys for value in theirs.values):
+        factor *= _OTHER_VALUE
+    return factor * (1 - _ECHO * len(own & passage.terms) / max(1, len(own)))
 
 
 def _repeats(passage: Passage, other: Passage) -> bool:

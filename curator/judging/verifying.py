@@ -101,7 +101,7 @@ def export_text(packets: list[Packet]) -> str:
 
 
 def take_answers(report: Report, text: str, model: str) -> Summary:
-    """Each answer is checked against its packet as the workspace gives it now, and never against the export."""
+    """Each answer is checked against its packet as the workspace gives it now, not as it was exported."""
     summary, journal = Summary(model), Journal(report.workspace)
     answers = [answer or {} for answer in answers_in(text)]
     claims = {each.claim.entry.id: each.claim for each in report.entries if each.claim.role != "diary"}

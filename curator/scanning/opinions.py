@@ -1,4 +1,4 @@
-"""Add to a report the second opinions that still stand. They add to what the rules found, and take nothing."""
+"""Add to a report the second opinions that still stand. They take nothing from what the rules found."""
 
 from dataclasses import replace
 
