@@ -139,7 +139,7 @@ class _Pass:
 
     def run(self) -> Run:
         if not self.before.is_finished:
-            self._record(self.before, Run(status_of(self.before.steps), self.before.steps))
+            self._record(self.before, Run(self.before.status, self.before.steps))
         steps: dict[str, Callable[[], object]] = {
             "open": self._require_open,
             "snapshot": lambda: take_snapshots(self._workspace),

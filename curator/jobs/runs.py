@@ -38,6 +38,10 @@ class Progress(NamedTuple):
     waiting: tuple[str, ...] = ()
     """The findings that the last finished run left in the queue."""
 
+    @property
+    def status(self) -> str:
+        return status_of(self.steps)
+
 
 def status_of(steps: tuple[Step, ...]) -> str:
     if not {step.name for step in steps if step.outcome == "ok"} >= set(REQUIRED):

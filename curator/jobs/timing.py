@@ -4,12 +4,13 @@ import json
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from curator import system
-from curator.jobs.runs import Progress, read_progress, run_journal, status_of
-from curator.journal import JournalError
 from curator.workspace import Workspace
+
+if TYPE_CHECKING:
+    from curator.jobs.runs import Progress
 
 HOUR = 3600
 LAUNCHER, CLAIM = ".sh", ".json"
@@ -52,14 +53,14 @@ def expect_runs(workspace: Workspace, every: int = 0) -> None:
         claim.write_text(text, "utf-8")
 
 
-def is_due(progress: Progress, every: int, now: float) -> bool:
+def is_due(progress: "Progress", every: int, now: float) -> bool:
     """A little early, or an hourly timer would miss each turn by seconds. A clock set back counts too."""
-    if status_of(progress.steps) == "failed":
+    if progress.status == "failed":
         return True
     return not 0 <= now - progress.started < every - min(every // 10, HOUR // 6)
 
 
-def is_overdue(progress: Progress, timetable: Timetable, now: float) -> bool:
+def is_overdue(progress: "Progress", timetable: Timetable, now: float) -> bool:
     last = max(progress.succeeded, timetable.since)
     return bool(last) and now - last > max(_SHORTEST_SILENCE, 2 * timetable.every)
 
@@ -77,11 +78,15 @@ def warning_for(workspace: Workspace) -> str:
     timetable = timetable_of(workspace)
     if not timetable.since:
         return ""
+    # Imported here, so that a start hook without a schedule does not pay for them.
+    from curator.jobs.runs import read_progress, run_journal
+    from curator.journal import JournalError
+
     try:
         progress = read_progress(run_journal(workspace))
     except JournalError:
         return "Scheduled curation cannot use its journal. `curator status` says why."
-    if progress.started and progress.is_finished and status_of(progress.steps) == "failed":
+    if progress.started and progress.is_finished and progress.status == "failed":
         trouble = "failed on its last run"
     elif is_overdue(progress, timetable, time.time()):
         trouble = "is overdue"
