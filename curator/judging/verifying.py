@@ -112,7 +112,7 @@ def take_answers(report: Report, text: str, model: str) -> Summary:
         return {key: packer.packet(claims[key]) for key in wanted}
 
     packets = with_index(report.workspace, report.as_of, pack)
-    latest = {each.entry: each for each in read_opinions(journal)}
+    latest = {each.entry: each for each in read_opinions(journal) if each.model == model}
     for answer in answers:
         name = shorten(mask(field_of(answer, "packet", "")), 40)
         try:

@@ -1,5 +1,6 @@
 """Add to a report the second opinions that still stand. They take nothing from what the rules found."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from curator.checks.finding import ARCHIVE, Finding, Fix, cite_claim
@@ -21,24 +22,28 @@ def source_mark(file: str, text: str) -> str:
 
 
 def with_opinions(report: Report, journal: Journal, index: Index) -> Report:
+    by_entry: dict[str, dict[str, Opinion]] = defaultdict(dict)
     try:
-        latest = {opinion.entry: opinion for opinion in read_opinions(journal)}
+        for opinion in reversed(read_opinions(journal)):
+            by_entry[opinion.entry].setdefault(opinion.model, opinion)
     except JournalError:
         # Reading the decisions, which comes next, reports it.
         return report
-    if not latest:
+    if not by_entry:
         return report
-    entries, added = [], []
-    for each in report.entries:
-        opinion = latest.get(each.claim.entry.id)
-        if opinion and opinion.verdict not in FAULTS:
-            entries.append(replace(each, opinion=_masked(opinion, report)))
-        elif opinion and (cited := _citation(opinion, report, index)):
-            opinion = _masked(opinion, report)
-            entries.append(_doubted(each, opinion, cited))
-            added.append(_finding(each.claim, opinion, cited))
-        else:
-            entries.append(each)
+    entries, added = list(report.entries), []
+    for position, each in enumerate(report.entries):
+        # A model can take back its own word, but not another's.
+        said = by_entry[each.claim.entry.id].values()
+        for opinion in sorted(said, key=lambda one: (one.verdict not in FAULTS, not one.sure)):
+            shown = _masked(opinion, report)
+            if opinion.verdict not in FAULTS:
+                entries[position] = replace(each, opinion=shown)
+                break
+            if cited := _citation(opinion, report, index):
+                entries[position] = _doubted(each, shown, cited)
+                added.append(_finding(each.claim, shown, cited))
+                break
     return replace(report, entries=entries, findings=_merged(report.findings, added))
 
 
