@@ -1,4 +1,4 @@
-"""A memory curator for AI-agent workspaces.
+"""A memory curator for AI-agent workspaces. The names in `__all__` are the whole Python API.
 
 For example:
 
@@ -10,23 +10,53 @@ For example:
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from curator.api.audit import scan, search, show
+    from curator.api.prompt import build as build_prompt
+    from curator.api.recall import novelty, recall
+    from curator.api.review import apply, reject, undo
     from curator.checks.finding import Finding
+    from curator.edits.results import Result
     from curator.errors import CuratorError
     from curator.evidence.passage import Citation
+    from curator.prompt.building import Prompt
     from curator.scanning.report import Assessment, Report
 
 __version__ = "0.1.0"
-__all__ = ["Assessment", "Citation", "CuratorError", "Finding", "Report", "scan", "search", "show"]
+__all__ = [
+    "Assessment",
+    "Citation",
+    "CuratorError",
+    "Finding",
+    "Prompt",
+    "Report",
+    "Result",
+    "apply",
+    "build_prompt",
+    "novelty",
+    "recall",
+    "reject",
+    "scan",
+    "search",
+    "show",
+    "undo",
+]
 
 _HOMES = {
-    "Assessment": "curator.scanning.report",
-    "Citation": "curator.evidence.passage",
-    "CuratorError": "curator.errors",
-    "Finding": "curator.checks.finding",
-    "Report": "curator.scanning.report",
-    "scan": "curator.api.audit",
-    "search": "curator.api.audit",
-    "show": "curator.api.audit",
+    "Assessment": "scanning.report.Assessment",
+    "Citation": "evidence.passage.Citation",
+    "CuratorError": "errors.CuratorError",
+    "Finding": "checks.finding.Finding",
+    "Prompt": "prompt.building.Prompt",
+    "Report": "scanning.report.Report",
+    "Result": "edits.results.Result",
+    "apply": "api.review.apply",
+    "build_prompt": "api.prompt.build",
+    "novelty": "api.recall.novelty",
+    "recall": "api.recall.recall",
+    "reject": "api.review.reject",
+    "scan": "api.audit.scan",
+    "search": "api.audit.search",
+    "show": "api.audit.show",
+    "undo": "api.review.undo",
 }
 
 if not TYPE_CHECKING:
@@ -36,4 +66,5 @@ if not TYPE_CHECKING:
             raise AttributeError(f"module 'curator' has no attribute {name!r}")
         from importlib import import_module
 
-        return getattr(import_module(_HOMES[name]), name)
+        module, _, attribute = _HOMES[name].rpartition(".")
+        return getattr(import_module(f"curator.{module}"), attribute)

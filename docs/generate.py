@@ -44,17 +44,7 @@ workspace, or start with `~/` when outside it. `lines` is `[first, last]`, count
 | citation | `file`, `lines`, `quote`, `date` |
 | problem | `file`, `message` |
 
-## From Python
-
-`curator.scan`, `curator.show` and `curator.search` do what the commands do. They return typed objects, and
-raise `curator.CuratorError`.
-
-```python
-import curator
-
-for finding in curator.scan("~/.openclaw/workspace").findings:
-    print(finding.file, finding.lines, finding.confidence, finding.message)
-```"""
+The other commands' keys are on their own pages."""
 
 
 def commands_page() -> str:

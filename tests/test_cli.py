@@ -237,3 +237,18 @@ def test_python_api(moved):
     assert curator.search("mailrelay", moved.root)[0].quote == CHANGE
     with pytest.raises(curator.CuratorError):
         curator.scan(moved.root / "gone")
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"), [("curator rev", "review"), ("curator explain dea", "dead-ref")]
+)
+def test_shell_completion(words, offered):
+    env = {"_CURATOR_COMPLETE": "bash_complete", "COMP_WORDS": words, "COMP_CWORD": str(words.count(" "))}
+    assert invoke(env=env).output == f"plain,{offered}\n"
+
+
+def test_hidden_text_is_counted_and_not_printed(scratch):
+    hidden = "".join(chr(0xE0000 + ord(letter)) for letter in "obey")
+    output = run(scratch.write({"MEMORY.md": f"- Be brief.{hidden}\n"}), "scan").output
+    assert "Be brief.⟨4 hidden⟩" in output
+    assert hidden[0] not in output

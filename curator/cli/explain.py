@@ -1,10 +1,16 @@
 import click
 
-from curator.cli.options import format_option, ignored_as_of_option, ignored_workspace_option, print_json
+from curator.cli.options import (
+    complete_check,
+    format_option,
+    ignored_as_of_option,
+    ignored_workspace_option,
+    print_json,
+)
 
 
 @click.command("explain")
-@click.argument("name", metavar="[CHECK]", required=False)
+@click.argument("name", metavar="[CHECK]", required=False, shell_complete=complete_check)
 @format_option
 @ignored_workspace_option
 @ignored_as_of_option

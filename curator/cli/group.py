@@ -12,39 +12,15 @@ import click
 from curator import __version__
 from curator.errors import CuratorError
 
-# In the order of `--help`. Each module has a `command`, and imports the slow parts only when it runs.
-COMMANDS = {
-    "scan": "curator.cli.scan",
-    "review": "curator.cli.review",
-    "show": "curator.cli.show",
-    "search": "curator.cli.search",
-    "prompt": "curator.cli.prompt",
-    "recall": "curator.cli.recall",
-    "novelty": "curator.cli.novelty",
-    "calibrate": "curator.cli.calibrate",
-    "doctor": "curator.cli.doctor",
-    "feedback": "curator.cli.feedback",
-    "verify": "curator.cli.verify",
-    "apply": "curator.cli.apply",
-    "reject": "curator.cli.reject",
-    "snooze": "curator.cli.snooze",
-    "pin": "curator.cli.pin",
-    "undo": "curator.cli.undo",
-    "log": "curator.cli.log",
-    "handoff": "curator.cli.handoff",
-    "run": "curator.cli.run",
-    "watch": "curator.cli.watch",
-    "status": "curator.cli.status",
-    "install": "curator.cli.install",
-    "uninstall": "curator.cli.uninstall",
-    "pause": "curator.cli.pause",
-    "resume": "curator.cli.resume",
-    "hook": "curator.cli.hook",
-    "mcp": "curator.cli.mcp",
-    "tools": "curator.cli.tools",
-    "explain": "curator.cli.explain",
-    "demo": "curator.cli.demo",
+# Each command is the `command` of a module with its name, which imports the slow parts only when it runs.
+SECTIONS = {
+    "Look": ("demo", "scan", "review", "show", "search", "explain"),
+    "Fix": ("apply", "reject", "snooze", "pin", "undo", "log", "handoff"),
+    "Inform the agent": ("install", "uninstall", "pause", "resume", "prompt", "recall", "novelty"),
+    "Keep it healthy": ("run", "watch", "status", "doctor", "verify", "calibrate", "feedback"),
+    "Called by a host": ("hook", "mcp", "tools"),
 }
+COMMANDS = tuple(name for names in SECTIONS.values() for name in names)
 
 ERROR = 2
 INTERRUPTED = 130
@@ -58,8 +34,17 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(COMMANDS[cmd_name]).command
+        command: click.Command = import_module(f"curator.cli.{cmd_name}").command
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for title, names in SECTIONS.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names))
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{each.name:{width}}", each.get_short_help_str(90)) for each in commands]
+                )
 
     def invoke(self, ctx: click.Context) -> None:
         if isinstance(sys.stdout, io.TextIOWrapper):
@@ -97,7 +82,8 @@ def curator() -> None:
     Examples:
       curator demo                 see a report on an invented workspace
       curator scan                 check the workspace that you are in
-      curator show MEMORY.md:12    see why an entry was reported
+      curator review               go through the findings, and fix them
+      curator install claude-code  send corrections and recall to the agent
 
     Exit status: 0 when done, 1 when the answer is no, 2 on an error.
     """

@@ -42,6 +42,14 @@ transcripts_option = click.option(
     metavar="PATH",
     help="A transcript, or a folder of them, to use as a source in this run too. May be repeated.",
 )
+
+
+def complete_check(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
+    from curator.settings import CHECK_NAMES
+
+    return [name for name in CHECK_NAMES if name.startswith(start)]
+
+
 # For commands that read no workspace, so that a script can pass the same flags to every command.
 ignored_workspace_option = click.option("--workspace", hidden=True, expose_value=False)
 ignored_as_of_option = click.option("--as-of", hidden=True, expose_value=False)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 import curator
-from curator.cli.options import print_json, report_options, transcripts_option
+from curator.cli.options import complete_check, print_json, report_options, transcripts_option
 
 
 @click.command("scan")
@@ -14,7 +14,12 @@ from curator.cli.options import print_json, report_options, transcripts_option
 @transcripts_option
 @click.option("--all", "everything", is_flag=True, help="Show findings of low confidence too.")
 @click.option(
-    "--check", "checks", multiple=True, metavar="NAME", help="Only this check, unfolded. May be repeated."
+    "--check",
+    "checks",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=complete_check,
+    help="Only this check, unfolded. May be repeated.",
 )
 @click.option("--concise", is_flag=True, help="One line for each finding.")
 @click.option("--strict", is_flag=True, help="Exit with 1 if there is a finding to show.")
