@@ -4,6 +4,10 @@ import pytest
 from invoking import run, run_json
 from judges import ENTRY, FIXED, NOTE, answer_to, completion, orchard, serving
 
+import curator
+from curator_tui.drawing.entries import add_verdict
+from curator_tui.drawing.sheet import Sheet
+
 
 def judge(scratch, reply=None, model="owl", **changes):
     with serving(reply or (lambda packet: completion(answer_to(packet, **changes)))) as server:
@@ -24,6 +28,8 @@ def test_an_opinion_becomes_a_finding_that_names_its_model(scratch):
     assert (entry["verdict"], entry["opinion"]["model"]) == ("contradicted", "owl")
     assert "Says owl" in run(scratch, "scan").stdout
     assert "outdated, says owl" in run(scratch, "show", "MEMORY.md:5").stdout
+    add_verdict(sheet := Sheet(), curator.scan(scratch.root).entries[0])
+    assert "outdated, says owl" in sheet.plain
     run(scratch, "apply", found["id"])
     assert f"- {FIXED}\n" in (scratch.root / "MEMORY.md").read_text()
 

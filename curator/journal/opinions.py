@@ -47,6 +47,5 @@ def read_opinions(journal: Journal) -> list[Opinion]:
 def _opinion(record: Record) -> Opinion:
     texts: Record = {key: field(record, key, "") for key in Opinion._fields}
     fix = record.get("fix")
-    return Opinion(
-        **texts | {"sure": record.get("sure") is True, "fix": fix if isinstance(fix, str) else None}
-    )
+    texts.update(sure=record.get("sure") is True, fix=fix if isinstance(fix, str) else None)
+    return Opinion(**texts)
