@@ -35,6 +35,7 @@ class Settings(NamedTuple):
     model_command: tuple[str, ...] = ()
     model_key_env: str = ""
     model_timeout: int = 120
+    model_tokens: int = 2000
     model_packets: int = 40
 
 
@@ -139,6 +140,7 @@ KEYS = {
     "model_command": Key(_strings, user_only=True),
     "model_key_env": Key(_variable, user_only=True),
     "model_timeout": Key(_positive, user_only=True),
+    "model_tokens": Key(_positive, user_only=True),
     "model_packets": Key(_positive, user_only=True),
     "run_every_hours": Key(_positive, user_only=True),
     "auto_apply": Key(_checks, user_only=True),

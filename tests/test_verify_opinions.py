@@ -1,12 +1,12 @@
 """The checks on an answer, and what an opinion may and may not do afterwards."""
 
 import pytest
+from curator_tui.drawing.entries import add_verdict
+from curator_tui.drawing.sheet import Sheet
 from invoking import run, run_json
 from judges import ENTRY, FIXED, NOTE, answer_to, completion, orchard, serving
 
 import curator
-from curator_tui.drawing.entries import add_verdict
-from curator_tui.drawing.sheet import Sheet
 
 
 def judge(scratch, reply=None, model="owl", **changes):

@@ -37,7 +37,9 @@ def configured_judge(
     # The key belongs to the address in the settings, and is not shown to another one.
     variable = settings.model_key_env if settings.model_url in ("", url) else ""
     key = os.environ.get(variable, "").strip() if variable else ""
-    return Endpoint(url, name, settings.model_timeout, key if key.isascii() and key.isprintable() else "")
+    if not (key.isascii() and key.isprintable()):
+        raise CuratorError(f"${variable} holds characters that no API key has")
+    return Endpoint(url, name, settings.model_timeout, settings.model_tokens, key)
 
 
 def verify(

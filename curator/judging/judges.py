@@ -17,7 +17,6 @@ from urllib.parse import urlsplit
 from curator.errors import CuratorError
 
 _MOST_REPLY_BYTES = 1 << 20
-_MOST_REPLY_TOKENS = 2000
 _PAUSES = (0.5, 2.0)
 _LONGEST_PAUSE = 30
 _PROBE = "Reply with the word: ready"
@@ -49,6 +48,7 @@ class Endpoint:
     url: str
     name: str
     seconds: int
+    tokens: int
     key: str = field(default="", repr=False)
 
     def probe(self) -> None:
@@ -56,7 +56,7 @@ class Endpoint:
 
     def ask(self, instructions: str, packet: str) -> str | None:
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": packet}]
-        return self._complete(messages, _MOST_REPLY_TOKENS)
+        return self._complete(messages, self.tokens)
 
     def _complete(self, messages: list[dict[str, str]], tokens: int) -> str | None:
         request = {"model": self.name, "messages": messages, "temperature": 0, "max_tokens": tokens}
