@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 ENTRY = "- The orchard ledger lives in Airtable."
-NOTE = "Said goodbye to Airtable; Baserow has the orchard ledger, all 412 rows."
+NOTE = "Airtable got too dear; Baserow has the orchard ledger, all 412 rows."
 FIXED = "The orchard ledger lives in Baserow."
 
 
@@ -18,7 +18,7 @@ def orchard(scratch, *more_notes):
     return scratch.commit("2026-03-09", {"memory/2026-03-09.md": f"# Monday\n\n{notes}"})
 
 
-def answer_to(packet, /, *, cited="Said goodbye", **changes):
+def answer_to(packet, /, *, cited="Airtable got", **changes):
     """The right answer, as JSON, but for the changes."""
     tag = re.search(rf"\[(\w+)\] {re.escape(cited)}", packet)
     answer = {
