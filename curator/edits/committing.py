@@ -4,13 +4,16 @@ import os
 import tempfile
 from collections import defaultdict
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 from curator.edits.transaction import Ledger, Step
 from curator.history.repository import GitError, Repository, find_top
+from curator.hosts.reach import real
 from curator.journal.decisions import field, read_decisions, standing
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
+_WRITTEN = ("HEAD", "index", "objects", "refs", "logs", "reftable")
 _FALLBACK_IDENTITY = {
     f"GIT_{who}_{key}": value
     for who in ("AUTHOR", "COMMITTER")
@@ -86,6 +89,7 @@ class _Committer(Repository):
             raise GitError("a merge or rebase is under way")
         if (folder / "index.lock").exists():
             raise GitError("another git command is running")
+        self._require_no_way_out()
         head, additions = self.head(), []
         for path in paths:
             blob = self._run("hash_object", "-w", "--", str(path)).strip()
@@ -105,6 +109,14 @@ class _Committer(Repository):
         self._run("update_ref", "-m", "commit: Curate memory", "HEAD", commit, head)
         self._run("update_index", "--add", *additions)
         return commit
+
+    def _require_no_way_out(self) -> None:
+        """Git writes through links. It is common to link hooks, which a commit of ours never touches."""
+        for folder in self.folders:
+            tops = [folder / name for name in _WRITTEN]
+            for path in chain(tops, *(top.rglob("*") for top in tops)):
+                if path.is_symlink() and not any(real(path).is_relative_to(own) for own in self.folders):
+                    raise GitError(f"{path} is a link that leads outside the repository")
 
     def _succeeds(self, command: str, *arguments: str) -> bool:
         try:

@@ -132,7 +132,9 @@ class History:
         reasons = []
         if self._log.is_cut:
             cause = (
-                "this is a shallow clone" if self._log.shallow_edge else f"{MAX_COMMITS:,} commits are read"
+                "this is a shallow clone"
+                if self._log.shallow_edge
+                else f"the limit is {MAX_COMMITS:,} commits"
             )
             reasons.append(f"{cause}, so history starts on {self._log.commits[0][1]}")
         if count := len(self._outside_git):

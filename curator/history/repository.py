@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
+from curator.hosts.reach import is_folder, peek, real
 from curator.workspace.reading import MAX_FILE_BYTES
 
 MAX_COMMITS = 20_000
@@ -92,6 +93,27 @@ class Repository:
         self._git.set_persistent_git_options(
             c=_SETTINGS, no_pager=True, git_dir=str(top / ".git"), work_tree=str(top)
         )
+        self.folders = self._own_folders()
+        """Where git keeps this checkout's state, and what it shares with other worktrees."""
+
+    def _own_folders(self) -> set[Path]:
+        """A copied folder can point at any repository, so one that lies elsewhere has to point back."""
+        top, pointer = real(self.top), peek(self.top / ".git").strip()
+        folder = real(top / (pointer.removeprefix("gitdir: ") or ".git"))
+        common = real(folder / peek(folder / "commondir").strip())
+        if not is_folder(folder) or (folder.is_relative_to(top) and common.is_relative_to(top)):
+            return {folder, common}
+        if folder.parent.parent == common:
+            checkout = real(folder / peek(folder / "gitdir").strip()).parent
+        elif folder == common:
+            checkout = real(folder / self._run("config", "--default=", "core.worktree").rstrip("\n"))
+        else:
+            checkout = None
+        if checkout != top:
+            raise GitError(
+                ".git leads to a repository outside, whose core.worktree does not name this folder"
+            )
+        return {folder, common}
 
     def close(self) -> None:
         self._git.clear_cache()

@@ -27,7 +27,7 @@ def carried(workspace: Workspace, served: Served, names: set[str], room: int) ->
     paths = [file.path for file in served.files]
     key = [room, contents, stamp_of(*paths), journal_stamp(workspace)]
     saved = workspace.cache_dir / f"carried-1-{room // 1000}.json"
-    with suppress(OSError, ValueError, TypeError):
+    with suppress(OSError, ValueError, TypeError, RecursionError):
         saved_key, text = json.loads(saved.read_bytes())
         if saved_key == key and served.cache == "warm":
             return str(text)

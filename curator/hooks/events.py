@@ -1,5 +1,6 @@
 """What a host's event means, and what curator answers, in the same words for every host."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -48,4 +49,7 @@ class HookError(Exception):
 
 def folder_in(data: Data, key: str) -> Path | None:
     name = text_in(data, key)
-    return Path(name) if name and "\0" not in name else None
+    try:
+        return Path(name) if name and b"\0" not in os.fsencode(name) else None
+    except UnicodeEncodeError:
+        return None

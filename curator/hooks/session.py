@@ -134,6 +134,6 @@ def _parse(data: bytes) -> Session:
             setattr(session, name, saved[name])
         session.notes = [Note(*note) for note in session.notes]
         session.to_bring_back = [Note(*note) for note in session.to_bring_back]
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, TypeError, ValueError, RecursionError):
         return Session()
     return session

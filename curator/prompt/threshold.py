@@ -28,7 +28,7 @@ class Calibration(NamedTuple):
 def load_calibration(cache_dir: Path) -> Calibration | None:
     try:
         found = Calibration(**json.loads((cache_dir / _NAME).read_bytes()))
-    except (OSError, TypeError, ValueError):
+    except (OSError, TypeError, ValueError, RecursionError):
         return None
     return found if all(isinstance(value, int | float) for value in found) else None
 

@@ -3,6 +3,7 @@
 import marshal
 import os
 import re
+import zlib
 from collections import defaultdict
 from contextlib import suppress
 from functools import cache
@@ -112,23 +113,20 @@ def language_files() -> list[Path]:
 def _vocabulary() -> _Vocabulary:
     """Parsing the language files would take a third of a hook's time, so the result is cached."""
     stamp = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in language_files()]
-    saved = system.cache_home() / "cues-1.marshal"
+    saved = system.cache_home() / "cues-2.marshal"
     with suppress(OSError, EOFError, TypeError, ValueError):
-        saved_stamp, *parts = marshal.loads(saved.read_bytes())
+        checksum, _, data = saved.read_bytes().partition(b"\n")
+        # Given garbage, marshal may ask for gigabytes.
+        saved_stamp, *parts = marshal.loads(data if int(checksum) == zlib.crc32(data) else b"")
         if saved_stamp == stamp:
             return _Vocabulary(*parts)
     vocabulary = _parse_vocabulary()
     with suppress(OSError):
         saved.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         draft = saved.with_suffix(f".{os.getpid()}")
-        draft.write_bytes(
-            marshal.dumps(
-                [
-                    stamp,
-                    *vocabulary._replace(prefixes=dict(vocabulary.prefixes), tables=dict(vocabulary.tables)),
-                ]
-            )
-        )
+        storable = vocabulary._replace(prefixes=dict(vocabulary.prefixes), tables=dict(vocabulary.tables))
+        data = marshal.dumps([stamp, *storable])
+        draft.write_bytes(b"%d\n%b" % (zlib.crc32(data), data))
         draft.replace(saved)
     return vocabulary
 

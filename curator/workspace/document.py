@@ -9,12 +9,14 @@ from curator.errors import Problem
 from curator.text.plain import plain, split_lines
 from curator.text.remarks import is_remark
 from curator.workspace.entry import Document, Entry
-from curator.workspace.markdown import EntryWalker, parse_blocks
+from curator.workspace.markdown import MAX_NESTING, EntryWalker, parse_blocks
 
 Syntax = Literal["markdown", "records"]
 
 RECORD_DELIMITER = "§"
 MAX_LINE_LENGTH = 100_000
+MAX_LINES = 200_000
+MAX_ENTRIES = 50_000
 _MAX_FRONT_MATTER_LINES = 200
 _YAML_KEY = re.compile(r"[\w\"'][^:]{0,60}:")
 _YAML_ALIAS = re.compile(r"(?:^|[\[,:-]) {0,8}\*\w+ {0,8}(?:$|[,\]}])", re.M)
@@ -24,6 +26,8 @@ _GENERATED_BLOCK = re.compile(r"<!-- ?(?:openclaw:dreaming:\w+|curator:\w+):(sta
 def parse_document(file: str, masked_text: str, syntax: Syntax = "markdown") -> Document:
     """Never raises on any text: what cannot be read is left out and named in `problems`."""
     lines = split_lines(masked_text)
+    if len(lines) - (not lines[-1]) > MAX_LINES:
+        return _skipped(file, lines, f"{MAX_LINES:,} lines")
     # A view that was written back holds our own remarks, which are no entries.
     visible = ["" if is_remark(line) else line for line in lines]
     faults = _hide_long_lines(visible)
@@ -41,11 +45,24 @@ def parse_document(file: str, masked_text: str, syntax: Syntax = "markdown") -> 
         ]
         walker = EntryWalker(file, lines, tokens)
         entries, headings = walker.entries, walker.headings
+        faults += [
+            f"line {first} is nested past the limit of {MAX_NESTING} levels, so the text from there to line "
+            f"{last} was skipped"
+            for first, last in walker.too_deep
+        ]
+    if len(entries) > MAX_ENTRIES:
+        return _skipped(file, lines, f"{MAX_ENTRIES:,} entries")
     seen: Counter[str] = Counter()
     for entry in entries + headings:
         entry.occurrence = seen[entry.body]
         seen[entry.body] += 1
     return Document(file, lines, entries, headings, front_matter, [Problem(file, fault) for fault in faults])
+
+
+def _skipped(file: str, lines: list[str], limit: str) -> Document:
+    return Document(
+        file, lines, [], [], {}, [Problem(file, f"is over the limit of {limit}, and was skipped")]
+    )
 
 
 def _hide_long_lines(visible: list[str]) -> list[str]:
@@ -102,7 +119,7 @@ def _load_yaml(source: str) -> Mapping[str, object] | None:
         return None
     try:
         loaded = YAMLHandler().load(source, Loader=yaml.SafeLoader)
-    except (yaml.YAMLError, ValueError, RecursionError):
+    except Exception:  # A tag such as `!!timestamp` on the wrong value raises anything.
         return None
     return loaded if isinstance(loaded, dict) else None
 

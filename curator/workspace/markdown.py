@@ -12,6 +12,8 @@ from curator.text.plain import plain
 from curator.workspace.entry import Entry, Form
 
 MAX_NESTING = 40
+# A list and its item are a level each to the parser.
+_DEEPEST = MAX_NESTING * 2
 _FIELD = re.compile(
     r"[>\s]{0,8}(?:\*\*[^*\n]{1,60}(?:[:：]\*\*|\*\* ?[:：])|[*_]?[^\W\d_][^:：,.，。\n]{0,30}(?::\s|：))"
 )
@@ -26,7 +28,7 @@ _SAYS_SOMETHING = re.compile(r"[^\W_]")
 def _parser() -> MarkdownIt:
     # In notes, indented text and text between tags are prose, and link definitions must not vanish.
     unwanted = ["inline", "text_join", "code", "html_block", "reference"]
-    return MarkdownIt("commonmark", {"maxNesting": MAX_NESTING * 2}).enable("table").disable(unwanted)
+    return MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 1}).enable("table").disable(unwanted)
 
 
 def parse_blocks(visible: list[str]) -> tuple[list[Token], list[int]]:
@@ -50,6 +52,8 @@ class EntryWalker:
     def __init__(self, file: str, lines: list[str], tokens: list[Token]) -> None:
         self.entries: list[Entry] = []
         self.headings: list[Entry] = []
+        self.too_deep: list[tuple[int, int]] = []
+        """The first and last lines of each stretch that the parser gave up on."""
         self._file, self._lines, self._tokens = file, lines, tokens
         self._outline: list[tuple[int, str]] = []
         self._titles: tuple[str, ...] = ()
@@ -60,6 +64,8 @@ class EntryWalker:
 
     def _visit(self, at: int, token: Token) -> None:
         start, stop = token.map or (0, 0)
+        if token.level >= _DEEPEST and token.type in ("list_item_open", "blockquote_open"):
+            self.too_deep.append((start + 1, stop))
         match token.type:
             case "list_item_open":
                 self._items.append(None)
