@@ -172,3 +172,34 @@ def test_journal_of_format_1_opens_and_undoes(scratch):
     assert statuses(review.undo(scratch.root)) + statuses(review.undo(scratch.root)) == ["undone"] * 3
     assert text_of(scratch) == MEMORY
     assert not (scratch.root / "memory" / "curator-archive.md").exists()
+
+
+def test_latest_passes_over_torn_records_and_other_fields(journal):
+    wanted = journal.append("snapshot", file="памятка.md")
+    journal.append("snapshot", file="MEMORY.md", blob="памятка.md")
+    journal.append("pin", file="памятка.md")
+    with (journal.folder / "journal.jsonl").open("a") as file:
+        file.write(json.dumps(wanted | {"id": "torn"})[:-1])
+    journal.append("queue")
+    assert journal.latest("snapshot", "file", "памятка.md") == wanted
+    assert journal.latest("snapshot", "file", "USER.md") is None
+
+
+def test_records_keep_their_order_however_their_keys_are_laid_out(journal):
+    first = journal.append("pin")
+    second = first | {"type": "unpin", "id": "sorted"}
+    with (journal.folder / "journal.jsonl").open("a") as file:
+        file.write(json.dumps(second, sort_keys=True) + "\n")
+    third = journal.append("pin")
+    assert journal.records("unpin", "pin") == [first, second, third]
+
+
+def test_a_bookmark_notices_only_its_own_types_or_another_file(journal):
+    journal.append("pin")
+    bookmark = journal.bookmark()
+    journal.append("queue")
+    assert not journal.may_have_gained(bookmark, "pin", "reject")
+    journal.append("reject")
+    assert journal.may_have_gained(bookmark, "pin", "reject")
+    (journal.folder / "journal.jsonl").unlink()
+    assert journal.may_have_gained(bookmark, "pin", "reject")

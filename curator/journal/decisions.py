@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, TypeVar
 
-from curator.journal.store import Journal, Record
+from curator.journal.store import Bookmark, Journal, Record
 
 KINDS = ("edit", "overlay", "reject", "snooze", "pin", "unpin", "undo")
 
@@ -56,6 +56,11 @@ def read_decisions(journal: Journal) -> list[Decision]:
         finding = field(record, "finding", {})
         decisions.append(Decision(key, record["type"], batch, file, entry, old, new, finding, state, record))
     return decisions[::-1]
+
+
+def may_have_new_decisions(journal: Journal, since: Bookmark) -> bool:
+    """An edit becomes a decision only when it is settled."""
+    return journal.may_have_gained(since, *KINDS, "settled")
 
 
 def standing(decisions: list[Decision], *kinds: str) -> list[Decision]:

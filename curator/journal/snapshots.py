@@ -19,10 +19,9 @@ class Snapshot(NamedTuple):
 def take_snapshots(workspace: Workspace, journal: Journal | None = None) -> int:
     """Keep each memory file that differs from its last snapshot, and return how many did."""
     journal = journal or Journal(workspace)
-    latest = {str(record.get("file")): record for record in journal.records("snapshot")}
     taken = 0
     for file in (file for file in workspace.static if file.role in _AGENTS_OWN_ROLES):
-        last = latest.get(file.name, {})
+        last = journal.latest("snapshot", "file", file.name) or {}
         try:
             status = file.path.stat()
             stamp = f"{status.st_size} {status.st_mtime_ns}"

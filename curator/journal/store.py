@@ -5,10 +5,11 @@ import os
 import re
 import stat
 import time
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from curator import system
 from curator.errors import CuratorError
@@ -22,10 +23,19 @@ Record = dict[str, Any]
 
 _RECORDS, _BLOBS, _LOCK = "journal.jsonl", "blobs", "lock"
 _IGNORE_ALL = b"*\n"
+_CHECKED_BYTES = 4096
+# How `append` begins a line. Its type can be read from there, so a hook parses only the few that it needs.
+_OPENING = b'{"v": %d, "type": "' % FORMAT
 
 
 class JournalError(CuratorError):
     """The journal cannot be used. The message names the file."""
+
+
+class Bookmark(NamedTuple):
+    offset: int = 0
+    checksum: int = 0
+    """Of the bytes just before it."""
 
 
 def new_id() -> str:
@@ -40,13 +50,30 @@ class Journal:
         self.folder = workspace.state_dir
         self._workspace = workspace
         self._is_locked = False
-        self._records: list[Record] = []
+        self._lines: list[bytes] = []
+        self._lines_by_type: dict[bytes, list[int]] = defaultdict(list)
+        self._parsed: dict[int, Record | None] = {}
         self._read_to = 0
 
     def records(self, *types: str) -> list[Record]:
         """Oldest first; with no type, all. Each has `type`, `id` and `time`; trust no other field's shape."""
+        return [record for at in self._places(*types) if (record := self._record(at))]
+
+    def latest(self, type: str, key: str, value: str) -> Record | None:
+        """The last record of this type with this value, found without parsing the others."""
+        places, written = self._places(type), json.dumps(value).encode()
+        likely = (self._record(at) for at in reversed(places) if written in self._lines[at])
+        return next((record for record in likely if record and record.get(key) == value), None)
+
+    def bookmark(self) -> Bookmark:
         self._catch_up()
-        return [record for record in self._records if not types or record["type"] in types]
+        return Bookmark(self._read_to, self._checksum_before(self._read_to))
+
+    def may_have_gained(self, bookmark: Bookmark, *types: str) -> bool:
+        """Whether such a record has come since, or the file is another. It reads only what is new."""
+        rest = Journal(self._workspace, self._name)
+        rest._read_to = bookmark.offset
+        return bookmark.checksum != self._checksum_before(bookmark.offset) or bool(rest._places(*types))
 
     def append(self, type: str, **fields: object) -> Record:
         """The record is on disk when this returns."""
@@ -132,22 +159,46 @@ class Journal:
             self._is_locked = False
             os.close(lock)
 
+    def _checksum_before(self, offset: int) -> int:
+        import zlib
+
+        start = max(0, offset - _CHECKED_BYTES)
+        return zlib.crc32(self.read_file(self._name, start)[: offset - start])
+
+    def _places(self, *types: str) -> Sequence[int]:
+        self._catch_up()
+        if not types:
+            return range(len(self._lines))
+        return sorted(at for name in set(types) for at in self._lines_by_type[name.encode()])
+
+    def _record(self, at: int) -> Record | None:
+        if at not in self._parsed:
+            record = _parse(self._lines[at]) or {}
+            is_whole = all(isinstance(record.get(key), str) for key in ("type", "id", "time"))
+            self._parsed[at] = record if is_whole else None
+        return self._parsed[at]
+
     def _catch_up(self) -> None:
         *lines, rest = self.read_file(self._name, self._read_to).split(b"\n")
         # A record that lacks only its line end is whole, and the next append will end it.
         if _parse(rest):
             lines.append(rest)
             self._read_to -= 1
+        start = len(_OPENING)
         for line in lines:
-            if record := _parse(line):
-                if record["v"] > FORMAT:
-                    raise JournalError(
-                        f"{self.folder / self._name} has format {record['v']}, and this release reads up to "
-                        f"{FORMAT}; upgrade curator"
-                    )
-                if all(isinstance(record.get(key), str) for key in ("type", "id", "time")):
-                    self._records.append(record)
+            name = line[start : line.find(b'"', start)] if line.startswith(_OPENING) else self._type_of(line)
+            self._lines_by_type[name].append(len(self._lines))
+            self._lines.append(line)
             self._read_to += len(line) + 1
+
+    def _type_of(self, line: bytes) -> bytes:
+        record = _parse(line) or {"v": FORMAT}
+        if record["v"] > FORMAT:
+            raise JournalError(
+                f"{self.folder / self._name} has format {record['v']}, and this release reads up to "
+                f"{FORMAT}; upgrade curator"
+            )
+        return str(record.get("type")).encode("utf-8", "replace")
 
     def read_file(self, name: str, start: int = 0) -> bytes:
         """Empty when the journal's folder has no such file."""

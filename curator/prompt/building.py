@@ -1,6 +1,7 @@
 """The full build: a scan's report as the prompt, and as the plan that the hooks serve from."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from curator.hosts import Limit
 from curator.hosts.openclaw import utf16_units
 from curator.journal.overlays import read_overlays
+from curator.journal.store import Bookmark, Journal, JournalError
 from curator.prompt import plan as plans
 from curator.prompt.blocks import FAULTY, NEW, RULE, SOUND, Block, Mark
 from curator.prompt.fitting import title_of
@@ -68,6 +70,7 @@ class Inputs(NamedTuple):
     watched: list[str]
     stamps: str
     journal: str
+    bookmark: Bookmark
     decisions: list[str]
 
 
@@ -96,7 +99,10 @@ def inputs_of(workspace: Workspace) -> Inputs:
     folders = {workspace.root / "memory", *(path.parent for path in files)}
     watched = sorted(map(str, {*files, *folders, workspace.root / FILE_NAME, user_settings_path()}))
     stamps, journal = plans.stamp_of(*watched), plans.journal_stamp(workspace)
-    return Inputs(watched, stamps, journal, [each.id for each in decisions_of(workspace)])
+    bookmark = Bookmark()
+    with suppress(JournalError):
+        bookmark = Journal(workspace).bookmark()
+    return Inputs(watched, stamps, journal, bookmark, [each.id for each in decisions_of(workspace)])
 
 
 def plan_of(report: Report, inputs: Inputs) -> Plan:

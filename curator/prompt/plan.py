@@ -57,6 +57,8 @@ class Plan(NamedTuple):
     stamps: str
     journal: str
     """Its stamp, which spares reading it."""
+    bookmark: tuple[int, int]
+    """Where it ended, which spares reading the years before."""
     decisions: list[str]
     served: dict[str, Any]
     """By audience: contents, corrections and the entries past the cut."""

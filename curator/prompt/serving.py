@@ -1,6 +1,7 @@
 """The prompt as a hook serves it: the files as they are now, and the last plan. Standard library only."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -66,6 +67,12 @@ def decisions_of(workspace: Workspace) -> "list[Decision]":
 def _has_new_decisions(workspace: Workspace, plan: Plan) -> bool:
     if plan.journal == journal_stamp(workspace):
         return False
+    from curator.journal.decisions import may_have_new_decisions
+    from curator.journal.store import Bookmark, Journal, JournalError
+
+    with suppress(JournalError):
+        if not may_have_new_decisions(Journal(workspace), Bookmark(*plan.bookmark)):
+            return False
     return plan.decisions != [each.id for each in decisions_of(workspace)]
 
 
