@@ -1,4 +1,4 @@
-"""Everything that depends on the operating system."""
+"""Everything that depends on the operating system: folders, the clock, locks and safe writes."""
 
 import os
 import sys
@@ -19,6 +19,30 @@ def _user_folder(variable: str, default: str) -> Path:
     # The XDG specification says to ignore a relative path.
     chosen = Path(os.environ.get(variable, ""))
     return (chosen if chosen.is_absolute() else Path.home() / default) / "curator"
+
+
+def utc_time(moment: float | None = None) -> str:
+    """As records and logs have it; by default, now."""
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """In one step, and readable by its owner alone. Not synced, so only for what can be made again."""
+    draft = path.with_name(f".curator-{os.urandom(5).hex()}.tmp")
+    try:
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(data)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def save_in_cache(path: Path, data: bytes) -> None:
+    """A failure is passed over: without a cache everything is slower, and still right."""
+    with suppress(OSError):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        replace_file(path, data)
 
 
 def take_lock(descriptor: int, seconds: float) -> bool:

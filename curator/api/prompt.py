@@ -1,14 +1,14 @@
 """Build what the agent is given at the start of a session."""
 
-import os
-import tempfile
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
+from curator import system
 from curator.api.audit import Folder, open_workspace
 from curator.api.schema import SCHEMA
 from curator.errors import CuratorError
+from curator.hosts.reach import real
 from curator.journal import JournalError
 from curator.journal.snapshots import take_snapshots
 from curator.prompt.building import Prompt, PromptEntry, PromptFile, build_prompt, inputs_of, plan_of
@@ -42,7 +42,7 @@ def refresh(workspace: Workspace | Folder = None, *, as_of: date | None = None) 
 
 def write(workspace: Workspace, text: str, output: Path) -> None:
     """Replace `output` in one step, readable by its owner alone. It cannot be a file of the memory."""
-    target = Path(os.path.realpath(output.expanduser()))
+    target = real(output.expanduser())
     if any(file.path == target for file in workspace.static) or _is_note(workspace, target):
         raise CuratorError(
             f"{output} would be read as memory; write the prompt elsewhere, or to a .txt file."
@@ -52,11 +52,7 @@ def write(workspace: Workspace, text: str, output: Path) -> None:
     # An agent is about to get a view, and may write it back.
     _keep_copies(workspace)
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".curator-") as folder:
-            draft = Path(folder) / "prompt"
-            draft.touch(mode=0o600)
-            draft.write_bytes(text.encode("utf-8", "backslashreplace"))
-            draft.replace(target)
+        system.replace_file(target, text.encode("utf-8", "backslashreplace"))
     except OSError as error:
         raise CuratorError(f"{output} cannot be written: {error.strerror}") from error
 

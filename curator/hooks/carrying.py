@@ -1,10 +1,9 @@
 """The workspace's memory, for a host that does not load it and takes far less than the memory's own host."""
 
 import json
-import os
 from contextlib import suppress
-from pathlib import Path
 
+from curator import system
 from curator.hooks.framing import AS_DATA, framed, inert, joined, units
 from curator.hosts import Limit
 from curator.prompt.plan import journal_stamp, stamp_of
@@ -34,7 +33,7 @@ def carried(workspace: Workspace, served: Served, names: set[str], room: int) ->
     fitted = serve_under(workspace, _limits(contents, room)).files
     text = _frames({file.name: file.content for file in fitted if file.name in names})
     if served.cache == "warm":
-        _save(saved, json.dumps([key, text]))
+        system.save_in_cache(saved, json.dumps([key, text]).encode())
     return text
 
 
@@ -55,11 +54,3 @@ def _limits(contents: dict[str, str], room: int) -> dict[str, Limit]:
         limits[name] = FrameLimit(min(share, FrameLimit(0).size(contents[name])))
         room -= frame + limits[name].chars
     return limits
-
-
-def _save(path: Path, data: str) -> None:
-    draft = path.with_suffix(f".{os.getpid()}")
-    with suppress(OSError):
-        draft.touch(mode=0o600)
-        draft.write_bytes(data.encode())
-        draft.replace(path)

@@ -2,7 +2,6 @@
 
 import os
 import sys
-import time
 from datetime import date
 from pathlib import Path
 
@@ -51,7 +50,7 @@ def _main(root: Path) -> None:
     try:
         _refresh(root)
     except Exception as failure:
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+        now = system.utc_time()
         log.record(log.Firing(now, chokepoint="refresh", workspace=str(root), error=describe(failure)))
 
 

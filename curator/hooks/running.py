@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from curator import system
 from curator.errors import CuratorError
 from curator.hooks import log
 from curator.hooks.events import HookError
@@ -26,7 +27,7 @@ class Run:
     """Ends once, from whichever thread gets there first."""
 
     def __init__(self) -> None:
-        self.firing = log.Firing(time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime()))
+        self.firing = log.Firing(system.utc_time())
         self._started = time.monotonic()
         self._ending = _thread.allocate_lock()
 

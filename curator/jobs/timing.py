@@ -70,7 +70,7 @@ def local_time(moment: int) -> str:
 
 
 def utc_time(moment: int) -> str | None:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment)) if moment else None
+    return system.utc_time(moment) if moment else None
 
 
 def warning_for(workspace: Workspace) -> str:

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import stat
-import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -77,8 +76,7 @@ class Journal:
 
     def append(self, type: str, **fields: object) -> Record:
         """The record is on disk when this returns."""
-        now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-        line = json.dumps({"v": FORMAT, "type": type, "id": new_id(), "time": now, **fields})
+        line = json.dumps({"v": FORMAT, "type": type, "id": new_id(), "time": system.utc_time(), **fields})
         with (
             self.locked(),
             os.fdopen(self.open_file(self._name, os.O_RDWR | os.O_CREAT | os.O_APPEND), "ab") as file,

@@ -4,10 +4,10 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from curator import system
 from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.reading import UnreadableError, decode, read_bytes
 
@@ -110,13 +110,8 @@ def load_plan(workspace: Workspace) -> Plan | None:
 
 
 def save_plan(workspace: Workspace, plan: Plan) -> None:
-    data, draft = json.dumps(plan._asdict()).encode(), workspace.cache_dir / f"{_NAME}.{os.getpid()}"
-    # Without a cache the hooks serve the files unchecked, which is still right.
-    with suppress(OSError):
-        workspace.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft.touch(mode=0o600)
-        draft.write_bytes(b"%b\n%b" % (_checksum(data), data))
-        draft.replace(workspace.cache_dir / _NAME)
+    data = json.dumps(plan._asdict()).encode()
+    system.save_in_cache(workspace.cache_dir / _NAME, b"%b\n%b" % (_checksum(data), data))
 
 
 def _checksum(data: bytes) -> bytes:

@@ -1,10 +1,10 @@
 """The strength that recall needs before it speaks, as last calibrated. Hooks import this."""
 
 import json
-import os
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
+
+from curator import system
 
 LOWEST_THRESHOLD = 0.8
 UNCALIBRATED_THRESHOLD = 1.3
@@ -34,7 +34,4 @@ def load_calibration(cache_dir: Path) -> Calibration | None:
 
 
 def save_calibration(cache_dir: Path, calibration: Calibration) -> None:
-    draft = cache_dir / f"{_NAME}.{os.getpid()}"
-    with suppress(OSError):
-        draft.write_text(json.dumps(calibration._asdict()), "ascii")
-        draft.replace(cache_dir / _NAME)
+    system.save_in_cache(cache_dir / _NAME, json.dumps(calibration._asdict()).encode())

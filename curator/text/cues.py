@@ -1,7 +1,6 @@
 """Cue words: phrases that signal a change, a plan, a denial and so on. They are data, one file a language."""
 
 import marshal
-import os
 import re
 import zlib
 from collections import defaultdict
@@ -121,13 +120,9 @@ def _vocabulary() -> _Vocabulary:
         if saved_stamp == stamp:
             return _Vocabulary(*parts)
     vocabulary = _parse_vocabulary()
-    with suppress(OSError):
-        saved.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = saved.with_suffix(f".{os.getpid()}")
-        storable = vocabulary._replace(prefixes=dict(vocabulary.prefixes), tables=dict(vocabulary.tables))
-        data = marshal.dumps([stamp, *storable])
-        draft.write_bytes(b"%d\n%b" % (zlib.crc32(data), data))
-        draft.replace(saved)
+    storable = vocabulary._replace(prefixes=dict(vocabulary.prefixes), tables=dict(vocabulary.tables))
+    data = marshal.dumps([stamp, *storable])
+    system.save_in_cache(saved, b"%d\n%b" % (zlib.crc32(data), data))
     return vocabulary
 
 
