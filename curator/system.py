@@ -26,6 +26,15 @@ def utc_time(moment: float | None = None) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
 
 
+def file_stamp(path: str | Path) -> str:
+    """Changes with every write, even one that puts the modification time back."""
+    try:
+        status = os.stat(path)  # noqa: PTH116
+    except OSError as error:
+        return str(error.errno)
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def replace_file(path: Path, data: bytes) -> None:
     """In one step, and readable by its owner alone. Not synced, so only for what can be made again."""
     draft = path.with_name(f".curator-{os.urandom(5).hex()}.tmp")

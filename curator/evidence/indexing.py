@@ -8,10 +8,11 @@ from itertools import count
 
 from curator.evidence.index import Index
 from curator.evidence.memos import forget_memos
-from curator.evidence.reader import FIELD_SEPARATOR, file_stamp, id_range
+from curator.evidence.reader import FIELD_SEPARATOR, id_range
 from curator.evidence.rows import Row, replace_rows
 from curator.evidence.transcripts import index_transcripts
 from curator.history import History
+from curator.system import file_stamp
 from curator.text.plain import plain
 from curator.workspace import Workspace
 from curator.workspace.dating import date_in_name, written_days

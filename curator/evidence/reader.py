@@ -47,14 +47,6 @@ def id_range(file_id: int) -> tuple[int, int]:
     return file_id * _STRIDE, (file_id + 1) * _STRIDE - 1
 
 
-def file_stamp(path: Path) -> str:
-    try:
-        status = path.stat()
-    except OSError as error:
-        return str(error.errno)
-    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-
-
 class IndexReader:
     """A read-only view. It remembers what it has read, so it should live for one scan or one query."""
 

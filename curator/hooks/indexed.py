@@ -4,11 +4,12 @@ import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 
-from curator.evidence.reader import IndexReader, file_stamp, index_path
+from curator.evidence.reader import IndexReader, index_path
 from curator.hooks.turn import Turn
 from curator.hosts.reach import home_path
 from curator.hosts.transcripts.finding import Transcript, transcript_stamp
 from curator.prompt.plan import load_plan, stamp_of
+from curator.system import file_stamp
 from curator.workspace import Workspace
 from curator.workspace.selection import is_excluded
 

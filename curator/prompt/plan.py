@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -86,14 +85,7 @@ def digest_of(texts: Mapping[WorkspaceFile, str]) -> str:
 
 
 def stamp_of(*paths: str | Path) -> str:
-    stamps = []
-    for path in paths:
-        try:
-            status = os.stat(path)  # noqa: PTH116
-            stamps.append((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-        except OSError:
-            stamps.append((-1, 0, 0))
-    return hashlib.sha256(repr(stamps).encode()).hexdigest()
+    return hashlib.sha256(",".join(map(system.file_stamp, paths)).encode()).hexdigest()
 
 
 def journal_stamp(workspace: Workspace) -> str:
