@@ -1,3 +1,4 @@
+import cProfile
 import json
 import signal
 import socket
@@ -16,6 +17,7 @@ from running import backdate, digest, error_of, journal_of, outcomes, recorded, 
 from curator.evidence.reader import index_path
 from curator.jobs.runs import REQUIRED, read_progress
 from curator.prompt.serving import serve
+from curator.scanning import scan as scanning
 from curator.workspace import find_workspace
 
 ALL_REQUIRED = dict.fromkeys(REQUIRED, "ok")
@@ -187,3 +189,11 @@ def test_damaged_progress_is_survived(scratch, text):
     faulty(scratch).write({".curator/progress.json": text})
     assert run_json(scratch, "status")["last_success"] is None
     assert run_json(scratch, "run", "--if-due")["status"] == "ok"
+
+
+def test_a_run_scans_once(scratch):
+    faulty(scratch)
+    with cProfile.Profile() as profile:
+        run(scratch, "run")
+    assert [each.callcount for each in profile.getstats() if each.code is scanning.scan.__code__] == [1]
+    assert is_prompt_ready(scratch)

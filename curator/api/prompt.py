@@ -11,7 +11,7 @@ from curator.errors import CuratorError
 from curator.hosts.reach import real
 from curator.journal import JournalError
 from curator.journal.snapshots import take_snapshots
-from curator.prompt.building import Prompt, PromptEntry, PromptFile, build_prompt, inputs_of, plan_of
+from curator.prompt.building import Inputs, Prompt, PromptEntry, PromptFile, build_prompt, inputs_of, plan_of
 from curator.prompt.calibration import current_calibration
 from curator.prompt.plan import Audience, save_plan
 from curator.scanning.report import Report
@@ -35,9 +35,15 @@ def refresh(workspace: Workspace | Folder = None, *, as_of: date | None = None) 
     _keep_copies(found)
     inputs = inputs_of(found)
     report = scan(found, day)
-    save_plan(found, plan_of(report, inputs))
-    with_index(found, day, lambda index: current_calibration(index, found.cache_dir))
+    leave_for_hooks(report, inputs)
     return report
+
+
+def leave_for_hooks(report: Report, inputs: Inputs) -> None:
+    """`inputs` must have been taken before the scan."""
+    workspace = report.workspace
+    save_plan(workspace, plan_of(report, inputs))
+    with_index(workspace, report.as_of, lambda index: current_calibration(index, workspace.cache_dir))
 
 
 def write(workspace: Workspace, text: str, output: Path) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from curator.api.audit import Folder, Paths, open_workspace
 from curator.api.auto_apply import apply_unasked, recently_applied
-from curator.api.prompt import refresh
+from curator.api.prompt import leave_for_hooks, refresh
 from curator.api.review import Outcome
 from curator.api.schema import SCHEMA
 from curator.api.verify import configured_judge, verify
@@ -24,6 +24,7 @@ from curator.jobs.implicit import record_implicit_labels
 from curator.jobs.runs import Progress, Step, status_of, steps_data
 from curator.jobs.stopping import Stopped
 from curator.journal.snapshots import take_snapshots
+from curator.prompt.building import inputs_of
 from curator.scanning.report import Report
 from curator.scanning.scan import scan, with_index
 from curator.settings import Settings
@@ -143,9 +144,9 @@ class _Pass:
         steps: dict[str, Callable[[], object]] = {
             "open": self._require_open,
             "snapshot": lambda: take_snapshots(self._workspace),
-            "index": lambda: with_index(self._workspace, self._day, lambda index: None),
+            "index": self._index,
             "scan": self._scan,
-            "prompt": self._refresh,
+            "prompt": lambda: leave_for_hooks(self._report, self._inputs),
             "feedback": lambda: record_implicit_labels(self._report),
             "apply": self._apply,
             "drill": self._drill,
@@ -193,6 +194,10 @@ class _Pass:
         if self._unopened:
             raise self._unopened
 
+    def _index(self) -> None:
+        self._inputs = inputs_of(self._workspace)
+        with_index(self._workspace, self._day, lambda index: None)
+
     def _scan(self) -> None:
         self._scanned = scan(self._workspace, self._day)
 
@@ -225,7 +230,8 @@ class _Pass:
         judge.probe()
         summary = verify(self._report, judge)
         # The opinions from before a failure count too.
-        self._refresh()
+        if summary.opinions:
+            self._refresh()
         if summary.error:
             raise CuratorError(summary.error)
 
