@@ -247,3 +247,18 @@ def test_merge_keeps_both_sides_changes_to_different_lines(seed):
             side[at] = both[at] = rng.choice(["", f"changed {at}\n", f"{base[at]}added {at}\n"])
         *versions, expected = ("".join(lines).encode() for lines in (base, ours, theirs, both))
         assert merge(*versions) == expected
+
+
+def test_interrupt_just_after_the_swap_keeps_the_displaced_write(scratch, monkeypatch):
+    report, ids = prepared(scratch, UPDATE)
+    theirs = f"{MEMORY}- Later.\n"
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(system, "await_writers", interrupt)
+        at_the_swap(lambda: scratch.write({"MEMORY.md": theirs}), lambda: review.apply(report, ids))
+    assert edit_states(scratch) == ["active"]
+    assert [path.read_text() for path in scratch.root.glob(".curator/rescued-*")] == [theirs]
+    assert set(tree(scratch)) == {"MEMORY.md", "SOUL.md"}
