@@ -23,6 +23,7 @@ from invoking import invoke
 from curator import system
 from curator.evidence.reader import index_path
 from curator.hooks import log
+from curator.journal import Journal
 from curator.workspace import find_workspace
 
 PACKAGES = {"click", "rich", "git", "markdown_it", "yaml", "frontmatter", "rapidfuzz", "textual"}
@@ -143,3 +144,14 @@ def test_a_warm_hook_imports_nothing_slow(root, name, unwanted):
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
     assert done.stdout and "curator.workspace" in imported
     assert imported & (PACKAGES | SLOW | unwanted) == set()
+
+
+def test_a_cache_that_cannot_be_made_does_not_stop_the_snapshots(scratch, monkeypatch):
+    workspace = find_workspace(scratch.write({"MEMORY.md": MEMORY, "SOUL.md": "Be brief.\n"}).root)
+    workspace.cache_dir.parent.mkdir(parents=True)
+    workspace.cache_dir.touch()
+    monkeypatch.setenv("TEST_HOLDS_LOCK", "1")
+    hook("claude-code", event=claude_event(scratch.root, "SessionStart"))
+    assert "FileExistsError" in last_firing().error
+    journal = Journal(workspace)
+    assert [journal.get(each["blob"]) for each in journal.records("snapshot")] == [MEMORY.encode()]

@@ -33,14 +33,17 @@ def answer(turn: Turn) -> Reply:
 
 def tidy(turn: Turn) -> None:
     """What can wait until the host has its answer."""
-    if turn.wants_refresh:
-        from curator.hooks.refreshing import start_refresh
+    try:
+        if turn.wants_refresh:
+            from curator.hooks.refreshing import start_refresh
 
-        start_refresh(turn.workspace)
-    if turn.wants_snapshots:
-        from curator.api.snapshots import take_snapshots
+            start_refresh(turn.workspace)
+    finally:
+        # Even without a cache: a snapshot is what restores a file that a view is written over.
+        if turn.wants_snapshots:
+            from curator.journal.snapshots import take_snapshots
 
-        take_snapshots(turn.workspace)
+            take_snapshots(turn.workspace)
 
 
 def _look_at_transcripts(turn: Turn) -> None:
