@@ -9,11 +9,15 @@ from pathlib import Path
 import pytest
 from acting import MEMORY, faulty, scan, statuses, text_of, tree
 from builders import Scratch
+from fuzzing import lived_in
 from invoking import run
 
 from curator.api import review
+from curator.jobs import runs
+from curator.jobs.drill import past_drills
 from curator.journal import Journal, JournalError
-from curator.journal.decisions import pins, read_decisions
+from curator.journal.decisions import KINDS, pins, read_decisions
+from curator.journal.snapshots import snapshots_of
 from curator.workspace import find_workspace
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "journal-1"
@@ -162,6 +166,9 @@ def test_journal_of_format_1_opens_and_undoes(scratch):
         ("edit", "active"),
         ("edit", "active"),
         ("overlay", "active"),
+        ("pin", "active"),
+        ("unpin", "active"),
+        ("overlay", "retired"),
     ]
     assert [pin.text for pin in pins(read_decisions(journal_of(scratch)))] == [
         "- Mei signs all customs forms."
@@ -169,9 +176,24 @@ def test_journal_of_format_1_opens_and_undoes(scratch):
     assert [each.old for each in review.handoff(scratch.root).overlays] == [
         "- Matcha travels in opaque tins."
     ]
-    assert statuses(review.undo(scratch.root)) + statuses(review.undo(scratch.root)) == ["undone"] * 3
+    assert statuses(review.undo(scratch.root, ["24f8383297", "e5fe5e9309"])) == ["undone"] * 3
     assert text_of(scratch) == MEMORY
     assert not (scratch.root / "memory" / "curator-archive.md").exists()
+
+
+def test_format_1_keeps_what_runs_models_and_agents_wrote(tmp_path):
+    scratch = lived_in(tmp_path)
+    journal, run_journal = journal_of(scratch), runs.run_journal(find_workspace(scratch.root))
+    kept = {record["type"] for record in journal.records() + run_journal.records()}
+    assert kept >= {*KINDS, "settled", "retired", "snapshot", "queue", "label", "drill", "run"}
+    assert kept >= {"proposal", "opinion", "refusal"}
+    assert {(found.check, found.entry.first) for found in scan(scratch).findings} >= {
+        ("expired", 5),
+        ("proposed", 6),
+    }
+    assert [b"2525" in journal.get(each.blob) for each in snapshots_of(journal, "USER.md")] == [True, False]
+    assert runs.read_progress(run_journal).status == "ok"
+    assert len(past_drills(run_journal)) == 1
 
 
 def test_latest_passes_over_torn_records_and_other_fields(journal):
