@@ -24,9 +24,10 @@ from hooking import (
 from invoking import invoke
 
 from curator.api.prompt import refresh
-from curator.hooks.framing import cited, framed, units
+from curator.hooks.framing import cited, framed
 from curator.hooks.openclaw import PROTOCOL
 from curator.hosts.claude_code import slug
+from curator.hosts.limits import utf16_units
 from curator.journal import Journal
 from curator.journal.snapshots import snapshots_of
 from curator.workspace import find_workspace
@@ -68,7 +69,7 @@ def test_memory_that_claude_code_does_not_load_is_fitted_with_its_rules(scratch)
     rule = "- Never restart the depot scanner during a count.\n"
     root = warm_workspace(scratch, {"MEMORY.md": MEMORY + "\n## Depot 🏭\n\n" + LONG + rule}).root
     text = claude_start(root)
-    assert 9000 < units(text) <= 10_000
+    assert 9000 < utf16_units(text) <= 10_000
     assert rule in text
     assert claude_start(root) == text
     assert claude_start(root, "resume") == ""

@@ -14,7 +14,7 @@ from builders import Scratch
 from invoking import run, run_json
 from mcp import Client, StdioServerParameters
 
-from curator.hooks.framing import units
+from curator.hosts.limits import utf16_units
 
 TOKEN = "ghp_" + "Zq7Lm2Xc9Vb4Nk8Rt1Yw5Hd3Fg6Js0PaEuIo"
 FACT = "The plover-mail relay signs outgoing messages with the selector tide7."
@@ -45,7 +45,7 @@ class Agent:
         result = self._portal.call(self._client.call_tool, name, arguments)
         [block] = result.content
         reply = json.loads(block.text)
-        assert units(block.text) <= 2500
+        assert utf16_units(block.text) <= 2500
         assert list(reply) == ["ok", "summary", "items", "total", "next", "notice"]
         assert result.is_error != reply["ok"]
         return reply

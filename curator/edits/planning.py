@@ -12,10 +12,10 @@ from curator.edits.sheet import Sheet, Splice
 from curator.edits.verifying import first_sound
 from curator.history import History
 from curator.history.overwriting import loss_of
+from curator.hosts.hermes import RECORD_DELIMITER
 from curator.text.credentials import MASK
 from curator.text.plain import LINE_MARKER, split_lines
 from curator.workspace import Workspace
-from curator.workspace.document import RECORD_DELIMITER
 from curator.workspace.entry import Document, Entry
 from curator.workspace.loading import FileText
 

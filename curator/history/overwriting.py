@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
 from curator.history.history import History
+from curator.hosts.hermes import RECORD_DELIMITER
 from curator.journal import Journal, JournalError
 from curator.journal.decisions import field, read_decisions, standing
 from curator.journal.snapshots import snapshots_of
@@ -16,7 +17,6 @@ from curator.text.hidden import without_hidden
 from curator.text.plain import split_lines
 from curator.text.remarks import LEFT_OUT, is_remark, remarks_in, without_remarks
 from curator.workspace import Workspace, WorkspaceFile
-from curator.workspace.document import RECORD_DELIMITER
 from curator.workspace.entry import Document, Entry
 from curator.workspace.loading import FileText
 from curator.workspace.reading import decode

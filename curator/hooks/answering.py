@@ -3,9 +3,10 @@
 import time
 
 from curator.hooks.events import Reply
-from curator.hooks.framing import framed, joined, units
+from curator.hooks.framing import framed, joined
 from curator.hooks.protocol import MOST_ADDED
 from curator.hooks.turn import Turn
+from curator.hosts.limits import utf16_units
 
 _SECONDS_BETWEEN_LOOKS = 600
 _MOST_WAITING = 3
@@ -95,7 +96,7 @@ def _tool(turn: Turn) -> Reply:
     if reply.hold or turn.protocol.advises_on_tools or not reply.text:
         return reply
     waiting = [*turn.session.waiting, reply.text][-_MOST_WAITING:]
-    turn.session.waiting = waiting if units(joined(*waiting)) < MOST_ADDED // 3 else [reply.text]
+    turn.session.waiting = waiting if utf16_units(joined(*waiting)) < MOST_ADDED // 3 else [reply.text]
     turn.reason = "advice waits for the next message"
     return Reply()
 
@@ -115,4 +116,4 @@ def _brought_back(turn: Turn, room: int) -> str:
 
 
 def _room_beside(text: str) -> int:
-    return MOST_ADDED - (units(text) + 2 if text else 0)
+    return MOST_ADDED - (utf16_units(text) + 2 if text else 0)

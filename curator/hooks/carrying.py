@@ -4,8 +4,9 @@ import json
 from contextlib import suppress
 
 from curator import system
-from curator.hooks.framing import AS_DATA, framed, inert, joined, units
+from curator.hooks.framing import AS_DATA, framed, inert, joined
 from curator.hosts import Limit
+from curator.hosts.limits import utf16_units
 from curator.prompt.plan import journal_stamp, stamp_of
 from curator.prompt.serving import Served, serve_under
 from curator.workspace import Workspace
@@ -15,12 +16,12 @@ _LABEL = "From curator: the memory kept in this workspace, in {}. " + AS_DATA
 
 class FrameLimit(Limit):
     def size(self, text: str) -> int:
-        return units(inert(text.strip()))
+        return utf16_units(inert(text.strip()))
 
 
 def carried(workspace: Workspace, served: Served, names: set[str], room: int) -> str:
     contents = {file.name: file.content for file in served.files if file.name in names}
-    if units(whole := _frames(contents)) <= room:
+    if utf16_units(whole := _frames(contents)) <= room:
         return whole
     # Choosing what to leave out takes longer than all the rest of a start.
     paths = [file.path for file in served.files]
@@ -49,7 +50,7 @@ def _limits(contents: dict[str, str], room: int) -> dict[str, Limit]:
     """Equal shares. A short file leaves what it does not need to the others."""
     limits: dict[str, Limit] = {}
     for name in sorted(contents, key=lambda name: len(contents[name])):
-        frame = units(_frame(name, "")) + 2
+        frame = utf16_units(_frame(name, "")) + 2
         share = max(0, room // (len(contents) - len(limits)) - frame)
         limits[name] = FrameLimit(min(share, FrameLimit(0).size(contents[name])))
         room -= frame + limits[name].chars

@@ -40,8 +40,3 @@ def cited_note(note: "Citation") -> str:
 
 def joined(*blocks: str) -> str:
     return "\n\n".join(filter(None, blocks))
-
-
-def units(text: str) -> int:
-    """JavaScript's length, which is never below Python's."""
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2

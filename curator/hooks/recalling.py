@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from curator.hooks.framing import AS_DATA, cited_note, framed, units
+from curator.hooks.framing import AS_DATA, cited_note, framed
 from curator.hooks.indexed import is_current, open_index, stamp_now
 from curator.hooks.session import Note
 from curator.hooks.turn import Turn
-from curator.hosts.limits import BYTES_PER_TOKEN, USUAL_CONTEXT_TOKENS
+from curator.hosts.limits import BYTES_PER_TOKEN, USUAL_CONTEXT_TOKENS, utf16_units
 from curator.prompt.recall import MOST_NOTES, recall
 from curator.prompt.threshold import UNCALIBRATED_THRESHOLD, load_calibration
 
@@ -63,7 +63,7 @@ def _tell(turn: Turn, label: str, notes: Iterable[Note], room: int) -> str:
     for note in notes:
         lines.append(note.line)
         longer = framed("recall", label, lines)
-        if units(longer) > room:
+        if utf16_units(longer) > room:
             break
         if session.tokens + _tokens(longer) > _SHARE * window:
             turn.reason = "the session has had its share"

@@ -3,9 +3,10 @@
 from datetime import date
 from pathlib import Path
 
-from curator.hooks.framing import AS_DATA, cited, framed, inert, joined, units
+from curator.hooks.framing import AS_DATA, cited, framed, inert, joined
 from curator.hooks.session import digest
 from curator.hooks.turn import Turn
+from curator.hosts.limits import utf16_units
 from curator.jobs.timing import warning_for
 from curator.prompt.serving import Addition, Served, serve
 from curator.workspace import Workspace
@@ -93,11 +94,11 @@ def _additions(turn: Turn, served: Served, room: int) -> str:
         ("corrections", _CORRECTIONS, served.corrections),
         ("memory", _PAST_CUT, served.past_cut),
     ):
-        text = joined(text, _listed(room - units(text) - 2, kind, label, additions, loaded))
+        text = joined(text, _listed(room - utf16_units(text) - 2, kind, label, additions, loaded))
     if names := _carried(turn):
         from curator.hooks.carrying import carried
 
-        text = joined(text, carried(turn.workspace, served, names, room - units(text) - 2))
+        text = joined(text, carried(turn.workspace, served, names, room - utf16_units(text) - 2))
     return text
 
 
@@ -109,11 +110,11 @@ def _listed(room: int, kind: str, label: str, additions: list[Addition], files: 
         for file, line, text in additions
         if file in files
     ]
-    if units(whole := framed(kind, label, lines)) <= room:
+    if utf16_units(whole := framed(kind, label, lines)) <= room:
         return whole
-    left, kept = room - units(framed(kind, label, [_COUNT.format(len(lines))])), []
+    left, kept = room - utf16_units(framed(kind, label, [_COUNT.format(len(lines))])), []
     for line in lines:
-        if (size := units(inert(line)) + 1) <= left:
+        if (size := utf16_units(inert(line)) + 1) <= left:
             left -= size
             kept.append(line)
     return framed(kind, label, [*kept, _COUNT.format(len(lines) - len(kept))]) if kept else ""

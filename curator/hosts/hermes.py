@@ -11,7 +11,8 @@ from curator.settings import Settings
 NAME = "hermes"
 MEMORY_CHARS = 2_200
 USER_CHARS = 1_375
-RECORD_SEPARATOR = "\n§\n"
+RECORD_DELIMITER = "§"
+RECORD_SEPARATOR = f"\n{RECORD_DELIMITER}\n"
 # The last is a summary merged into a kept message, where the roles would not alternate otherwise.
 SUMMARY_OPENINGS = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]", "[PRIOR CONTEXT")
 _PROJECT_FILES = (".hermes.md", "HERMES.md", "AGENTS.md")

@@ -38,6 +38,11 @@ class Limit:
         return Fit(self.size(text), self.chars)
 
 
+def utf16_units(text: str) -> int:
+    """JavaScript's length, which is never below Python's."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def fit_files(files: Iterable[tuple[Limit | None, str]]) -> list[Fit | None]:
     """The fit of each text, given in load order; None where there is no limit."""
     fits: list[Fit | None] = []

@@ -7,7 +7,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from curator.hosts.layout import HostFile, Layout
-from curator.hosts.limits import Fit, Limit
+from curator.hosts.limits import Fit, Limit, utf16_units
 from curator.hosts.reach import Reach, home_path, host_home, is_present, json_value, peek
 from curator.settings import Settings
 
@@ -50,10 +50,6 @@ class AgentsLimit(BootstrapLimit):
     """AGENTS.md keeps less of both ends, and a digest of the rule-like lines between them."""
 
     head, tail, certain = 0.45, 0.15, False
-
-
-def utf16_units(text: str) -> int:
-    return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
 def home() -> Path:

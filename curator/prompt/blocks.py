@@ -8,8 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from curator.hosts.hermes import RECORD_DELIMITER
+
 PINNED, RULE, NEW, SOUND, FAULTY = range(5)
-RECORD_DELIMITER = "§"
 
 _FILLER = re.compile(r"[\s>]*|\s*(?:-{3,}|\*{3,}|_{3,})\s*")
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s|$)")

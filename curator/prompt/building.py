@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from curator.hosts import Limit
-from curator.hosts.openclaw import utf16_units
+from curator.hosts.limits import utf16_units
 from curator.journal.overlays import read_overlays
 from curator.journal.store import Bookmark, Journal, JournalError
 from curator.prompt import plan as plans

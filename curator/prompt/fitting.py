@@ -5,7 +5,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from curator.hosts import Fit
-from curator.prompt.blocks import FAULTY, NEW, PINNED, RECORD_DELIMITER, Block, front_matter_length
+from curator.hosts.hermes import RECORD_DELIMITER
+from curator.prompt.blocks import FAULTY, NEW, PINNED, Block, front_matter_length
 from curator.text.plain import plain, shorten
 from curator.text.remarks import LEFT_OUT, remark
 

@@ -9,7 +9,7 @@ from curator.prompt.question import Asked, Question
 from curator.text.cues import cue_kinds
 
 _REACH = 3
-_IN_HEADING, _NEARBY, _IN_FILE = 0.9, 0.75, 0.35
+_IN_HEADING, _NEARBY = 0.9, 0.75
 _SHORTLIST = 40
 _MOST_SEEDS = 1500
 _LONGEST_STRETCH = 14

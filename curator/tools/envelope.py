@@ -4,7 +4,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from curator.hooks.framing import AS_DATA, inert, units
+from curator.hooks.framing import AS_DATA, inert
+from curator.hosts.limits import utf16_units
 from curator.text.credentials import mask
 from curator.text.plain import shorten
 
@@ -41,7 +42,7 @@ def wrap(reply: Reply, offset: int = 0, limit: int = 0) -> Envelope:
     taken: list[object] = []
     for item in reply.items[offset : offset + limit]:
         longest = MOST_CHARACTERS
-        while units(page([*taken, _safe(item, longest)])) > MOST_CHARACTERS:
+        while utf16_units(page([*taken, _safe(item, longest)])) > MOST_CHARACTERS:
             if taken or longest == 1:
                 return Envelope(page(taken), reply.ok)
             longest = longest * 3 // 4

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from curator.errors import Problem
+from curator.hosts.hermes import RECORD_DELIMITER
 from curator.text.plain import plain, split_lines
 from curator.text.remarks import is_remark
 from curator.workspace.entry import Document, Entry
@@ -13,7 +14,6 @@ from curator.workspace.markdown import MAX_NESTING, EntryWalker, parse_blocks
 
 Syntax = Literal["markdown", "records"]
 
-RECORD_DELIMITER = "§"
 MAX_LINE_LENGTH = 100_000
 MAX_LINES = 200_000
 MAX_ENTRIES = 50_000
