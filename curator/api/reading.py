@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from curator.evidence.passage import Citation
-from curator.hosts import Fit, fit_files
+from curator.prompt.unaided import host_fits
 from curator.scanning.report import Report
 from curator.text.credentials import mask
 from curator.text.plain import split_lines
 from curator.workspace import Workspace
 from curator.workspace.loading import read_file
+
+__all__ = ["NEIGHBOURS", "Record", "Stamps", "Surroundings", "host_fits", "stamps_of"]
 
 Surroundings = list[tuple[int, str]]
 """Masked lines, each with its number."""
@@ -49,13 +51,6 @@ class Record:
             masked = mask(text.text, {*self._credentials, *text.credentials()[1]}) if text else ""
             self._lines[name] = split_lines(masked)
         return self._lines[name]
-
-
-def host_fits(workspace: Workspace) -> dict[str, Fit]:
-    """For each file that its host limits, how it fits the prompt."""
-    files = [file for file in workspace.static if file.loaded and file.limit]
-    fits = fit_files((file.limit, read_file(file).text) for file in files)
-    return {file.name: fit for file, fit in zip(files, fits, strict=True) if fit}
 
 
 def stamps_of(workspace: Workspace, others: Iterable[Path] = ()) -> Stamps:

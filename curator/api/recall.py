@@ -5,15 +5,14 @@ from datetime import date
 from curator.api.audit import Folder, Paths, open_workspace
 from curator.evidence.index import Index
 from curator.evidence.passage import Citation
-from curator.hosts import fit_files
 from curator.prompt import calibration
 from curator.prompt import recall as recalling
 from curator.prompt.novelty import earlier_records
 from curator.prompt.threshold import Calibration
+from curator.prompt.unaided import loaded_text
 from curator.scanning.scan import with_index
 from curator.text.credentials import mask
-from curator.workspace import Workspace
-from curator.workspace.loading import load_document, read_file
+from curator.workspace.loading import load_document
 
 
 def recall(
@@ -26,7 +25,7 @@ def recall(
 
     def ask(index: Index) -> list[Citation]:
         threshold = calibration.current_calibration(index, found.cache_dir).threshold
-        return recalling.recall(index, message, threshold, lambda: _loaded_text(found))
+        return recalling.recall(index, message, threshold, lambda: loaded_text(found))
 
     return with_index(found, date.today(), ask)
 
@@ -51,16 +50,3 @@ def novelty(
 def calibrate(workspace: Folder = None, *, transcripts: Paths = ()) -> Calibration:
     found = open_workspace(workspace, transcripts)
     return with_index(found, date.today(), lambda index: calibration.calibrate(index, found.cache_dir))
-
-
-def _loaded_text(workspace: Workspace) -> str:
-    """Without the lines that the host cuts, which the agent never sees."""
-    files = [file for file in workspace.static if file.loaded]
-    texts = [read_file(file).text for file in files]
-    fits = fit_files((file.limit, text) for file, text in zip(files, texts, strict=True))
-    lines = (
-        (n, line, fit)
-        for text, fit in zip(texts, fits, strict=True)
-        for n, line in enumerate(text.split("\n"), 1)
-    )
-    return "\n".join(line for number, line, fit in lines if not fit or number not in fit.cut)

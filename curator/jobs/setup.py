@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from curator.evidence.reader import index_path
-from curator.hosts import fit_files, openclaw
+from curator.hosts import openclaw
 from curator.hosts.openclaw_trust import trust_of
 from curator.hosts.reach import is_file
 from curator.jobs.hooking import Hooks, Installation
@@ -18,9 +18,9 @@ from curator.jobs.standing import standing_of
 from curator.jobs.timing import local_time
 from curator.jobs.usage import Usage
 from curator.journal import JournalError
+from curator.prompt.unaided import host_fits
 from curator.scanning.report import Report
 from curator.text.credentials import mask
-from curator.workspace.loading import read_file
 from curator.workspace.reading import UnreadableError, read_bytes
 
 _RECENT_DAYS = 7
@@ -138,25 +138,19 @@ def _runs(report: Report) -> Iterator[Item]:
 
 
 def _cuts(report: Report) -> Iterator[Item]:
-    files = [file for file in report.workspace.static if file.loaded]
-    fits = fit_files((file.limit, read_file(file).text) for file in files)
-    over = [
-        (file, fit) for file, fit in zip(files, fits, strict=True) if fit and (fit.cut or fit.size > fit.room)
-    ]
+    over = {name: fit for name, fit in host_fits(report.workspace).items() if fit.cut or fit.size > fit.room}
     fixes = {found.file: found.id for found in report.findings if found.check == "unloaded" and found.fix}
-    for file, fit in over:
+    for name, fit in over.items():
         if fit.cut:
             fate = "is cut" if fit.certain else "is cut to a digest"
-            message = f"{file.name} {fate} from line {fit.cut[0]} to {fit.cut[-1]}: {fit.reason}."
+            message = f"{name} {fate} from line {fit.cut[0]} to {fit.cut[-1]}: {fit.reason}."
         else:
-            message = (
-                f"{file.name} has {fit.size:,} characters, and its host refuses writes past {fit.room:,}."
-            )
-        if file.name in fixes:
-            yield Item("files", "problem", message, _command(report, "apply", fixes[file.name]))
+            message = f"{name} has {fit.size:,} characters, and its host refuses writes past {fit.room:,}."
+        if name in fixes:
+            yield Item("files", "problem", message, _command(report, "apply", fixes[name]))
         else:
             yield Item("files", "problem", f"{message} Shorten it.", _command(report, "review"))
-    if files and not over:
+    if not over and any(file.loaded for file in report.workspace.static):
         yield Item("files", "ok", "The host loads every file whole.")
 
 
