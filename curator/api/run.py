@@ -14,7 +14,6 @@ from curator.api.prompt import leave_for_hooks, refresh
 from curator.api.review import Outcome
 from curator.api.schema import SCHEMA
 from curator.api.verify import configured_judge, verify
-from curator.checks.finding import Finding
 from curator.errors import CuratorError
 from curator.hosts.reach import is_folder, real
 from curator.jobs import runs, timing
@@ -78,10 +77,6 @@ def run(
 def run_data(done: Run) -> dict[str, object]:
     digest = str(done.digest) if done.digest else None
     return {"schema": SCHEMA, **_record_of(done), "notes": list(done.notes), "digest": digest}
-
-
-def queue_of(report: Report) -> list[Finding]:
-    return [found for found in report.findings if found.confidence != "low"]
 
 
 def in_words(error: BaseException, report: Report | None = None) -> str:
@@ -236,13 +231,13 @@ class _Pass:
             raise CuratorError(summary.error)
 
     def _write_digest(self) -> Path:
-        waiting = queue_of(self._scanned) if self._scanned else None
+        waiting = self._scanned.queue if self._scanned else None
         applied = recently_applied(self._workspace) if self._scanned else []
         text = digest_of(self._now.started, self._now.steps, waiting, set(self.before.waiting), applied)
         return self._journal.write_file(runs.DIGEST, text.encode())
 
     def _finish(self) -> Run:
-        ids = tuple(found.id for found in queue_of(self._scanned)) if self._scanned else self.before.waiting
+        ids = tuple(found.id for found in self._scanned.queue) if self._scanned else self.before.waiting
         known, digest = set(self.before.waiting), None
         try:
             digest = self._write_digest()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from curator.api.audit import Folder, open_workspace
-from curator.api.run import in_words, queue_of
+from curator.api.run import in_words
 from curator.api.schema import SCHEMA
 from curator.errors import CuratorError
 from curator.jobs.runs import steps_data
@@ -31,7 +31,7 @@ def status(workspace: Folder = None, *, as_of: date | None = None) -> Status:
     found = open_workspace(workspace)
     runs = standing_of(found, as_of)
     try:
-        queue = queue_of(scan(found, as_of or date.today()))
+        queue = scan(found, as_of or date.today()).queue
     except (CuratorError, OSError, sqlite3.Error) as error:
         return Status(runs, runs.left_waiting, {}, in_words(error))
     return Status(runs, len(queue), dict(Counter(each.check for each in queue).most_common()))

@@ -50,7 +50,7 @@ def command(keep: Path | None, as_of: date | None, as_json: bool) -> None:
     page = Page()
     page.paragraph(literal("An invented workspace: three months of one agent's notes.", "dim"))
     page.print()
-    print_report(page, report, [found for found in report.findings if found.confidence != "low"])
+    print_report(page, report, report.queue)
     page.print()
     if keep:
         scan = shlex.join(["curator", "scan", "--workspace", str(keep), "--as-of", str(report.as_of)])

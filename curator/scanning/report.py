@@ -60,3 +60,8 @@ class Report:
     """How the learned order fared on the owner's labels. None before the first decision."""
     known_credentials: frozenset[str] = field(default=frozenset(), repr=False)
     """Unmasked, so that an edit can mask them in turn. Never shown or stored."""
+
+    @property
+    def queue(self) -> list[Finding]:
+        """What waits for the owner: the findings without those of low confidence."""
+        return [found for found in self.findings if found.confidence != "low"]

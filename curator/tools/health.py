@@ -15,7 +15,7 @@ from curator.workspace import Workspace
 def _check(workspace: Workspace) -> Reply:
     report = scan(workspace.root)
     health = examine(report, hooks_of(workspace))
-    waiting = Counter(found.check for found in report.findings if found.confidence != "low")
+    waiting = Counter(found.check for found in report.queue)
     items: list[Item] = [{"entries": len(report.entries), "waiting": waiting}]
     runs = standing_of(workspace, None)
     items.append({"last_run": runs.last_status or None, "runs_overdue": runs.is_overdue})

@@ -19,8 +19,7 @@ def finding_row(finding: Finding) -> Item:
 
 
 def _list(workspace: Workspace, check: str) -> Reply:
-    findings = (found for found in scan(workspace.root).findings if found.confidence != "low")
-    rows = [finding_row(found) for found in findings if check in ("all", found.check)]
+    rows = [finding_row(found) for found in scan(workspace.root).queue if check in ("all", found.check)]
     return Reply("What waits for the owner, in the queue's order." if rows else "Nothing is waiting.", rows)
 
 
