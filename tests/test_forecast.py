@@ -3,6 +3,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 from builders import TODAY, Scratch
+from hooking import set_users
 
 from curator.jobs.forecast import forecast, growth
 from curator.journal.snapshots import take_snapshots
@@ -40,8 +41,7 @@ def test_outlook(sizes, outlook, days):
 
 
 def test_git_gives_the_day_for_a_file_and_for_the_context_window(scratch, home):
-    (home / ".config/curator").mkdir(parents=True)
-    (home / ".config/curator/curator.toml").write_text("context_tokens = 2000\n")
+    set_users("context_tokens = 2000\n")
     scratch.write({"SOUL.md": ""})
     for count in range(1, 11):
         day = DAY - timedelta(10 - count)

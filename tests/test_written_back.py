@@ -1,6 +1,7 @@
 from datetime import date
 
 import pytest
+from acting import scan
 from builders import TODAY
 
 import curator
@@ -15,10 +16,6 @@ MEMORY = (
     f"## Depot\n\n| Place | Holds |\n|---|---|\n{ROWS}\n"
     f"## Rules\n\n- Never deploy on a Friday.\n- Never share the router password: {SECRET}\n"
 )
-
-
-def scan(scratch):
-    return curator.scan(scratch.root, as_of=DAY)
 
 
 def write_back(scratch, budget=500, edit=lambda view: view):
