@@ -1,9 +1,11 @@
+import cProfile
 import json
 import os
 import shutil
 import stat
 import subprocess
 import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -13,11 +15,13 @@ from fuzzing import lived_in
 from invoking import run
 
 from curator.api import review
+from curator.api.prompt import refresh
 from curator.jobs import runs
 from curator.jobs.drill import past_drills
 from curator.journal import Journal, JournalError
 from curator.journal.decisions import KINDS, pins, read_decisions
-from curator.journal.snapshots import snapshots_of
+from curator.journal.snapshots import snapshots_of, take_snapshots
+from curator.prompt.serving import serve
 from curator.workspace import find_workspace
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "journal-1"
@@ -225,3 +229,14 @@ def test_a_bookmark_notices_only_its_own_types_or_another_file(journal):
     assert journal.may_have_gained(bookmark, "pin", "reject")
     (journal.folder / "journal.jsonl").unlink()
     assert journal.may_have_gained(bookmark, "pin", "reject")
+
+
+def test_a_warm_start_parses_few_records_however_long_the_journal(scratch, journal):
+    workspace = refresh(scratch.root).workspace
+    for _ in range(20):
+        journal.append("queue", findings=[], closed=[])
+        journal.append("snapshot", file="USER.md")
+    with cProfile.Profile() as profile:
+        assert serve(workspace, date.today()).cache == "warm"
+        assert take_snapshots(workspace) == 0
+    assert sum(each.callcount for each in profile.getstats() if each.code is json.loads.__code__) <= 5
