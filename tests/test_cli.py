@@ -78,7 +78,9 @@ def test_a_long_run_is_folded_until_asked_for(moved):
 
 
 def test_weak_dates_are_reported(scratch):
-    assert "dates are weak" in run(scratch.write({"MEMORY.md": ENTRY}), "scan").stdout
+    assert (
+        "warning: Dates are weak: there is no git" in run(scratch.write({"MEMORY.md": ENTRY}), "scan").stdout
+    )
 
 
 def test_show(moved):

@@ -235,6 +235,7 @@ async def test_a_guarded_file_gets_overlays_after_one_question(scratch, memory, 
         await answer(owner, "a", "enter")
         await owner.press("a")
         assert owner.queue == []
+        assert sum("trust record" in each.message for each in owner.app._notifications) == 1
     assert kinds(scratch) == [("overlay", "active")] * 2 and memory.read_text() == MEMORY
 
 

@@ -12,6 +12,7 @@ from invoking import run
 from piloting import piloted, reviewing
 from rich.cells import cell_len
 from staging import DIARY, FILES, staged_scan
+from transcripts import ClaudeCode, Step
 
 import curator
 
@@ -165,3 +166,27 @@ def test_the_help_of_every_command_loads_no_textual():
     code += "; sys.exit('textual' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0 and "review" in done.stdout
+
+
+@piloted
+async def test_the_chosen_theme_is_remembered_and_an_override_is_not(staged, monkeypatch):
+    monkeypatch.delenv("TEXTUAL_THEME", raising=False)
+    async with reviewing(staged, scan=staged_scan) as owner:
+        await owner.press("t")
+    monkeypatch.setenv("TEXTUAL_THEME", "nord")
+    async with reviewing(staged, scan=staged_scan) as owner:
+        assert owner.app.theme == "nord"
+    monkeypatch.delenv("TEXTUAL_THEME")
+    async with reviewing(staged, scan=staged_scan) as owner:
+        assert owner.app.theme == "curator-light"
+
+
+@piloted
+async def test_claude_codes_long_paths_leave_room_for_the_news(home):
+    host = ClaudeCode(home).remember("mailrelay listens on port 2525.", day="2026-03-01")
+    host.talk("2026-03-09", Step("owner", "Changed the mailrelay port from 2525 to 2587."))
+    async with reviewing(host, size=(100, 30)) as owner:
+        await owner.press("a")
+        assert "…/memory/MEMORY.md:3: updated the entry" in owner.sees
+        assert "against 1 turn in 1 conversation" in owner.sees
+        assert "only with each other" not in owner.sees

@@ -34,7 +34,7 @@ from curator_tui.scanner import Scan, Scanner
 from curator_tui.status import StatusLine, progress_bar, runs_fact
 from curator_tui.tabs import TABS
 from curator_tui.tabs.tab import CuratorTab
-from curator_tui.themes import DARK, LIGHT
+from curator_tui.themes import DARK, LIGHT, remember_theme, remembered_theme
 
 _WARNING_SECONDS = 10
 _MOVING = {
@@ -77,8 +77,9 @@ class CuratorApp(App[None]):
         self._sorts_anew = False
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        chosen = os.environ.get("TEXTUAL_THEME", "")
+        chosen = os.environ.get("TEXTUAL_THEME") or remembered_theme()
         self.theme = chosen if chosen in self.available_themes else DARK.name
+        self._noted_theme = self.theme
 
     @property
     def tab(self) -> CuratorTab:
@@ -100,6 +101,7 @@ class CuratorApp(App[None]):
         yield Footer(compact=True, show_command_palette=False)
 
     def on_mount(self) -> None:
+        self.watch(self, "theme", self._note_theme, init=False)
         self.run_worker(self._keep_scanning(), group="scans", exit_on_error=False)
 
     def on_tabbed_content_tab_activated(self) -> None:
@@ -188,6 +190,11 @@ class CuratorApp(App[None]):
         except (CuratorError, OSError) as error:
             self.warn(f"No snapshot was taken: {_in_words(error)}")
         await self.scanner.run()
+
+    def _note_theme(self, name: str) -> None:
+        if name != self._noted_theme:
+            self._noted_theme = name
+            remember_theme(name)
 
     def _learn(self, report: Report) -> None:
         try:

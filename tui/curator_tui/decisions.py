@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from curator import Finding
 from curator.api import review
 from curator.api.review import Outcome, Result
-from curator.cli.views.page import place
+from curator.cli.views.page import place, short_place
 from curator.workspace.entry import Entry
 from curator_tui.desk import Desk, Taken
 from curator_tui.dialogs.choose import Choose
@@ -24,8 +24,8 @@ MOST_REFUSALS_SHOWN = 3
 _GUARDED = "OpenClaw guards this file"
 _RISK = "OpenClaw may stop loading a file in its trust record once another program has edited it."
 _OVERLAY = (
-    "An overlay leaves {files} alone: curator's prompt uses the fix, and `curator handoff` asks the agent "
-    "to make it. Your choice holds until you quit."
+    "An overlay leaves {files} alone. The agent sees the fix once you have run `curator install openclaw`, "
+    "and `curator handoff` asks it to edit the file. Your choice holds until you quit."
 )
 
 
@@ -35,6 +35,7 @@ class Decisions:
         """The owner's choice for files under OpenClaw's trust record, once they have made it."""
         self._app = app
         self._turn = asyncio.Lock()
+        self._notes_shown: set[str] = set()
         self._taken_by: dict[str, Taken] = {}
 
     def accept(self, desk: Desk, findings: Sequence[Finding], text: str | None = None) -> None:
@@ -134,7 +135,10 @@ class Decisions:
         for outcome in refused[:MOST_REFUSALS_SHOWN]:
             self._app.warn(f"{place(outcome.file, outcome.line)}: {outcome.message}", "Not done")
         for note in result.notes:
-            self._app.warn(note)
+            # A note covers the next finding, so it is not repeated with every decision.
+            if note not in self._notes_shown:
+                self._notes_shown.add(note)
+                self._app.warn(note)
         self._app.status.say(_news(result.outcomes), WARY if refused else GOOD if done else MUTED)
         self._app.journal_changed()
 
@@ -149,7 +153,8 @@ def _news(outcomes: Sequence[Outcome]) -> str:
         return "Nothing to undo."
     if len(outcomes) == 1:
         (only,) = outcomes
-        return f"{'✗' if only.status == 'refused' else '✓'} {place(only.file, only.line)}: {only.message}"
+        mark = "✗" if only.status == "refused" else "✓"
+        return f"{mark} {short_place(only.file, only.line)}: {only.message}"
     tally = Counter(outcome.status for outcome in outcomes)
     parts = ", ".join(f"{number} {status}" for status, number in tally.items())
     return f"{'!' if tally['refused'] else '✓'} {parts}"

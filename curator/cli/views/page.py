@@ -63,6 +63,12 @@ def place(file: str, line: int) -> str:
     return f"{printable_line(file)}:{line}"
 
 
+def short_place(file: str, line: int) -> str:
+    """For where room is scarce: a long path into a host's home keeps only its last folder."""
+    parts = file.split("/")
+    return place("/".join(["…", *parts[-2:]]) if parts[0] in ("~", "") and len(parts) > 3 else file, line)
+
+
 def cited_at(cited: Citation) -> Text:
     return Text.assemble((printable_line(cited.place), "cyan"), f", {cited.date}" if cited.date else "")
 

@@ -16,9 +16,15 @@ MOST_PROBLEMS = 10
 
 
 def print_report(
-    page: Page, report: Report, shown: list[Finding], *, concise: bool = False, fold: bool = True
+    page: Page,
+    report: Report,
+    shown: list[Finding],
+    *,
+    concise: bool = False,
+    fold: bool = True,
+    folder: str = "",
 ) -> None:
-    """`shown` is the part of the report's findings that the reader asked for."""
+    """`shown` is the part of the report's findings that the reader asked for. A `folder` is named."""
     if concise:
         for finding in shown:
             page.print(headline(finding))
@@ -30,6 +36,8 @@ def print_report(
         for finding in shown:
             print_finding(page, finding)
     _print_warnings(page, report, fold)
+    if folder:
+        page.paragraph(f"The workspace is {printable_line(folder)}.")
     _print_summary(page, report, shown)
     print_decided(page, report, [] if concise else shown)
 
@@ -40,21 +48,26 @@ def _print_warnings(page: Page, report: Report, fold: bool) -> None:
     if unlisted := len(report.problems) - len(problems):
         warnings.append(f"{counted(unlisted, 'more problem')} with files; --format json lists them all.")
     if report.weak_dates:
-        warnings.append(f"dates are weak: {report.weak_dates}")
+        warnings.append(report.weak_dates)
     for warning in warnings:
         page.paragraph(Text.assemble(("warning", "bold yellow"), ": ", printable_line(warning)))
     if warnings:
         page.print()
 
 
-def _print_summary(page: Page, report: Report, shown: list[Finding]) -> None:
+def what_was_checked(report: Report) -> str:
     entries, files = counted(len(report.entries), "entry", "entries"), counted(len(report.documents), "file")
     sources = counted(report.sources, "diary or note", "diaries and notes")
     said = report.transcripts
     if said.turns:
         turns = f"{counted(said.turns, 'turn')} in {counted(said.sessions, 'conversation')}"
         sources = f"{sources} and {turns}" if report.sources else turns
-    page.paragraph(f"Checked {entries} in {files} against {sources}, as of {report.as_of}.")
+    return f"Checked {entries} in {files} against {sources}, as of {report.as_of}."
+
+
+def _print_summary(page: Page, report: Report, shown: list[Finding]) -> None:
+    page.paragraph(what_was_checked(report))
+    said = report.transcripts
     if said.unknown or said.torn:
         page.paragraph(f"Transcript records skipped: {said.unknown:,} unknown, {said.torn:,} torn.")
     if not report.sources and not said.turns:

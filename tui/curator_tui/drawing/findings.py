@@ -8,7 +8,8 @@ from textual.content import Content
 from curator import Assessment, Citation, Finding, Report
 from curator.api.reading import Surroundings
 from curator.api.review import Result
-from curator.cli.views.page import counted, place
+from curator.cli.views.page import counted, place, short_place
+from curator.cli.views.report import what_was_checked
 from curator.text.plain import shorten
 from curator_tui.drawing.diffs import add_change
 from curator_tui.drawing.entries import add_evidence, add_scores, add_timeline, add_verdict
@@ -40,7 +41,7 @@ def badge(finding: Finding, width: int = 0) -> Content:
 
 
 def queue_row(finding: Finding, *, one_line: bool) -> Content:
-    where, body = place(finding.file, finding.lines[0]), shorten(finding.entry.body, 200)
+    where, body = short_place(finding.file, finding.lines[0]), shorten(finding.entry.body, 200)
     if one_line:
         short = literal(where.rpartition("/")[2], MUTED)
         short = short.pad_right(max(0, _PLACE_CELLS - short.cell_length))
@@ -92,7 +93,7 @@ def finding_sheet(
 
 
 def finding_title(finding: Finding) -> Content:
-    where = literal(place(finding.file, finding.lines[0]), LINK)
+    where = literal(short_place(finding.file, finding.lines[0]), LINK)
     return where + literal(f" · {finding.check} · {finding.confidence} confidence", MUTED)
 
 
@@ -121,9 +122,7 @@ def empty_sheet(report: Report, checks: list[str], *, filtered: int, doubtful: i
         sheet.add(literal(f"Press Escape to see the {counted(filtered, 'other')}.", MUTED))
     else:
         sheet.add(literal("✓ Nothing to review.", f"bold {GOOD}"))
-    entries, files = counted(len(report.entries), "entry", "entries"), counted(len(report.documents), "file")
-    sources = counted(report.sources, "diary or note", "diaries and notes")
-    sheet.add().add(literal(f"Checked {entries} in {files} against {sources}, as of {report.as_of}."))
+    sheet.add().add(literal(what_was_checked(report)))
     sheet.add(literal(f"Looked for: {', '.join(checks)}.", MUTED))
     if aside := Counter(each.why for each in report.set_aside):
         tally = ", ".join(f"{number:,} {why}" for why, number in aside.items())
@@ -131,10 +130,10 @@ def empty_sheet(report: Report, checks: list[str], *, filtered: int, doubtful: i
     if doubtful:
         sheet.add().add(literal(f"{counted(doubtful, 'finding')} of low confidence hidden: press l."))
     warnings = [f"{problem.file}: {problem.message}" for problem in report.problems[:MOST_PROBLEMS]]
-    if not report.sources:
+    if not report.sources and not report.transcripts.turns:
         warnings.append("With no diaries or notes, entries can be compared only with each other.")
     if report.weak_dates:
-        warnings.append(f"Dates are weak: {report.weak_dates}")
+        warnings.append(report.weak_dates)
     if warnings:
         sheet.heading("Limits")
     for warning in warnings:
