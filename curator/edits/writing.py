@@ -38,8 +38,13 @@ def read_current(path: Path) -> bytes | None:
 
 @contextmanager
 def host_locks(workspace: Workspace, names: Iterable[str]) -> Iterator[None]:
-    """Hermes locks `<file>.lock`, which it creates with its first write."""
+    """Hermes locks `<file>.lock`. Its first write may come during ours, so a missing one is created."""
     files = [file for file in map(workspace.file, names) if file and file.syntax == "records"]
+    for file in files:
+        # Exclusive creation follows no link. A folder that refuses it refuses the edit too.
+        if workspace.holds((lock := workspace.root / f"{file.name}.lock").parent):
+            with suppress(OSError):
+                lock.touch(exist_ok=False)
     paths = {path for file in files for path in (file.path, workspace.root / file.name)}
     locks = {Path(f"{path}.lock").resolve() for path in paths if is_file(Path(f"{path}.lock"))}
     with ExitStack() as stack:
