@@ -5,7 +5,7 @@ import click
 
 import curator
 from curator.cli.acting import dry_run_option, finish, write_anyway_option
-from curator.cli.options import report_options, transcripts_option
+from curator.cli.options import complete_check, report_options, transcripts_option
 from curator.errors import CuratorError
 
 
@@ -16,7 +16,14 @@ from curator.errors import CuratorError
 @click.option(
     "--all", "everything", is_flag=True, help="Every fix of high or medium confidence, but no proposal."
 )
-@click.option("--check", "checks", multiple=True, metavar="NAME", help="Every such fix of this check.")
+@click.option(
+    "--check",
+    "checks",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=complete_check,
+    help="Every such fix of this check.",
+)
 @click.option(
     "--text", help="Your own text for the entry, with its list marker. Empty, it archives the entry."
 )

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import click
 
+from curator.cli.places import from_home
 from curator.installing.targets import SCHEDULE, TARGETS, installer, plan_install
 
 target_argument = click.argument("target", metavar="TARGET", type=click.Choice(list(TARGETS)))
@@ -35,10 +36,14 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
     from curator.installing.changes import make
     from curator.workspace import find_workspace
 
-    changes = plan_install(target, find_workspace(workspace.expanduser()).root if workspace else None)
+    is_bound = workspace or target == SCHEDULE
+    root = find_workspace(workspace and workspace.expanduser()).root if is_bound else None
+    changes = plan_install(target, root)
     page = Page()
     show_changes(page, changes)
-    what = "the schedule" if target == SCHEDULE else f"for {target}"
+    if target != SCHEDULE and not (home := installer(target).settings_path().parent).exists():
+        page.paragraph(f"There is no {from_home(home)} yet. Is this the host that you use?")
+    what = f"the schedule for {from_home(root)}" if root and target == SCHEDULE else f"for {target}"
     if not changes:
         page.paragraph(f"Already installed {what}.")
     elif dry_run:

@@ -6,6 +6,7 @@ import click
 import curator
 from curator.cli.acting import finish
 from curator.cli.options import report_options, transcripts_option
+from curator.cli.places import full_place
 
 
 @click.command("pin")
@@ -33,9 +34,6 @@ def command(
     """
     from curator.api import review
 
-    finish(
-        (review.unpin if remove else review.pin)(
-            curator.scan(workspace, as_of=as_of, transcripts=transcripts), entries
-        ),
-        as_json,
-    )
+    report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
+    chosen = [full_place(report.workspace, each) for each in entries]
+    finish((review.unpin if remove else review.pin)(report, chosen), as_json)

@@ -7,6 +7,7 @@ import click
 
 import curator
 from curator.cli.options import complete_check, print_json, report_options, transcripts_option
+from curator.cli.places import found_elsewhere
 
 
 @click.command("scan")
@@ -65,6 +66,7 @@ def command(
         from curator.cli.views.page import Page
         from curator.cli.views.report import print_report
 
-        print_report(Page(), report, shown, concise=concise, fold=not wanted)
+        folder = found_elsewhere(report.workspace.root, workspace)
+        print_report(Page(), report, shown, concise=concise, fold=not wanted, folder=folder)
     if strict and shown:
         sys.exit(1)

@@ -1,4 +1,3 @@
-import re
 from datetime import date
 from pathlib import Path
 
@@ -6,14 +5,12 @@ import click
 
 import curator
 from curator.cli.options import print_json, report_options, transcripts_option
+from curator.cli.places import PLACE, full_name
 from curator.errors import CuratorError
-
-# The colon that follows a place in the report may come along when it is copied.
-_PLACE = re.compile(r"(?P<file>.+):(?P<line>[1-9][0-9]{0,8})(?:-[0-9]{1,9})?:?", re.DOTALL)
 
 
 @click.command("show")
-@click.argument("place", metavar="FILE:LINE")
+@click.argument("place", metavar="FILE:LINE|ID")
 @report_options
 @transcripts_option
 def command(
@@ -21,19 +18,26 @@ def command(
 ) -> None:
     """Show an entry's history, scores and evidence.
 
-    FILE is any memory file or diary, and LINE any line of the entry.
+    FILE is any memory file or diary, and LINE any line of the entry. The end of a memory file's path is
+    enough. ID is a finding's, from `curator scan`.
 
     \b
     Examples:
       curator show MEMORY.md:12
+      curator show 3fa81c07
       curator show memory/2026-03-12.md:4 --format json
     """
-    parts = _PLACE.fullmatch(place)
-    if not parts:
-        raise CuratorError(f"Expected a file and a line, such as MEMORY.md:12, and got {place!r}.")
-    assessment, findings = curator.show(
-        parts["file"], int(parts["line"]), workspace, as_of=as_of, transcripts=transcripts
-    )
+    from curator.api.audit import open_workspace
+
+    if parts := PLACE.fullmatch(place):
+        file, line = full_name(open_workspace(workspace), parts["file"]), int(parts["line"])
+    else:
+        report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
+        findings = [*report.findings, *(each.finding for each in report.set_aside)]
+        if not (found := next((each for each in findings if each.id == place), None)):
+            raise CuratorError(f"Expected a place such as MEMORY.md:12 or a finding's id, and got {place!r}.")
+        file, line = found.file, found.lines[0]
+    assessment, findings = curator.show(file, line, workspace, as_of=as_of, transcripts=transcripts)
     if as_json:
         from curator.api.schema import inspection_data
 

@@ -1,9 +1,14 @@
 from datetime import date
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from curator.cli.options import print_json, report_options
+from curator.cli.places import found_elsewhere
+
+if TYPE_CHECKING:
+    from curator.api.status import Status
 
 
 @click.command("status")
@@ -24,7 +29,21 @@ def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
     if as_json:
         print_json(status_data(found))
     else:
-        from curator.cli.views.page import Page
-        from curator.cli.views.runs import print_status
+        _print(found, workspace)
 
-        print_status(Page(), found)
+
+def _print(found: "Status", workspace: Path | None) -> None:
+    from curator.api import review
+    from curator.api.audit import open_workspace
+    from curator.cli.views.page import Page
+    from curator.cli.views.runs import print_status
+    from curator.hooks.pausing import is_paused
+
+    page = Page()
+    if folder := found_elsewhere(open_workspace(workspace).root, workspace):
+        page.field("workspace", folder)
+    print_status(page, found)
+    if not found.scan_error and review.handoff(workspace).request:
+        page.field("overlays", "Accepted fixes are not in the files yet; see `curator handoff`.")
+    if is_paused():
+        page.field("hooks", "paused; `curator resume` ends that")

@@ -28,7 +28,8 @@ def print_result(page: Page, result: Result, nothing: str) -> None:
         where = f"{place(outcome.file, outcome.line)}: " if outcome.file else ""
         status = "dry run" if result.dry_run and outcome.status != "refused" else outcome.status
         style = _STATUS_STYLES.get(outcome.status, "bold green")
-        rest = printable_line(f" {outcome.id} {where}{outcome.message}")
+        message = outcome.message.removeprefix("undid ") if status == "undone" else outcome.message
+        rest = printable_line(f" {outcome.id} {where}{message}")
         page.paragraph(Text.assemble((status, style), rest))
         if result.dry_run:
             _print_diffs(page, outcome.diffs)
@@ -79,7 +80,7 @@ def print_decided(page: Page, report: Report, shown: list[Finding]) -> None:
         places = ", ".join(place(entry.file, entry.first) for entry in entries if entry.id in report.pinned)
         page.paragraph(literal(f"Pinned: {places}.", "dim"))
     if shown:
-        advice = "Take a fix with `curator apply ID` (--dry-run shows it first), or `curator reject ID`."
+        advice = "Go through them with `curator review`, or use `curator apply ID` and `curator reject ID`."
         page.paragraph(literal(advice, "dim"))
 
 

@@ -34,13 +34,16 @@ def headline(finding: Finding) -> Text:
 
 def print_finding(page: Page, finding: Finding) -> None:
     fix = finding.fix
-    change = compare(finding.entry.text, fix.text) if fix and fix.text else None
+    change = compare(finding.entry.text, fix.text) if fix and fix.text and fix.action != "promote" else None
     page.paragraph(headline(finding))
     page.field("entry", change.before if change else excerpt(literal(finding.entry.text)))
     for cited in finding.evidence[:MOST_QUOTES]:
         if (cited.file, cited.lines[0]) != (finding.file, finding.lines[0]):
             page.citation("see", cited)
-    if fix and change and fix.text != finding.entry.text:
+    if fix and fix.action == "promote":
+        page.field("fix", f"promote: add this to {printable_line(fix.target)}")
+        page.field("", excerpt(literal(fix.text)))
+    elif fix and change and fix.text != finding.entry.text:
         page.field("fix", f"{fix.action}: {change.summary}" if change.summary else f"{fix.action}:")
         page.field("", change.after)
     elif fix:
