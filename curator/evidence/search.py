@@ -10,6 +10,7 @@ from curator.evidence.passage import Passage
 
 _CONTEXT_WEIGHT = 0.4
 _FEWEST_CANDIDATES = 150
+_MOST_HOLDERS = 1000
 _TYPICAL_TERMS = 16
 _LENGTH_PENALTY = 0.12
 
@@ -32,7 +33,7 @@ def search_terms(index: Index, wanted: Iterable[str], limit: int, around: Iterab
     for term in own:
         if len(candidates) >= _FEWEST_CANDIDATES and not index.is_distinctive(term):
             break
-        candidates |= index.postings(term)
+        candidates |= index.postings(term) if index.is_distinctive(term) else _some_holders(index, term, own)
     scores: dict[int, float] = defaultdict(float)
     for term, weight in sorted(weights.items()):
         holders = candidates & index.postings(term)
@@ -46,6 +47,17 @@ def search_terms(index: Index, wanted: Iterable[str], limit: int, around: Iterab
         for key, p in zip(best, index.passages(best), strict=True)
     ]
     return sorted(hits, key=lambda hit: (-hit.score, hit.passage.order))[:limit]
+
+
+def _some_holders(index: Index, term: str, others: list[str]) -> frozenset[int]:
+    """Of a great many, the last indexed that hold the other terms too: scoring all would be quadratic."""
+    holders = index.postings(term)
+    for other in others:
+        if len(holders) <= _MOST_HOLDERS:
+            return holders
+        if len(both := holders & index.postings(other)) >= _FEWEST_CANDIDATES:
+            holders = both
+    return frozenset(sorted(holders)[-_MOST_HOLDERS:])
 
 
 def _length_factor(passage: Passage) -> float:
