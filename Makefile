@@ -3,7 +3,7 @@ HOSTS ?= .hosts
 BIN := .venv/bin
 READY := .venv/.installed
 
-.PHONY: demo test test-hosts lint docs screenshot
+.PHONY: demo test test-hosts lint bench docs screenshot
 
 demo: $(READY)
 	@$(BIN)/curator demo
@@ -20,6 +20,14 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Every figure is printed, even where an earlier one misses its target.
+bench: $(READY)
+	@status=0; \
+	$(BIN)/python benchmarks/scan.py $(WORKSPACES) || status=1; \
+	$(BIN)/python benchmarks/hooks.py $(WORKSPACES) || status=1; \
+	$(BIN)/python benchmarks/scaling.py || status=1; \
+	exit $$status
 
 docs: $(READY)
 	$(BIN)/python docs/generate.py

@@ -1,7 +1,8 @@
-"""Time the warm hooks against `python -c pass`. Usage: python benchmarks/hooks.py WORKSPACE
+"""Time the warm hooks against `python -c pass`. Usage: python benchmarks/hooks.py [WORKSPACE...]
 
-It works on a copy, in a scratch home. Each figure is the least of several interleaved runs, which is what
-a busy machine disturbs least. It exits with 1 if a hook is over its target.
+It works on a copy or an invented workspace, in a scratch home.
+Each figure is the least of several interleaved runs, which is what a busy machine disturbs least.
+It exits with 1 if a hook is over its target.
 """
 
 import argparse
@@ -15,6 +16,8 @@ import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
+
+from synthetic import USUAL_SIZE, build
 
 TARGETS = {"start": 5, "recall": 8}
 UNRELATED = "Write me a limerick about a heron, and keep it short."
@@ -91,7 +94,7 @@ def measure(root: Path, runs: int) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("workspace", type=Path)
+    parser.add_argument("workspaces", type=Path, nargs="*")
     parser.add_argument("--runs", type=int, default=15)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
@@ -101,8 +104,14 @@ def main() -> None:
                 del os.environ[name]
         # An installed package has its bytecode, so the first run may leave it.
         os.environ.update(HOME=str(scratch / "home"), PYTHONPYCACHEPREFIX=str(scratch / "bytecode"))
-        root = shutil.copytree(options.workspace, scratch / "workspace", symlinks=True)
-        sys.exit(not measure(root, options.runs))
+        roots = [
+            shutil.copytree(workspace, scratch / f"workspace-{at}", symlinks=True)
+            for at, workspace in enumerate(options.workspaces)
+        ]
+        results = [
+            measure(root, options.runs) for root in roots or [build(scratch / "workspace", USUAL_SIZE)]
+        ]
+        sys.exit(not all(results))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Time a first scan and a rescan against the floor: markdown-it-py block-parsing every Markdown file.
 
-python benchmarks/scan.py WORKSPACE...
+python benchmarks/scan.py [WORKSPACE...]
+
+Without a workspace it invents one.
 """
 
 import os
@@ -10,6 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import NamedTuple
+
+from synthetic import USUAL_SIZE, build
 
 RUNS = 3
 FLOOR = """
@@ -27,12 +31,12 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost_of(command: list[str], home: Path) -> Cost:
+def cost_of(command: list[str], home: Path, worst_status: int = 0) -> Cost:
     """Processor time, with that of git, so that other work on the machine matters little."""
     environment = {"PATH": os.environ["PATH"], "HOME": str(home)}
-    child = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    child = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
-    if status:
+    if not 0 <= os.waitstatus_to_exitcode(status) <= worst_status:
         sys.exit(f"{command[:4]} failed")
     kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
     return Cost(usage.ru_utime + usage.ru_stime, kilobytes / 1024)
@@ -61,7 +65,11 @@ def measure(root: Path, scratch: Path) -> str:
 
 
 if __name__ == "__main__":
-    for workspace in map(Path, sys.argv[1:]):
+    for workspace in list(map(Path, sys.argv[1:])) or [None]:
         with tempfile.TemporaryDirectory() as folder:
-            copy = shutil.copytree(workspace, Path(folder, "copy"), symlinks=True)
-            print(f"{workspace.name}: {measure(copy, Path(folder))}", flush=True)
+            copy = Path(folder, "copy")
+            if workspace:
+                shutil.copytree(workspace, copy, symlinks=True)
+            else:
+                build(copy, USUAL_SIZE)
+            print(f"{workspace.name if workspace else 'invented'}: {measure(copy, Path(folder))}", flush=True)

@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import timedelta
+from functools import cache, partial
 
 from curator.checks._lookalikes import names_subject
 from curator.checks._rewording import fix_for
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding, cite_claim
-from curator.claims.claim import Claim, Confidence
+from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import read
 from curator.claims.corvin import find_contradiction
-from curator.claims.subjects import known_terms
+from curator.claims.subjects import known_terms, telling_terms
 from curator.evidence.index import Index
 from curator.evidence.passage import Passage
+from curator.evidence.record import Postings, Watch
 from curator.text.terms import terms
 
 _TEMPLATE_ROLES = ("instructions",)
@@ -24,13 +26,13 @@ class _Entries:
 
     def __init__(self, claims: list[Claim], index: Index) -> None:
         self.rarity, self.is_distinctive = index.rarity, index.is_distinctive
-        self.by_place = {(claim.entry.file, claim.entry.first): claim for claim in claims}
         self._claims, self._passages = claims, [_as_passage(claim) for claim in claims]
         found: dict[tuple[str, str], set[int]] = defaultdict(set)
         for key, passage in enumerate(self._passages):
             for column, held in (("body", passage.terms), ("context", passage.context_terms)):
                 for term in held:
                     found[term, column].add(key)
+                    found[term, "either"].add(key)
         self._postings = {key: frozenset(holders) for key, holders in found.items()}
         self._day_numbers = {key: claim.written.toordinal() for key, claim in enumerate(claims)}
         self._claim = claims[0]
@@ -41,6 +43,12 @@ class _Entries:
 
     def postings(self, term: str, column: str = "body") -> frozenset[int]:
         return self._postings.get((term, column), frozenset())
+
+    def holding_any(self, terms: frozenset[str]) -> frozenset[int]:
+        return frozenset().union(*map(self.postings, terms))
+
+    def watching(self, watch: Watch) -> Postings:
+        return self.postings
 
     def day_numbers(self) -> Mapping[int, int]:
         return self._day_numbers
@@ -87,12 +95,19 @@ def _run(audit: Audit) -> Iterator[Finding]:
     ]
     if not claims:
         return
-    entries = _Entries(claims, audit.index)
-    for claim in claims:
-        found = find_contradiction(claim, entries.rivals_of(claim))
+    entries = cache(lambda: _Entries(claims, audit.index))
+    by_place = {(claim.entry.file, claim.entry.first): claim for claim in claims}
+
+    def contradiction(claim: Claim) -> Contradiction | None:
+        return find_contradiction(claim, entries().rivals_of(claim))
+
+    for at, claim in enumerate(claims):
+        found = audit.remembered(
+            f"conflict {at}", partial(contradiction, claim), partial(telling_terms, claim)
+        )
         if found is None or found.how == "garbled":
             continue
-        rival = entries.by_place[found.citation.file, found.citation.lines[0]]
+        rival = by_place[found.citation.file, found.citation.lines[0]]
         place = f"line {rival.entry.first}"
         if rival.entry.file != claim.entry.file:
             place = f"{rival.entry.file}:{rival.entry.first}"

@@ -1,6 +1,7 @@
 """Entries that add nothing to another entry."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from curator.checks._copies import Copy, find_copies
 from curator.checks.check import Audit, Check, Example
@@ -9,11 +10,20 @@ from curator.checks.finding import Finding, Fix, cite_claim
 
 def _run(audit: Audit) -> Iterator[Finding]:
     loaded = {file.name for file in audit.workspace.static if file.loaded}
-    for copy in find_copies(audit.claims, loaded):
+    for copy in _copies(audit, loaded):
         fix = Fix("merge", "", target=copy.kept.entry.id) if copy.is_lossless else None
         yield Finding(
             "duplicate", copy.claim.entry, copy.confidence, _message(copy), (cite_claim(copy.kept),), fix
         )
+
+
+def _copies(audit: Audit, loaded: set[str]) -> Iterator[Copy]:
+    def by_position() -> list[tuple[int, int, Any]]:
+        at = {claim: position for position, claim in enumerate(audit.claims)}
+        return [(at[copy.claim], at[copy.kept], copy[2:]) for copy in find_copies(audit.claims, loaded)]
+
+    for claim, kept, rest in audit.remembered(f"duplicate {sorted(loaded)}", by_position):
+        yield Copy(audit.claims[claim], audit.claims[kept], *rest)
 
 
 def _message(copy: Copy) -> str:

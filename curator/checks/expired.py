@@ -14,7 +14,7 @@ def _run(audit: Audit) -> Iterator[Finding]:
     for claim in audit.claims + audit.headings:
         if claim.entry.form == "code" or claim.entry.text.lstrip().startswith(">"):
             continue
-        lapses = list(find_lapses(claim, audit.today, audit.verdicts.get(claim)))
+        lapses = _lapses(audit, claim)
         if _gives_orders(claim):
             # "Today" in an instruction is the day on which it is read. Only a named deadline can pass.
             lapses = [lapse for lapse in lapses if lapse.confidence == "high" and not lapse.words]
@@ -22,6 +22,12 @@ def _run(audit: Audit) -> Iterator[Finding]:
             worst = min(lapses, key=lambda lapse: get_args(Confidence).index(lapse.confidence))
             fix = _fix(claim.entry, worst, lapses)
             yield Finding("expired", claim.entry, worst.confidence, worst.message, fix=fix)
+
+
+def _lapses(audit: Audit, claim: Claim) -> list[Lapse]:
+    verdict = audit.verdicts.get(claim)
+    grounds = claim.entry.id, claim.entry.first, audit.today, verdict and (verdict.name, verdict.confirmed)
+    return audit.remembered(f"expired {grounds}", lambda: list(find_lapses(claim, audit.today, verdict)))
 
 
 def _gives_orders(claim: Claim) -> bool:

@@ -26,6 +26,8 @@ class Claim:
     """The day that the entry, its parent or its heading says it is about."""
     cues: frozenset[str]
     """The kinds of cue word in its body."""
+    drifting: str = ""
+    """Its first value that is no date."""
 
 
 @dataclass(frozen=True, slots=True)

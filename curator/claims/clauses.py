@@ -10,7 +10,9 @@ from curator.claims.values import Value, find_values
 from curator.text.cues import Cue, find_cues
 from curator.text.terms import WORD, is_unspaced, word_terms
 
-_CLAUSE_END = re.compile(r"[.!?](?= +[^a-zа-я]|$)|[;；。！？]|[,，] ?(?=but |但|不过|но )")
+_CLAUSE_END = re.compile(
+    r"[.!?;；。！？,，](?:(?<=[.!?])(?= +[^a-zа-я]|$)|(?<=[;；。！？])|(?<=[,，]) ?(?=but |但|不过|но ))"
+)
 _PAUSE = re.compile(r"[,，、|()（）\[\]]|: |：| [—–+/-] |—")
 _LABEL_END = re.compile(r":(?: |$)|：| [—–|-] |——")
 _LONGEST_LABEL = 70
@@ -129,13 +131,12 @@ def read(text: str) -> Reading:
     for value in values:
         clauses[bisect_right(starts, value.start) - 1].values.append(value)
     for cue in cues:
-        clause = clauses[bisect_right(starts, cue.start) - 1]
-        clause.cues.append(cue)
-        clause.kinds |= cue.kinds
+        clauses[bisect_right(starts, cue.start) - 1].cues.append(cue)
+    for clause in clauses:
+        clause.kinds = clause.kinds.union(*[cue.kinds for cue in clause.cues])
     label = _LABEL_END.search(text, 0, min(_LONGEST_LABEL, clauses[0].end))
-    pauses = [
-        m.start() for m in _PAUSE.finditer(text) if not any(v.start < m.start() < v.end for v in values)
-    ]
+    inside = {at for value in values for at in range(value.start + 1, value.end)}
+    pauses = [at for at in map(re.Match.start, _PAUSE.finditer(text)) if at not in inside]
     kinds = frozenset().union(*(clause.kinds for clause in clauses))
     return Reading(text, clauses, words, values, kinds, label.start() if label else 0, pauses, bridges)
 
@@ -151,13 +152,13 @@ def _content_words(text: str, cues: list[Cue], values: list[Value]) -> tuple[lis
     edges = {edge for cue in cues if cue.end - cue.start == 2 for edge in (cue.start, cue.end)}
     nothing: frozenset[str] = frozenset()
     words: list[Word] = []
-    content, resume = "".join(characters), 0
+    content, resume, has_handles = "".join(characters), 0, "/" in text or "@" in text
     for match in WORD.finditer(content):
         word, (start, end) = match[0], match.span()
         if start < resume:
             continue
         found, kinds = word_terms(word), kinds_at.get(start, nothing)
-        if is_unspaced(word):
+        if not word.isascii() and is_unspaced(word):
             for at, pair in enumerate(found, start):
                 group = bridges if at + 1 in edges and len(found) > 1 else words
                 group.append(Word(pair, (pair,), pair, at, at + len(pair), False, kinds_at.get(at, nothing)))
@@ -175,11 +176,18 @@ def _content_words(text: str, cues: list[Cue], values: list[Value]) -> tuple[lis
                 )
             )
         elif found:
-            opens = not text[max(0, start - 3) : start].strip(" -—|:.(\"'✅⚠❌⏳]")
-            opens = opens or text[start - 2 : start] in (". ", ": ", "| ", "— ")
-            is_name = bool(_NAME_SHAPE.search(word)) or (word[0].isupper() and not opens)
-            if text[max(0, start - 2) : start].lstrip() in ("/", "@"):
+            is_name = _has_name_shape(word) or (word[0].isupper() and not _opens_sentence(text, start))
+            if has_handles and text[max(0, start - 2) : start].lstrip() in ("/", "@"):
                 # A command or a handle is a name, whatever word it spells.
                 is_name, kinds = True, nothing
             words.append(Word(found[0], found, word, start, end, is_name and "attribute" not in kinds, kinds))
     return words, bridges
+
+
+def _has_name_shape(word: str) -> bool:
+    return not (word.isalpha() and word.islower()) and bool(_NAME_SHAPE.search(word))
+
+
+def _opens_sentence(text: str, start: int) -> bool:
+    is_first = not text[max(0, start - 3) : start].strip(" -—|:.(\"'✅⚠❌⏳]")
+    return is_first or text[start - 2 : start] in (". ", ": ", "| ", "— ")

@@ -32,7 +32,8 @@ def read_claim(entry: Entry, role: str, lineage: Lineage, diary_day: date | None
     if dated and dated < written and not lineage.changes and (stamp or lineage.weak):
         written = dated
     kind = _kind(entry, reading, role, is_dated_line=own is not None and own <= lineage.written, near=written)
-    return Claim(entry, role, lineage, kind, written, dated, reading.kinds)
+    drifting = next((value.text for value in reading.values if value.kind != "date"), "")
+    return Claim(entry, role, lineage, kind, written, dated, reading.kinds, drifting)
 
 
 def _trailing_stamp(body: str) -> date | None:

@@ -1,6 +1,5 @@
 """What a claim is about, and the clauses of the record that are about the same."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -10,6 +9,7 @@ from typing import NamedTuple
 from curator.claims.claim import Claim
 from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.speakers import may_overtake, with_a_say
+from curator.evidence.naming import passages_naming
 from curator.evidence.passage import Citation, Passage
 from curator.evidence.record import Record
 from curator.text.cues import cue_terms, may_have_cue
@@ -18,7 +18,6 @@ from curator.text.terms import terms
 _NAME_WEIGHT = 2.0
 _ATTRIBUTE_WEIGHT = 0.3
 _IN_CONTEXT, _IN_PASSAGE = 0.85, 0.7
-_MOST_CANDIDATES = 120
 _LONGEST_TITLE = 90
 _VAGUE = frozenset(
     ["attribute", "kind", "general", "status", "habit", "snapshot", "lesson", "decision", "rule"]
@@ -133,32 +132,9 @@ class Subject:
                     yield statement, share
 
     def _candidates(self, record: Record, least: float, cued: frozenset[str], since: date) -> list[Passage]:
-        total = sum(self.weights)
-        scores: dict[int, float] = defaultdict(float)
-        unseen = total
-        for weight, word in sorted(zip(self.weights, self.words, strict=True), reverse=True):
-            holders = _holders(word, record)
-            # Once the words left could not reach the share alone, they add no new candidate.
-            for key in holders if unseen >= least * total else holders & scores.keys():
-                scores[key] += weight
-            unseen -= weight
-        enough = [key for key, score in scores.items() if score >= least * total]
-        if len(enough) <= _MOST_CANDIDATES:
-            return record.passages(enough)
-        # Of a much discussed subject: the latest passages that name it best, and the latest with a cue.
-        days, first_day = record.day_numbers(), since.toordinal()
-        ranked = [
-            key
-            for *_, key in sorted(
-                ((scores[k], days[k], k) for k in enough if days[k] >= first_day), reverse=True
-            )
-        ]
-        eligible = set(ranked)
-        chosen = dict.fromkeys(ranked[: _MOST_CANDIDATES // (2 if cued else 1)])
-        with_cue = set().union(*(record.postings(term) & eligible for term in cue_terms(cued)))
-        return record.passages(
-            chosen | dict.fromkeys([key for key in ranked if key in with_cue][:_MOST_CANDIDATES])
-        )
+        words = sorted(zip(self.weights, map(_index_terms, self.words), strict=True), reverse=True)
+        needed = least * sum(self.weights)
+        return record.passages(passages_naming(record, words, needed, cue_terms(cued), since))
 
 
 def weight_of(word: Word, record: Record) -> float:
@@ -186,6 +162,15 @@ def known_terms(claim: Claim) -> frozenset[str]:
     """Of the entry, its headings, its parents and its columns."""
     parts = (claim.entry.body, *claim.entry.context, *claim.entry.columns)
     return frozenset().union(*(span_terms(part, 0, len(part)) for part in parts))
+
+
+def telling_terms(claim: Claim) -> set[str]:
+    """Those whose rarity bears on a check of the claim."""
+    body = read(claim.entry.body)
+    above = [word for title in claim.entry.context for word in read(title).words if not is_vague(word)]
+    values = " ".join(value.text for value in body.values if value.kind != "date")
+    words = body.words + body.bridges + above
+    return {term for word in words for term in word.terms}.union(terms(values)) or set(terms(body.text))
 
 
 def kinds_above(context: tuple[str, ...]) -> frozenset[str]:
@@ -231,10 +216,8 @@ def _spellings(word: Word) -> tuple[tuple[str, ...], ...]:
     return ((word.key,),)
 
 
-def _holders(word: Word, record: Record) -> frozenset[int]:
-    spelling = word.terms[1:] if " " in word.key else _spellings(word)[0]
-    found = [record.postings(term) | record.postings(term, "context") for term in spelling]
-    return found[0].intersection(*found[1:]) if found else frozenset()
+def _index_terms(word: Word) -> tuple[str, ...]:
+    return word.terms[1:] if " " in word.key else _spellings(word)[0]
 
 
 def _has_sibling(word: Word, others: Iterable[Word]) -> bool:

@@ -42,7 +42,12 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
         return found / (weight + sum(map(record.rarity, values)) or 1)
 
     shares = {p: (share(p.terms) + share(p.terms | p.context_terms)) / 2 for p in passages}
-    agreeing = [p for p in passages if shares[p] >= _MENTIONS / 2 and _agrees(claim, reading, p)]
+    agreeing: list[Passage] = []
+    for passage in passages:
+        # Past the best three, only a restatement matters, and reading is slow.
+        least = _MENTIONS / 2 if len(agreeing) < 3 else _RESTATES
+        if shares[passage] >= least and _agrees(claim, reading, passage):
+            agreeing.append(passage)
     top = agreeing[:3]
     together = share(frozenset().union(*(p.terms | p.context_terms for p in top)))
     best = max((shares[p] for p in top), default=0)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from curator.text.cues import Cue, cue_table, find_cues
 from curator.text.dates import find_dates
-from curator.text.terms import UNSPACED
+from curator.text.terms import UNSPACED, ScriptPattern
 
 _AMOUNT = r"\d{1,3}(?:,\d{3}){1,5}(?:\.\d{1,4})?|\d{1,15}(?:\.\d{1,8})?"
 _LATIN = rf"[^\W{UNSPACED}]"
-_VALUE = re.compile(
+_VALUE_SOURCE = (
     r"(?P<url>https?://[^\s)>\]，。；）|]{1,300}(?<![.,;:]))"
     r"|(?<![\d.])(?P<ip>\d{1,3}(?:\.\d{1,3}){3})(?!\.?\d)"
     r"|(?:(?<=\.\d:)|(?<=\.\d\d:)|(?<=\.\d{3}:)|(?<=localhost:))(?P<ip_port>\d{4,5})(?!\d)"
@@ -25,6 +25,9 @@ _VALUE = re.compile(
     r")"
     r"|(?<=:)(?<!\d\d:)(?P<port>\d{4,5})(?!\d)"
 )
+_VALUE = ScriptPattern(_VALUE_SOURCE)
+# Only a setting can begin with any letter. Without one, most places are ruled out at a glance.
+_VALUE_BUT_SETTING = ScriptPattern(rf"(?=[\d$€£¥₽hvV])(?:{_VALUE_SOURCE})")
 _NEXT_WORD = re.compile(rf" ?([A-Za-zА-Яа-яё]{{1,12}}|[{UNSPACED}]{{1,2}})")
 _BYTES = {"kb": 1e3, "kib": 1e3, "mb": 1e6, "mib": 1e6, "gb": 1e9, "gib": 1e9, "tb": 1e12, "tib": 1e12}
 _CURRENCIES = {
@@ -77,9 +80,11 @@ def find_values(text: str, cues: list[Cue] | None = None, near: date = date(2000
     found = list(_named_values(text, cues))
     if _DIGIT.search(text) or "=" in text or "://" in text:
         for day in find_dates(text, near):
-            found.append(Value("date", text[day.start : day.end], f"{day.day:%m-%d}", "", day.start, day.end))
+            found.append(
+                Value("date", text[day.start : day.end], day.day.isoformat()[5:], "", day.start, day.end)
+            )
         cue_before = {cue.end: cue for cue in cues}
-        for match in _VALUE.finditer(text):
+        for match in (_VALUE if "=" in text else _VALUE_BUT_SETTING).finditer(text):
             if value := _value(text, match, _kinds_before(text, match.start(), cue_before)):
                 found.append(value)
     values: list[Value] = []

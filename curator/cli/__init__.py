@@ -2,6 +2,8 @@
 
 import sys
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 
 def main() -> None:
     # Imported here, because a hook has no time for click, and must not exit with 2 at a wrong flag.
@@ -9,6 +11,12 @@ def main() -> None:
         from curator.hooks import running
 
         running.main(sys.argv[2:])
+    import atexit
+    import gc
+
     from curator.cli.group import curator
 
+    # Imports and scans make many objects that last, and the last collection would visit them all.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     curator(prog_name="curator")

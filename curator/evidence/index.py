@@ -4,12 +4,14 @@ import json
 import sqlite3
 from collections.abc import Iterable
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
 from curator.errors import Problem
 from curator.evidence.memos import Memos
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
+from curator.evidence.record import Postings, Watch
 from curator.workspace.dating import date_in_name
 from curator.workspace.entry import CredentialSite
 
@@ -38,9 +40,18 @@ class Index(IndexReader):
     def __init__(self, database: sqlite3.Connection, known_credentials: frozenset[str] = frozenset()) -> None:
         super().__init__(database)
         self.known_credentials = known_credentials
+        self._watches: list[Watch] = []
 
+    @cached_property
     def memos(self) -> Memos:
-        return Memos(self._database, self.size)
+        return Memos(self._database, self.size, self._watches)
+
+    def postings(self, term: str, column: str = "body") -> frozenset[int]:
+        return self.watching(Watch({term: 1}))(term, column)
+
+    def watching(self, watch: Watch) -> Postings:
+        self._watches.append(watch)
+        return self._holders
 
     def copies_of(self, texts: Iterable[str]) -> frozenset[str]:
         """The notes that largely repeat these texts word for word. A dated file is a record, and no copy."""

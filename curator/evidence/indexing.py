@@ -7,9 +7,9 @@ from datetime import date
 from itertools import count
 
 from curator.evidence.index import Index
-from curator.evidence.memos import forget_memos
+from curator.evidence.memos import MOST_CHANGES, forget_memos
 from curator.evidence.reader import FIELD_SEPARATOR, id_range
-from curator.evidence.rows import Row, replace_rows
+from curator.evidence.rows import Changes, Row, replace_rows
 from curator.evidence.transcripts import index_transcripts
 from curator.history import History
 from curator.system import file_stamp
@@ -49,13 +49,14 @@ def refresh_index(
         found = {name: text.credentials() for name, text in texts.items()}
         known = frozenset().union(*(values for _, values in found.values()))
         fresh = frozenset().union(*(found[name][1] for name in changed))
-        for name in _holding(database, fresh) & files.keys() - changed:
+        unmasked = _holding(database, fresh)
+        for name in unmasked & files.keys() - changed:
             changed.add(name)
             texts[name] = read_file(files[name])
             found[name] = texts[name].credentials()
-        touched: set[str] = set()
+        changes: Changes = []
         for name in stored.keys() - files.keys():
-            touched |= _forget(database, name)
+            changes += _forget(database, name)
         for done, name in enumerate(sorted(changed)):
             progress("Indexing the record", done, len(changed))
             file_id = _put_file(database, name, stamps[name], *found[name])
@@ -63,16 +64,21 @@ def refresh_index(
                 []
                 if name in static
                 else _rows(
-                    database, file_id, texts[name].document(known), history.file_days(files[name].path)[1]
+                    database,
+                    file_id,
+                    texts[name].document(known, bool(found[name][0])),
+                    history.file_days(files[name].path)[1],
                 )
             )
-            touched |= replace_rows(database, file_id, rows)
+            changes += replace_rows(database, file_id, rows)
+            # Past this many, it no longer matters which they are.
+            del changes[MOST_CHANGES + 1 :]
         is_redated = _date_files(database, workspace, history, changed - stored.keys())
         said = index_transcripts(database, workspace, known, progress)
-        if is_redated or said is None:
-            forget_memos(database, None)
-        elif touched or said:
-            forget_memos(database, touched | said)
+        if is_redated or unmasked or said is None:
+            forget_memos(database, [], None)
+        elif changes or said:
+            forget_memos(database, changes, said)
     return Index(database, known)
 
 
@@ -87,7 +93,7 @@ def _holding(database: sqlite3.Connection, values: frozenset[str]) -> set[str]:
     return {name for (name,) in database.execute(sql, (json.dumps(sorted(values)),))}
 
 
-def _forget(database: sqlite3.Connection, name: str) -> set[str]:
+def _forget(database: sqlite3.Connection, name: str) -> Changes:
     (file_id,) = database.execute("SELECT id FROM files WHERE session = '' AND name = ?", (name,)).fetchone()
     database.execute("DELETE FROM files WHERE id = ?", (file_id,))
     return replace_rows(database, file_id, [])

@@ -4,12 +4,17 @@ import json
 import math
 import os
 import sqlite3
+import sys
 from collections.abc import Iterable, Mapping
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from curator.evidence.passage import Passage
+
+if TYPE_CHECKING:
+    from curator.evidence.record import Postings, Watch
 
 # A row of `files` is a file of the workspace, or one session of a transcript.
 SCHEMA = """
@@ -26,7 +31,7 @@ CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
     context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER);
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
-CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, terms TEXT, size INTEGER, value BLOB);
+CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, grounds BLOB, size INTEGER, value BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
     body, context, detail=column, columnsize=0, tokenize="ascii tokenchars '-_./:,'''");
 """
@@ -40,7 +45,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-6.sqlite"
+    return cache_dir / "index-7.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:
@@ -53,6 +58,7 @@ class IndexReader:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._postings: dict[tuple[str, str], frozenset[int]] = {}
+        self._unions: dict[frozenset[str], frozenset[int]] = {}
         self._passages: dict[int, Passage] = {}
         self._left_out: frozenset[int] = frozenset()
         self._day_numbers: dict[int, int] = {}
@@ -61,13 +67,33 @@ class IndexReader:
         self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
 
     def postings(self, term: str, column: str = "body") -> frozenset[int]:
-        """The passages that hold the term, in their own text or in their `context`."""
-        if (term, column) not in self._postings:
-            query = '{} : "{}"'.format(column, term.replace('"', '""'))
-            sql = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
-            found = "[]" if " " in term else self._database.execute(sql, (query,)).fetchone()[0]
-            self._postings[term, column] = frozenset(json.loads(found)) - self._left_out
-        return self._postings[term, column]
+        """The passages that hold the term, in their own text, in their `context`, or in `either`."""
+        return self._holders(term, column)
+
+    def watching(self, watch: "Watch") -> "Postings":
+        return self._holders
+
+    def holding_any(self, terms: frozenset[str]) -> frozenset[int]:
+        if terms not in self._unions:
+            self._unions[terms] = self._matching(f"body : ({' OR '.join(map(_quoted, terms))})")
+        return self._unions[terms]
+
+    def _holders(self, term: str, column: str) -> frozenset[int]:
+        found = self._postings.get((term, column))
+        if found is None:
+            if column == "either":
+                own, around = self._holders(term, "body"), self._holders(term, "context")
+                found = own | around if around else own
+            else:
+                found = frozenset() if " " in term else self._matching(f"{column} : {_quoted(term)}")
+            self._postings[term, column] = found
+        return found
+
+    def _matching(self, query: str) -> frozenset[int]:
+        sql = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
+        found = set(json.loads(self._database.execute(sql, (query,)).fetchone()[0]))
+        # A copy takes half the room of a set that has grown.
+        return frozenset(found if self._left_out.isdisjoint(found) else found - self._left_out)
 
     def stamps(self) -> dict[str, str]:
         """Each file's `file_stamp` when it was indexed."""
@@ -103,14 +129,15 @@ class IndexReader:
         return self._day_numbers
 
     def is_distinctive(self, term: str) -> bool:
-        return len(self.postings(term)) <= self.distinctive_limit
+        return len(self._holders(term, "body")) <= self.distinctive_limit
 
     def rarity(self, term: str) -> float:
         """From near 0 for a term in every passage to 1 for a term in at most one."""
         if term not in self._rarities:
             # The padding keeps a word from looking common only because the record is short.
             size = self.size + 100
-            self._rarities[term] = math.log(size / max(1, len(self.postings(term)))) / math.log(size)
+            holders = len(self._holders(term, "body"))
+            self._rarities[term] = math.log(size / max(1, holders)) / math.log(size)
         return self._rarities[term]
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
@@ -135,8 +162,8 @@ class IndexReader:
                     _fields(columns),
                     date.fromordinal(day or file_day),
                     bool(day),
-                    frozenset(own.split()),
-                    frozenset(around.split()),
+                    frozenset(map(sys.intern, own.split())),
+                    _term_set(around),
                     speaker,
                     session,
                     (moment, key) if session else (0, 0),
@@ -144,5 +171,15 @@ class IndexReader:
         return [self._passages[each] for each in ids if each in self._passages]
 
 
+def _quoted(term: str) -> str:
+    return '"{}"'.format(term.replace('"', '""'))
+
+
+@lru_cache(maxsize=1 << 13)
+def _term_set(joined: str) -> frozenset[str]:
+    return frozenset(map(sys.intern, joined.split()))
+
+
+@lru_cache(maxsize=1 << 13)
 def _fields(joined: str) -> tuple[str, ...]:
     return tuple(joined.split(FIELD_SEPARATOR)) if joined else ()

@@ -23,14 +23,18 @@ class Row(NamedTuple):
     moment: int = 0
 
 
-def replace_rows(database: sqlite3.Connection, file_id: int, rows: Iterable[Row]) -> set[str]:
-    """Returns the terms of every passage that came, went or changed."""
+Changes = list[tuple[Row, int]]
+"""Each passage that came, with 1, or went, with -1."""
+
+
+def replace_rows(database: sqlite3.Connection, file_id: int, rows: Iterable[Row]) -> Changes:
     fresh = set(rows)
     stored = database.execute("SELECT * FROM passages WHERE id BETWEEN ? AND ?", id_range(file_id)).fetchall()
-    touched: set[str] = set()
-    for key, *_ in (row for row in stored if row not in fresh):
-        touched |= remove_rows(database, key, key)
-    return touched | add_rows(database, sorted(fresh.difference(stored)))
+    gone, new = [Row._make(row) for row in stored if row not in fresh], sorted(fresh.difference(stored))
+    for row in gone:
+        remove_rows(database, row.id, row.id)
+    add_rows(database, new)
+    return [(row, -1) for row in gone] + [(row, 1) for row in new]
 
 
 def remove_rows(database: sqlite3.Connection, low: int, high: int) -> set[str]:
@@ -49,12 +53,17 @@ def add_rows(database: sqlite3.Connection, rows: list[Row]) -> set[str]:
     touched: set[str] = set()
     term_rows = []
     for row in rows:
-        own, around = terms(row.text), _context_terms(row.context, row.columns)
+        own, around = terms_of(row)
         touched.update(own, around)
         term_rows.append((row.id, " ".join(own), " ".join(around)))
     database.executemany(f"INSERT INTO passages VALUES ({', '.join('?' * len(Row._fields))})", rows)
     database.executemany("INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)", term_rows)
     return touched
+
+
+def terms_of(row: Row) -> tuple[list[str], list[str]]:
+    """Of its own text, and of its context."""
+    return terms(row.text), _context_terms(row.context, row.columns)
 
 
 @lru_cache(maxsize=256)

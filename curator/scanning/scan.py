@@ -1,7 +1,9 @@
 """Read a workspace, check every entry against the record, score it, and run the checks."""
 
+import gc
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TypeVar
@@ -20,6 +22,7 @@ from curator.evidence.lookup import find_passages
 from curator.evidence.passage import Citation
 from curator.evidence.reader import SCHEMA, index_path
 from curator.history import History
+from curator.history.lineage import Lineage
 from curator.history.snapshots import Snapshots
 from curator.journal import Journal
 from curator.scanning.decided import with_decisions
@@ -36,10 +39,11 @@ from curator.scoring.staleness import staleness_of
 from curator.text.terms import terms
 from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.dating import date_in_name
-from curator.workspace.entry import Document
+from curator.workspace.entry import Document, Entry
 from curator.workspace.loading import load_document
 
 T = TypeVar("T")
+_Read = Callable[[Entry, str, Lineage, date | None], Claim]
 
 
 def scan(workspace: Workspace, today: date, progress: Progress | None = None) -> Report:
@@ -86,7 +90,7 @@ def _with_scanner(
 ) -> T:
     tell = progress or (lambda step, done, total: None)
     tell("Reading history", 0, 1)
-    with History.load(workspace.root, workspace.usual_cache_dir, today) as history:
+    with _without_collection(), History.load(workspace.root, workspace.usual_cache_dir, today) as history:
 
         def run(database: sqlite3.Connection) -> T:
             index = refresh_index(database, workspace, history, tell)
@@ -97,6 +101,18 @@ def _with_scanner(
             )
 
         return use_database(index_path(workspace.cache_dir), SCHEMA, run)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A scan makes millions of objects and hardly a cycle, so looking for cycles would only slow it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(slots=True)
@@ -124,7 +140,7 @@ class _Scanner:
         for done, (name, document) in enumerate(documents.items()):
             self.progress("Tracing entries", done, len(documents))
             if file := workspace.file(name):
-                claims += self.claims(file, document)
+                claims += self.claims(file, document, verdicts.read)
         assessed = {}
         for done, claim in enumerate(claims):
             self.progress("Checking entries", done, len(claims))
@@ -156,6 +172,7 @@ class _Scanner:
             self.history,
             self.index,
             [claim for claim in claims if claim.entry.file in static and claim.entry.form == "heading"],
+            mark=verdicts.mark_of(claim for claim in claims if claim.entry.file in static),
         )
         enabled = [check for name, check in CHECKS.items() if name not in workspace.settings.disabled_checks]
         findings = [finding for check in enabled for finding in check.run(audit)]
@@ -188,14 +205,13 @@ class _Scanner:
     def load(self, file: WorkspaceFile) -> Document:
         return load_document(file, self.index.known_credentials)
 
-    def claims(self, file: WorkspaceFile, document: Document) -> list[Claim]:
+    def claims(self, file: WorkspaceFile, document: Document, read: _Read = read_claim) -> list[Claim]:
         snapshots, known = Snapshots.of(self.journal, file.name), self.index.known_credentials
         lineages = self.history.lineages(file.path, document, file.syntax, known, snapshots)
         entries = document.entries + document.headings
         day = date_in_name(file.name) if file.role == "diary" else None
         return [
-            read_claim(entry, file.role, lineage, day)
-            for entry, lineage in zip(entries, lineages, strict=True)
+            read(entry, file.role, lineage, day) for entry, lineage in zip(entries, lineages, strict=True)
         ]
 
     def assess(self, claim: Claim, verdict: Verdict) -> Assessment:

@@ -1,45 +1,60 @@
-"""Corvin checks, repeated only where the entry or the record about it has changed."""
+"""Readings and Corvin checks, repeated only where the entry or the record about it has changed."""
 
 from collections.abc import Iterable
+from dataclasses import fields
+from datetime import date
 from pathlib import Path
+from typing import Any
 
-from curator import __version__, claims
+import curator
 from curator.claims.claim import Claim, Verdict
-from curator.claims.clauses import read
 from curator.claims.corvin import corvin_check
-from curator.claims.subjects import is_vague
+from curator.claims.reading import read_claim
+from curator.claims.subjects import telling_terms
 from curator.evidence.index import Index
+from curator.history.lineage import Lineage
 from curator.history.store import digest
 from curator.text.cues import language_files
-from curator.text.terms import terms
+from curator.workspace.entry import Entry
+
+_RULE_PACKAGES = ("claims", "checks", "evidence", "text")
+_READ_FIELDS = [field.name for field in fields(Claim) if field.name not in ("entry", "lineage")]
 
 
 class Verdicts:
     def __init__(self, index: Index, left_out: Iterable[str]) -> None:
-        self._index, self._memos = index, index.memos()
-        rules = (*language_files(), *sorted(Path(claims.__file__).parent.glob("*.py")))
+        self._index, self._memos = index, index.memos
+        package = Path(curator.__file__).parent
+        code = sorted(path for name in _RULE_PACKAGES for path in (package / name).glob("*.py"))
         self._rules = digest(
-            __version__,
-            [path.stat().st_mtime_ns for path in rules],
+            curator.__version__,
+            [path.stat().st_mtime_ns for path in (*language_files(), *code)],
             sorted(left_out),
             str(index.first_turn_day()),
         )
+        self._marks: dict[Claim, str] = {}
+
+    def read(self, entry: Entry, role: str, lineage: Lineage, diary_day: date | None) -> Claim:
+        def work() -> dict[str, Any]:
+            claim = read_claim(entry, role, lineage, diary_day)
+            return {name: getattr(claim, name) for name in _READ_FIELDS}
+
+        place = entry.file, entry.headings, entry.parents, entry.columns, entry.form, entry.end > entry.last
+        past = [(each.day.toordinal(), each.text, each.change) for each in lineage.revisions]
+        days = str(lineage.written), lineage.weak, str(diary_day)
+        mark = digest(self._rules, entry.text, entry.body, place, role, past, days)
+        claim = Claim(entry=entry, lineage=lineage, **self._memos.get(mark, work))
+        self._marks[claim] = mark
+        return claim
 
     def of(self, claim: Claim) -> Verdict:
-        entry = claim.entry
-        place = entry.file, entry.body, entry.context, entry.columns, entry.form, entry.end > entry.last
-        past = repr((claim.written, claim.lineage.written, claim.lineage.weak, claim.lineage.revisions))
-        key = digest(self._rules, place, claim.role, claim.kind, past)
-        return self._memos.get(key, lambda: corvin_check(claim, self._index), lambda: _telling_terms(claim))
+        """For a claim from `read`."""
+        key = f"{self._marks[claim]} {claim.written}"
+        return self._memos.get(key, lambda: corvin_check(claim, self._index), lambda: telling_terms(claim))
+
+    def mark_of(self, claims: Iterable[Claim]) -> str:
+        """Changes with any of these claims, or with the lines that they stand on."""
+        return digest([(self._marks[c], c.entry.first, c.entry.end, c.written.toordinal()) for c in claims])
 
     def save(self) -> None:
         self._memos.save()
-
-
-def _telling_terms(claim: Claim) -> set[str]:
-    """A passage with none of these cannot be about the claim."""
-    body = read(claim.entry.body)
-    above = [word for title in claim.entry.context for word in read(title).words if not is_vague(word)]
-    values = " ".join(value.text for value in body.values if value.kind != "date")
-    words = body.words + body.bridges + above
-    return {term for word in words for term in word.terms}.union(terms(values)) or set(terms(body.text))

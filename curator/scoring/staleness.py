@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from curator.claims.claim import Claim, Confidence, Kind, Verdict
-from curator.claims.clauses import read
 from curator.scoring.clock import Clock
 from curator.scoring.decay import faded
 from curator.scoring.score import Reason, Score
@@ -48,8 +47,8 @@ def _reasons(claim: Claim, verdict: Verdict, clock: Clock) -> Iterator[Reason]:
         yield Reason(f"not confirmed since {since}, {days} days of use ago", weight)
     if claim.kind == "rule":
         return
-    if drifting := [value for value in read(claim.entry.body).values if value.kind != "date"]:
-        yield Reason(f"it holds a value that can drift ({drifting[0].text})", 0.10)
+    if claim.drifting:
+        yield Reason(f"it holds a value that can drift ({claim.drifting})", 0.10)
     if claim.cues & {"open", "broken", "healthy", "now"}:
         yield Reason("it says how something stood when it was written", 0.10)
     if changes := claim.lineage.changes:

@@ -1,7 +1,6 @@
 """Cue words: phrases that signal a change, a plan, a denial and so on. They are data, one file a language."""
 
 import marshal
-import re
 import zlib
 from collections import defaultdict
 from contextlib import suppress
@@ -16,7 +15,7 @@ from curator.text.terms import UNSPACED, ScriptPattern, is_unspaced, terms
 # Identifiers are single tokens, so that `delete-old.sh` signals nothing.
 _TOKEN = ScriptPattern(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[-./'][^\W{UNSPACED}]+)*|\[[ x]\]|[-=]>|\S")
 _SHORTEST_PREFIX = 4
-_SPACED_WORD = rf"[^\W{UNSPACED}]+"
+_SPACED_WORD = ScriptPattern(rf"[^\W{UNSPACED}]+")
 
 
 class Cue(NamedTuple):
@@ -27,31 +26,40 @@ class Cue(NamedTuple):
 
 class _Vocabulary(NamedTuple):
     phrases: dict[tuple[str, ...], frozenset[str]]
-    longest: dict[str, int]
+    longest: dict[str, dict[str, int]]
+    """By a phrase's first token, and then by its second."""
     prefixes: dict[str, list[tuple[str, frozenset[str]]]]
     tables: dict[str, dict[str, int]]
 
 
 def find_cues(text: str) -> list[Cue]:
     """Left to right; where phrases overlap, the longest wins."""
-    vocabulary = _vocabulary()
+    phrases, longest, prefixes, _ = _vocabulary()
     lowered = text.lower()
-    matches = list(_TOKEN.finditer(lowered if len(lowered) == len(text) else text))
-    tokens = [match[0] for match in matches]
-    found, resume = [], 0
+    lowered = lowered if len(lowered) == len(text) else text
+    tokens = (*_TOKEN.findall(lowered), "")
+    found, resume, end = [], 0, 0
     for at, token in enumerate(tokens):
+        # Only white space stands between tokens.
+        start = lowered.find(token, end)
+        end = start + len(token)
         if at < resume:
             continue
-        for length in range(min(vocabulary.longest.get(token, 0), len(tokens) - at), 0, -1):
-            if kinds := vocabulary.phrases.get(tuple(tokens[at : at + length])):
-                resume = at + length
-                found.append(Cue(kinds, matches[at].start(), matches[resume - 1].end()))
-                break
-        else:
-            for prefix, kinds in vocabulary.prefixes.get(token[:_SHORTEST_PREFIX], ()):
-                if token.startswith(prefix) and token.isalpha():
-                    found.append(Cue(kinds, *matches[at].span()))
-                    break
+        kinds, stop = None, end
+        if token in longest:
+            length = min(longest[token].get(tokens[at + 1], 1), len(tokens) - at - 1)
+            while length and not (kinds := phrases.get(tokens[at : at + length])):
+                length -= 1
+            resume = at + length
+            if length > 1:
+                for following in tokens[at + 1 : resume]:
+                    stop = lowered.find(following, stop) + len(following)
+        if not kinds and token[:_SHORTEST_PREFIX] in prefixes and token.isalpha():
+            kinds = next(
+                (own for stem, own in prefixes[token[:_SHORTEST_PREFIX]] if token.startswith(stem)), None
+            )
+        if kinds:
+            found.append(Cue(kinds, start, stop))
     return found
 
 
@@ -61,11 +69,11 @@ def cue_kinds(text: str) -> frozenset[str]:
 
 def may_have_cue(text: str, kinds: frozenset[str]) -> bool:
     """Never wrongly False, and much quicker than finding the cues."""
-    words, others = _openings(kinds)
+    words, others, in_ascii = _openings(kinds)
     lowered = text.lower()
-    if not words.isdisjoint(re.findall(_SPACED_WORD, lowered)):
+    if not words.isdisjoint(_SPACED_WORD.findall(lowered)):
         return True
-    return any(other in lowered for other in others if other.isascii() or not lowered.isascii())
+    return any(map(lowered.__contains__, in_ascii if lowered.isascii() else others))
 
 
 @cache
@@ -78,16 +86,16 @@ def cue_terms(kinds: frozenset[str]) -> frozenset[str]:
 
 
 @cache
-def _openings(kinds: frozenset[str]) -> tuple[frozenset[str], list[str]]:
-    """The longest word of each phrase; and the characters, symbols and prefixes that are no whole word."""
+def _openings(kinds: frozenset[str]) -> tuple[frozenset[str], list[str], list[str]]:
+    """The longest word of each phrase; the symbols and prefixes that are no whole word; those in ASCII."""
     vocabulary, words, others = _vocabulary(), set(), []
     for tokens in (tokens for tokens, own in vocabulary.phrases.items() if own & kinds):
-        if found := re.findall(_SPACED_WORD, " ".join(tokens)):
+        if found := _SPACED_WORD.findall(" ".join(tokens)):
             words.add(max(found, key=len))
         else:
             others.append(max(tokens, key=len))
     others += [prefix for group in vocabulary.prefixes.values() for prefix, own in group if own & kinds]
-    return frozenset(words), sorted(set(others))
+    return frozenset(words), sorted(set(others)), sorted(filter(str.isascii, set(others)))
 
 
 def cue_table(name: str) -> dict[str, int]:
@@ -141,7 +149,9 @@ def _parse_vocabulary() -> _Vocabulary:
             vocabulary.prefixes[phrase[:_SHORTEST_PREFIX]].append((phrase[:-1], frozenset(kinds)))
         elif tokens := tuple(_TOKEN.findall(phrase)):
             vocabulary.phrases[tokens] = frozenset(kinds)
-            vocabulary.longest[tokens[0]] = max(len(tokens), vocabulary.longest.get(tokens[0], 0))
+            lengths = vocabulary.longest.setdefault(tokens[0], {})
+            for second in tokens[1:2]:
+                lengths[second] = max(len(tokens), lengths.get(second, 0))
     return vocabulary
 
 

@@ -8,16 +8,17 @@ from curator.text.cues import cue_table
 
 _YEAR = r"(?:19|20)\d\d"
 _ORDINAL = r"(?:st|nd|rd|th)?"
-_NAME = r"[^\W\d_]{3,9}"
+_NAME = r"[^\W\d_]{3,9}+"
 _NUMERIC = re.compile(
-    rf"(?<![\d.v])(?P<y1>{_YEAR})(?P<mark>[-/._‐‑–])(?P<m1>\d\d?)(?P=mark)(?P<d1>\d\d?)(?!\d|\.\d)"
+    rf"(?=\d)(?:(?<![\d.v])(?P<y1>{_YEAR})(?P<mark>[-/._‐‑–])(?P<m1>\d\d?)(?P=mark)(?P<d1>\d\d?)(?!\d|\.\d)"
     rf"|(?<!\d)(?:(?P<y2>{_YEAR}) ?[年년] ?)?(?P<m2>\d\d?) ?[月월] ?(?P<d2>\d\d?) ?[日号일]"
     rf"|(?<![\d.])(?P<d3>\d\d?)\.(?P<m3>\d\d)\.(?P<y3>{_YEAR})(?!\d)"
     rf"|(?<![^\W_])(?P<y4>20\d\d)(?P<m4>[01]\d)(?P<d4>[0-3]\d)(?![^\W_])"
-    r"|(?<![\w./:-])(?P<m5>0\d|1[0-2](?=-0))[-‑](?P<d5>[0-3]\d)(?![\d:%/-])"
+    r"|(?<![\w./:-])(?P<m5>0\d|1[0-2](?=-0))[-‑](?P<d5>[0-3]\d)(?![\d:%/-]))"
 )
-_DAY_FIRST = re.compile(rf"(?<![\w.:-])(\d\d?){_ORDINAL}(?: of)? ({_NAME})\b(?:\.?,? ({_YEAR})\b)?")
+_DAY_FIRST = re.compile(rf"(\d(?<![\w.:-].)\d?){_ORDINAL}(?: of)? ({_NAME})\b(?:\.?,? ({_YEAR})\b)?")
 _MONTH_FIRST = re.compile(rf"\b({_NAME})\.? (\d\d?){_ORDINAL}(?![\w:%]|[.,]\d)(?:,? ({_YEAR})\b)?")
+_MAYBE_NUMERIC = re.compile(r"\d(?:[-/._‐‑–]\d| ?[月월]|\d{7})")
 _DIGIT = re.compile(r"\d")
 
 
@@ -36,7 +37,7 @@ def find_dates(text: str, near: date | None = None) -> list[FoundDate]:
     if not _DIGIT.search(text):
         return []
     written: list[tuple[re.Match[str], str | None, int, str]] = []
-    for match in _NUMERIC.finditer(text):
+    for match in _NUMERIC.finditer(text) if _MAYBE_NUMERIC.search(text) else ():
         parts = {name[0]: value for name, value in match.groupdict().items() if value and name != "mark"}
         written.append((match, parts.get("y"), int(parts["m"]), parts["d"]))
     months = cue_table("month")

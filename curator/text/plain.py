@@ -9,9 +9,10 @@ _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 LINE_MARKER = re.compile(r"(?m)^[ \t]*(?:>[ \t]?){0,8}(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})[ \t]+)?")
 _LINK = re.compile(r"!?\[([^\[\]\n]{1,200})\]\(([^()\s]{1,500})\)")
 _STRUCK = re.compile(r"~~[^~]{1,500}~~")
-_EMPHASIS = re.compile(r"\*\*+|`+|(?<![\w/.*-])[*_](?=[^\s*_./])|(?<=[^\s/*_-])[*_](?![\w.*/])")
+# The mark leads, which lets the engine skip to it.
+_EMPHASIS = re.compile(r"[*_`](?:(?<=\*)\*+|(?<=`)`*|(?<![\w/.*-].)(?=[^\s*_./])|(?<=[^\s/*_-].)(?![\w.*/]))")
 PROMOTION_TAG = re.compile(r"\[score=[\d.]{1,8} [^\[\]\n]{0,400}\]")
-_LOOKALIKES = str.maketrans({"\u2010": "-", "\u2011": "-", "\u2019": "'", "\ufe0f": None})
+_LOOKALIKES = {"\u2010": "-", "\u2011": "-", "\u2019": "'", "\ufe0f": ""}
 
 
 def split_lines(text: str) -> list[str]:
@@ -21,7 +22,7 @@ def split_lines(text: str) -> list[str]:
 
 def plain(markdown: str) -> str:
     """One line without list markers, emphasis, comments, tags, hidden text or struck-out words."""
-    text = LINE_MARKER.sub("", without_remarks(without_hidden(markdown)))
+    text = LINE_MARKER.sub("", without_remarks(without_hidden(markdown)), count=0 if "\n" in markdown else 1)
     if "<!--" in text:
         text = _without_comments(text)
     if "[" in text:
@@ -31,7 +32,8 @@ def plain(markdown: str) -> str:
     if "*" in text or "`" in text or "_" in text:
         text = _EMPHASIS.sub("", text)
     if not text.isascii():
-        text = text.translate(_LOOKALIKES)
+        for lookalike, usual in _LOOKALIKES.items():
+            text = text.replace(lookalike, usual)
     return " ".join(text.split())
 
 

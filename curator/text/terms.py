@@ -21,7 +21,10 @@ class ScriptPattern:
 
     def __init__(self, source: str) -> None:
         self._source = source
-        self._short = re.compile(source.replace(UNSPACED, UNSPACED[0]))
+
+    @cached_property
+    def _short(self) -> re.Pattern[str]:
+        return re.compile(self._source.replace(UNSPACED, UNSPACED[0]))
 
     @cached_property
     def _full(self) -> re.Pattern[str]:
@@ -49,7 +52,13 @@ _LONGEST_TERM = 80
 
 def terms(text: str) -> list[str]:
     """Every term of the text, in order, with repeats. A term holds no white space."""
-    return list(chain.from_iterable(map(word_terms, WORD.findall(text))))
+    return list(chain.from_iterable(map(_run_terms, text.split())))
+
+
+@lru_cache(maxsize=1 << 17)
+def _run_terms(run: str) -> tuple[str, ...]:
+    """No word spans white space, and most of what stands between two spaces has been seen before."""
+    return tuple(chain.from_iterable(map(word_terms, WORD.findall(run))))
 
 
 def is_unspaced(word: str) -> bool:
@@ -60,6 +69,8 @@ def is_unspaced(word: str) -> bool:
 @lru_cache(maxsize=1 << 17)
 def word_terms(word: str) -> tuple[str, ...]:
     """The terms of one match of `WORD`. For an identifier, the whole comes first and then its parts."""
+    if word.isascii() and word.isalpha() and word[1:].islower():
+        return (_stem(word[:_LONGEST_TERM]),)
     if is_unspaced(word):
         return tuple(word[i : i + 2] for i in range(max(1, len(word) - 1)))
     if not word.isascii():

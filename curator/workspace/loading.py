@@ -32,8 +32,11 @@ class FileText(NamedTuple):
         ]
         return sites, traced_values(self.text, found)
 
-    def document(self, known: Collection[str] = ()) -> Document:
-        document = parse_document(self.file.name, mask(self.text, known), self.file.syntax)
+    def document(self, known: Collection[str] = (), has_credentials: bool = True) -> Document:
+        """Where `credentials` found none, say so: it spares a second search."""
+        is_clean = not has_credentials and not any(value in self.text for value in known)
+        masked = self.text if is_clean else mask(self.text, known)
+        document = parse_document(self.file.name, masked, self.file.syntax)
         document.problems.extend(self.problems)
         return document
 
@@ -51,4 +54,5 @@ def read_file(file: WorkspaceFile) -> FileText:
 def load_document(file: WorkspaceFile, known: Collection[str] = ()) -> Document:
     """`known` holds credentials seen in other files; `Index.known_credentials` has them all."""
     text = read_file(file)
-    return text.document({*known, *text.credentials()[1]})
+    sites, values = text.credentials()
+    return text.document({*known, *values}, bool(sites))
