@@ -66,6 +66,15 @@ def test_undoing_overlays_brings_the_findings_back(scratch, home):
     assert (tree(scratch), in_prompt(scratch), scan(scratch).set_aside) == (before, MEMORY, ())
 
 
+def test_accepting_an_overlay_twice_leaves_one_to_undo(scratch, home):
+    record_trust(home, faulty(scratch))
+    report = scan(scratch)
+    ids = [finding_id(report, "outdated")]
+    assert [statuses(review.apply(report, ids)) for _ in range(2)] == [["overlaid"], ["refused"]]
+    review.undo(report)
+    assert in_prompt(scratch) == MEMORY
+
+
 def test_write_anyway_takes_the_place_of_the_overlay(scratch, home):
     record_trust(home, faulty(scratch))
     key = finding_id(scan(scratch), "duplicate")

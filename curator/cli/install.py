@@ -51,5 +51,9 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
     else:
         make(changes)
         page.paragraph(f"Installed {what}. {installer(target).NEXT_STEP}")
+        if target != SCHEDULE:
+            page.paragraph(
+                "The first session starts a scan. To have it ready, run `curator run` in the workspace."
+            )
     if target != SCHEDULE and is_paused():
         page.paragraph("The hooks are paused; `curator resume` ends that.")

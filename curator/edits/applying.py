@@ -109,6 +109,9 @@ class _Batch:
         ]
         if not earlier:
             return self._carry_out(finding, fix, fields)
+        is_repeat = all(earlier[-1].record.get(key) == fields[key] for key in ("action", "new"))
+        if is_repeat and not self._options.write_anyway:
+            raise RefusedError("it waits as an overlay already; see `curator handoff`, or use --write-anyway")
         withdrawal = revert(self.ledger, earlier[-1], fields["batch"], self._options)
         try:
             return self._carry_out(finding, fix, fields)

@@ -79,7 +79,7 @@ class History:
         if snapshots and not is_committed:
             past = self._with_snapshots(path, past, snapshots.after(day), VersionReader(syntax, known), known)
         if not is_in_git:
-            self._outside_git.update([path] if items and not past.threads else [])
+            self._outside_git.update([path] if items else [])
             stated = _stated_day(document)
             now = Version(
                 min(stated, self._today) if stated else self._file_day(path), "", items, not past.threads
@@ -139,7 +139,7 @@ class History:
             reasons.append(f"{cause}, so history starts on {self._log.commits[0][1]}")
         if count := len(self._outside_git):
             files = "1 file, which is" if count == 1 else f"{count} files, which are"
-            reasons.append(f"git does not hold {files} dated by file time")
+            reasons.append(f"git does not hold {files} dated by file time and snapshots")
         return f"Some dates are weak: {'; '.join(reasons)}." if reasons else ""
 
     @cached_property

@@ -72,4 +72,4 @@ def _correction(each: Assessment, finding: Finding) -> str:
         else f"says “{shorten(cited.quote, _LONGEST_QUOTE)}”"
     )
     verdict = "outdated" if finding.confidence == "high" else "may be outdated"
-    return remark(cleaned(f"{verdict}; {cited.file}:{cited.lines[0]} {says}", ()), str(cited.date))
+    return remark(cleaned(f"{verdict}; {cited.place} {says}", ()), str(cited.date))

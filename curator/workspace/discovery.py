@@ -67,9 +67,9 @@ def _search() -> Path:
         if _probe(real(place)).static:
             return real(place)
     raise CuratorError(
-        f"no memory files found: looked for {_SOUGHT} in {here} and the folders above it, "
-        f"for auto-memory in {claude_code.home() / 'projects'}, and in {', '.join(map(str, places))}. "
-        "Name the folder with --workspace"
+        "no memory files found. Run curator in a project or workspace, or name one with --workspace. "
+        f"It looked for {_SOUGHT} in {here} and the folders above it, "
+        f"for auto-memory in {claude_code.home() / 'projects'}, and in {', '.join(map(str, places))}"
     )
 
 
