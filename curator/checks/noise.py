@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 
-from curator.checks._logs import find_noise
+from curator.checks._logs import Noise, find_noise
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
-    for claim, noise in find_noise(audit.claims).items():
-        yield Finding("noise", claim.entry, noise.confidence, noise.reason, fix=ARCHIVE)
+    def by_position() -> list[tuple[int, Noise]]:
+        at = {claim: position for position, claim in enumerate(audit.claims)}
+        return [(at[claim], noise) for claim, noise in find_noise(audit.claims).items()]
+
+    for position, noise in audit.remembered("noise", by_position):
+        yield Finding("noise", audit.claims[position].entry, noise.confidence, noise.reason, fix=ARCHIVE)
 
 
 def _example(title: str, memory: str, flagged: str = "") -> Example:

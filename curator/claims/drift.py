@@ -20,6 +20,7 @@ from curator.claims.subjects import (
 )
 from curator.claims.timing import held_since, timing
 from curator.claims.values import Value, is_same_value
+from curator.evidence.passage import Passage
 from curator.evidence.record import Record
 
 _LOOSELY_NAMED, _NAMED, _WELL_NAMED = 0.3, 0.55, 0.8
@@ -78,13 +79,15 @@ def _loosely_named(slot: _Slot, found: list[_Said], known: frozenset[str], recor
     if any(said.how == "replaced" for said in found) or len(slot.subject.words) < 2:
         return []
     names, loose = Subject.of((word for word in slot.subject.words if word.is_name), record), []
-    for statement, _ in slot.subject.statements(record, _LOOSELY_NAMED, frozenset(["change"])):
+
+    def has_names(passage: Passage) -> bool:
+        return names.share_in(passage.terms | passage.context_terms) == 1
+
+    for statement, _ in slot.subject.statements(
+        record, _LOOSELY_NAMED, frozenset(["change"]), only=has_names
+    ):
         said = _said(slot, statement, _WELL_NAMED, known, record)
-        if (
-            said
-            and said.how == "replaced"
-            and names.share_in(statement.passage.terms | statement.passage.context_terms) == 1
-        ):
+        if said and said.how == "replaced":
             clause = statement.clause
             topic = [word for word in clause.words_in(0, said.value.start) if not is_vague(word)]
             if any(record.is_distinctive(word.key) for word in topic) and all(

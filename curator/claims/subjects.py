@@ -1,6 +1,6 @@
 """What a claim is about, and the clauses of the record that are about the same."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
@@ -109,12 +109,17 @@ class Subject:
         return found / sum(self.weights)
 
     def statements(
-        self, record: Record, least: float, cued: frozenset[str] = frozenset(), since: date = date.min
+        self,
+        record: Record,
+        least: float,
+        cued: frozenset[str] = frozenset(),
+        since: date = date.min,
+        only: Callable[[Passage], bool] | None = None,
     ) -> Iterator[tuple[Statement, float]]:
         """Each clause that names at least this share of the subject, latest first.
 
-        Reading is the slow part, so the caller can rule out what is older than `since`, and clauses with
-        no cue of the kinds in `cued`.
+        Reading is the slow part, so the caller can rule out what is older than `since`, clauses with
+        no cue of the kinds in `cued`, and passages that fail `only`.
         """
         for passage in sorted(
             with_a_say(self._candidates(record, least, cued, since)),
@@ -123,7 +128,7 @@ class Subject:
         ):
             if passage.day < since:
                 break
-            if cued and not _may_have_cue(passage.text, cued):
+            if (only and not only(passage)) or (cued and not _may_have_cue(passage.text, cued)):
                 continue
             reading = read(passage.text)
             for clause in (each for each in reversed(reading.clauses) if not cued or each.kinds & cued):

@@ -55,22 +55,24 @@ class Index(IndexReader):
 
     def copies_of(self, texts: Iterable[str]) -> frozenset[str]:
         """The notes that largely repeat these texts word for word. A dated file is a record, and no copy."""
+        files = self._database.execute("SELECT id, name FROM files WHERE session = ''")
+        undated = {key: name for key, name in files if not date_in_name(name)}
         sql = (
-            "SELECT f.name FROM files f JOIN passages p ON p.file = f.id"
-            " WHERE f.session = '' AND p.form != 'heading' GROUP BY f.id"
-            " HAVING sum(p.text IN (SELECT value FROM json_each(?))) >= max(?, ? * count(*))"
-            " OR max(p.form = 'moved')"
+            "SELECT file FROM passages WHERE file IN (SELECT value FROM json_each(?)) AND form != 'heading'"
+            " GROUP BY file HAVING sum(text IN (SELECT value FROM json_each(?))) >= max(?, ? * count(*))"
+            " OR max(form = 'moved')"
         )
-        rows = self._database.execute(sql, (json.dumps(list(texts)), _FEWEST_COPIED, _COPIED_SHARE))
-        return frozenset(name for (name,) in rows if not date_in_name(name))
+        values = json.dumps(list(undated)), json.dumps(list(texts)), _FEWEST_COPIED, _COPIED_SHARE
+        return frozenset(undated[key] for (key,) in self._database.execute(sql, values))
 
     def leave_out(self, files: Iterable[str]) -> None:
         sql = (
-            "SELECT p.id FROM json_each(?) j JOIN files f ON f.session = '' AND f.name = j.value"
-            " JOIN passages p ON p.file = f.id"
+            "SELECT p.id FROM json_each(?) j CROSS JOIN files f ON f.session = '' AND f.name = j.value"
+            " CROSS JOIN passages p ON p.file = f.id"
         )
         self._left_out = frozenset(key for (key,) in self._database.execute(sql, (json.dumps(list(files)),)))
         self._postings.clear()
+        self._unions.clear()
 
     def latest(self, count: int) -> list[Passage]:
         """The last dated passages, latest first."""

@@ -117,6 +117,7 @@ class IndexReader:
         rows = self._database.execute(sql, (json.dumps(list(filter(None, sessions))),))
         self._left_out |= {key for (key,) in rows}
         self._postings.clear()
+        self._unions.clear()
 
     def with_credentials(self) -> list[str]:
         """The files whose credentials are masked in other files too."""
@@ -124,8 +125,13 @@ class IndexReader:
 
     def day_numbers(self) -> Mapping[int, int]:
         if not self._day_numbers:
-            sql = "SELECT p.id, coalesce(p.day, f.day) FROM passages p JOIN files f ON f.id = p.file"
-            self._day_numbers = dict(self._database.execute(sql))
+            # Two arrays cross into Python much faster than a row for each passage.
+            sql = (
+                "SELECT json_group_array(p.id), json_group_array(coalesce(p.day, f.day))"
+                " FROM passages p JOIN files f ON f.id = p.file"
+            )
+            keys, days = map(json.loads, self._database.execute(sql).fetchone())
+            self._day_numbers = dict(zip(keys, days, strict=True))
         return self._day_numbers
 
     def is_distinctive(self, term: str) -> bool:

@@ -55,7 +55,7 @@ def terms(text: str) -> list[str]:
     return list(chain.from_iterable(map(_run_terms, text.split())))
 
 
-@lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 15)
 def _run_terms(run: str) -> tuple[str, ...]:
     """No word spans white space, and most of what stands between two spaces has been seen before."""
     return tuple(chain.from_iterable(map(word_terms, WORD.findall(run))))
