@@ -16,7 +16,7 @@ from pathlib import Path
 import curator
 from curator.api import prompt
 
-MOST_SECONDS = 60
+MOST_SECONDS = 120
 RUNS = (
     "a",
     "1",

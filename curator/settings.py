@@ -10,6 +10,8 @@ from curator import system
 from curator.errors import CuratorError
 
 FILE_NAME = "curator.toml"
+MAX_BYTES = 64 * 1024
+MAX_LINE_LENGTH = 4000
 CHECK_NAMES = (
     *("outdated", "conflict", "expired", "duplicate", "dead-ref", "noise"),
     *("secret", "unloaded", "decayed", "thin", "untrusted", "missing", "proposed"),
@@ -194,7 +196,13 @@ def _read(path: Path) -> dict[str, object]:
             return {}
         import tomllib
 
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        if path.stat().st_size > MAX_BYTES:
+            raise CuratorError(f"{path} is larger than the limit of {MAX_BYTES >> 10} KiB")
+        text = path.read_text("utf-8-sig")
+        # tomllib's memory grows with the square of a dotted key's length.
+        if max(map(len, text.split("\n"))) > MAX_LINE_LENGTH:
+            raise CuratorError(f"{path} has a line over the limit of {MAX_LINE_LENGTH:,} characters")
+        return tomllib.loads(text)
     except OSError as error:
         raise CuratorError(f"{path} cannot be read: {error.strerror}") from error
     except (ValueError, RecursionError) as error:

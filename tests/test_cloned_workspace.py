@@ -11,6 +11,7 @@ from hooking import await_refresh, claude_event
 from invoking import invoke, run, run_json
 
 from curator import system
+from curator.hosts.claude_code import slug
 from curator.installing.changes import curator_command
 from curator.tools.calling import call
 from curator.workspace import find_workspace
@@ -140,3 +141,13 @@ def test_its_settings_cannot_widen_a_run(scratch, setting):
     done = invoke("run", "--workspace", faulty(scratch).write({"curator.toml": setting}).root)
     assert done.exit_code == 2
     assert "can be set only in" in " ".join(done.output.split())
+
+
+def test_private_memory_is_not_journalled_in_a_tracked_folder(scratch, home):
+    scratch.commit("2026-03-01", {"CLAUDE.md": "Be brief.\n", ".curator/journal.jsonl": ""})
+    (scratch.root / ".curator").chmod(0o755)
+    memory = Scratch(home / ".claude" / "projects" / slug(scratch.root) / "memory")
+    memory.write({"MEMORY.md": PRIVATE})
+    assert run(scratch, "run").exit_code == 0
+    assert scratch.git("status", "--porcelain") == ""
+    assert "snapshot" in text_of(memory, ".curator/journal.jsonl")

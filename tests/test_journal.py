@@ -140,7 +140,10 @@ def test_records_cannot_name_other_files(scratch, journal, tmp_path, home, name,
 
 def test_cloned_journal_cannot_reach_the_users_own_memory(scratch, home):
     own = Scratch(home / ".hermes" / "memories").write({"MEMORY.md": "Likes tea."})
-    journal = journal_of(scratch.write({"HERMES.md": "- Use tabs.\n", ".curator/journal.jsonl": ""}))
+    scratch.write({"HERMES.md": "- Use tabs.\n", ".curator/journal.jsonl": ""})
+    # An archive keeps the permissions, so that the folder passes for ours.
+    (scratch.root / ".curator").chmod(0o700)
+    journal = journal_of(scratch)
     name = "~/.hermes/memories/MEMORY.md"
     assert find_workspace(scratch.root).file(name)
     file = {"name": name, "before": journal.put(b"Planted."), "after": journal.put(b"Likes tea.")}

@@ -57,3 +57,11 @@ def test_history_past_its_limit_is_named(scratch):
     )
     assert f"the limit is {MAX_COMMITS:,} commits" in " ".join(run(scratch, "scan").stdout.split())
     assert f"{MAX_COMMITS:,} commits" in MANUAL
+
+
+@pytest.mark.parametrize(
+    ("text", "limit"), [("#\n" * 40_000, "64 KiB"), ("a." * 2000 + "a = 1", "4,000 characters")], ids=len
+)
+def test_settings_past_a_limit_are_named(scratch, text, limit):
+    done = run(scratch.write({"MEMORY.md": "- Mei signs.\n", "curator.toml": text}), "scan")
+    assert (done.exit_code, f"limit of {limit}" in done.stderr, limit in MANUAL) == (2, True, True)

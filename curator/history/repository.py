@@ -128,7 +128,8 @@ class Repository:
     def shallow_edge(self) -> str:
         """The commits at which a shallow clone ends; empty for a full one."""
         try:
-            return (self.top / self._run("rev_parse", "--git-path", "shallow").strip()).read_text("ascii")
+            path = self.top / self._run("rev_parse", "--git-path", "shallow").strip()
+            return path.read_text("ascii") if real(path).parent in self.folders else ""
         except (OSError, ValueError):
             return ""
 

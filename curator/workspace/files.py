@@ -40,6 +40,10 @@ def _digest(*paths: Path) -> str:
     return hashlib.sha256(b"\0".join(map(os.fsencode, paths))).hexdigest()[:16]
 
 
+def _is_private(folder: Path) -> bool:
+    return not folder.lstat().st_mode & 0o077
+
+
 class Workspace:
     """A root folder, plus the folders where its hosts keep memory for it."""
 
@@ -101,7 +105,9 @@ class Workspace:
         """Beside the memory, unless one was begun in the root before there was any memory."""
         folders = [*(layout.memory_folder for layout in self._layouts if layout.memory_folder), self.root]
         choices = [folder / _STATE_FOLDER for folder in folders]
-        return next((choice for choice in choices if is_folder(choice)), choices[0])
+        # Ours is closed to others. One that came with a clone is tracked, and could publish private memory.
+        begun = (each for each in choices if is_folder(each))
+        return next((each for each in begun if each == choices[0] or _is_private(each)), choices[0])
 
     @property
     def archives(self) -> list[WorkspaceFile]:
