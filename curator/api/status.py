@@ -9,17 +9,17 @@ from curator.api.audit import Folder, open_workspace
 from curator.api.run import in_words
 from curator.api.schema import SCHEMA
 from curator.errors import CuratorError
+from curator.jobs.run_state import RunState, run_state_of
 from curator.jobs.runs import steps_data
-from curator.jobs.standing import Standing, standing_of
 from curator.jobs.timing import utc_time
 from curator.scanning.scan import scan
 
-__all__ = ["Standing", "Status", "standing_of", "status", "status_data"]
+__all__ = ["RunState", "Status", "run_state_of", "status", "status_data"]
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    runs: Standing
+    runs: RunState
     waiting: int
     checks: dict[str, int]
     scan_error: str = ""
@@ -29,7 +29,7 @@ class Status:
 def status(workspace: Folder = None, *, as_of: date | None = None) -> Status:
     """The queue is counted afresh, since the owner may have been through it after the last run."""
     found = open_workspace(workspace)
-    runs = standing_of(found, as_of)
+    runs = run_state_of(found, as_of)
     try:
         queue = scan(found, as_of or date.today()).queue
     except (CuratorError, OSError, sqlite3.Error) as error:

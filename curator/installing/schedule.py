@@ -8,7 +8,7 @@ from curator import system
 from curator.errors import CuratorError
 from curator.installing.changes import Change, curator_command, read_settings
 from curator.installing.schedulers import plan_start, plan_stop
-from curator.jobs.standing import log_path
+from curator.jobs.run_state import log_path
 from curator.jobs.timing import CLAIM, LAUNCHER, schedule_file, schedules_folder
 from curator.settings import Settings
 from curator.workspace import Workspace, find_workspace

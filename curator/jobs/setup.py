@@ -14,7 +14,7 @@ from curator.hosts import openclaw
 from curator.hosts.openclaw_trust import trust_of
 from curator.hosts.reach import is_file
 from curator.jobs.hooking import Hooks, Installation
-from curator.jobs.standing import standing_of
+from curator.jobs.run_state import run_state_of
 from curator.jobs.timing import local_time
 from curator.jobs.usage import Usage
 from curator.journal import JournalError
@@ -116,7 +116,7 @@ def _installed(installation: Installation, hooks: Hooks, last_turn: date | None)
 
 def _runs(report: Report) -> Iterator[Item]:
     try:
-        runs = standing_of(report.workspace, report.as_of)
+        runs = run_state_of(report.workspace, report.as_of)
     except JournalError as error:
         yield Item("runs", "note", f"The record of runs cannot be read: {error}.")
         return

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from curator.api.audit import scan
 from curator.api.health import examine
-from curator.api.status import standing_of
+from curator.api.status import run_state_of
 from curator.installing.status import hooks_of
 from curator.tools.envelope import Item, Reply
 from curator.tools.tool import Tool
@@ -17,7 +17,7 @@ def _check(workspace: Workspace) -> Reply:
     health = examine(report, hooks_of(workspace))
     waiting = Counter(found.check for found in report.queue)
     items: list[Item] = [{"entries": len(report.entries), "waiting": waiting}]
-    runs = standing_of(workspace, None)
+    runs = run_state_of(workspace)
     items.append({"last_run": runs.last_status or None, "runs_overdue": runs.is_overdue})
     for file in health.forecast.files:
         size = {"file": file.name, "size": file.size, "limit": file.limit, "unit": file.unit}

@@ -20,7 +20,7 @@ from curator import CuratorError, Finding, Report
 from curator.api.audit import open_workspace
 from curator.api.feedback import record_implicit_labels
 from curator.api.snapshots import take_snapshots
-from curator.api.status import standing_of
+from curator.api.status import run_state_of
 from curator.cli.views.page import counted
 from curator.hosts import Fit
 from curator.text.credentials import mask
@@ -224,7 +224,7 @@ class CuratorApp(App[None]):
     def _show_runs(self, report: Report) -> None:
         # The scan has reported a journal that cannot be read.
         with suppress(CuratorError, OSError):
-            self.status.set_fact("runs", runs_fact(standing_of(report.workspace, report.as_of)))
+            self.status.set_fact("runs", runs_fact(run_state_of(report.workspace, report.as_of)))
 
     def _show_failure(self, error: Exception) -> None:
         self.status.set_fact("scan", literal("scan failed · ^r tries again", BAD))

@@ -5,7 +5,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from curator.api.status import Standing
+from curator.api.status import RunState
 from curator.jobs.timing import local_time
 from curator.text.terminal import printable_line
 from curator_tui.drawing.sheet import BAD, LINK, MUTED, WARY, literal
@@ -33,7 +33,7 @@ class StatusLine(Horizontal):
         self._facts.update(literal(" · ", MUTED).join(filter(None, self._by_topic.values())))
 
 
-def runs_fact(runs: Standing) -> Content:
+def runs_fact(runs: RunState) -> Content:
     """Nothing where runs have never been used."""
     last = local_time(runs.last_success) if runs.last_success else ""
     if runs.last_status == "failed":

@@ -5,7 +5,7 @@ import time
 from rich.text import Text
 
 from curator.api.run import Run
-from curator.api.status import Standing, Status
+from curator.api.status import RunState, Status
 from curator.cli.views.page import Page, counted, literal, place
 from curator.jobs.timing import local_time
 from curator.text.terminal import printable_line
@@ -55,7 +55,7 @@ def _at(moment: int, status: str) -> Text:
     return Text.assemble((status, _STYLES.get(status, "")), f", {local_time(moment)}")
 
 
-def _schedule(runs: Standing) -> Text:
+def _schedule(runs: RunState) -> Text:
     overdue = Text.assemble(("Runs are overdue. ", "bold red") if runs.is_overdue else "")
     if not runs.is_scheduled:
         return overdue + "None is set up; `curator install schedule` does that."

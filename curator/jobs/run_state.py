@@ -12,7 +12,7 @@ from curator.workspace import Workspace
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class RunState:
     """Times are seconds since 1970, and 0 for never."""
 
     last_success: int
@@ -32,7 +32,7 @@ class Standing:
         return [f"{step.name}: {step.error}" for step in self.steps if step.error]
 
 
-def standing_of(workspace: Workspace, as_of: date | None = None) -> Standing:
+def run_state_of(workspace: Workspace, as_of: date | None = None) -> RunState:
     """It writes nothing. Raises JournalError."""
     journal, timetable = runs.run_journal(workspace), timing.timetable_of(workspace)
     is_running = runs.is_running(journal)
@@ -45,7 +45,7 @@ def standing_of(workspace: Workspace, as_of: date | None = None) -> Standing:
     if as_of:
         now = datetime.combine(max(as_of, date(1971, 1, 1)), now.time())
     digest, log = journal.folder / runs.DIGEST, log_path(workspace)
-    return Standing(
+    return RunState(
         progress.succeeded,
         progress.started,
         status,
