@@ -91,7 +91,10 @@ class Subject:
 
     def share_in(self, known: frozenset[str]) -> float:
         """An empty subject is in everything."""
-        found = sum(w * presence(word, known) for word, w in zip(self.words, self.weights, strict=True))
+        pairs = zip(self.words, self.weights, strict=True)
+        found = sum(
+            [w for word, w in pairs if word.key in known or ("/" in word.key and presence(word, known))]
+        )
         return found / sum(self.weights) if self.words else 1.0
 
     def share_of(self, statement: Statement) -> float:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -23,6 +24,8 @@ _COMPARED_CHARACTERS = 1000
 
 def take_equal(old: Items, new: Items, key: Callable[[Item], Hashable]) -> dict[int, int]:
     """Pair, in order, the items whose keys are equal and not None, and remove them. Maps new to old."""
+    if not old or not new:
+        return {}
     waiting: dict[Hashable, deque[int]] = defaultdict(deque)
     for at, item in old.items():
         waiting[key(item)].append(at)
@@ -35,8 +38,13 @@ def take_equal(old: Items, new: Items, key: Callable[[Item], Hashable]) -> dict[
 
 def wherever_it_stands(item: Item) -> Hashable:
     """A key for moved items. `Status: paused` means something else under every heading, so it has none."""
-    is_free = item.is_heading or len(terms(item.body)) >= _SELF_CONTAINED_TERMS
+    is_free = item.is_heading or _is_self_contained(item.body)
     return (item.body, item.is_heading) if is_free else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_self_contained(body: str) -> bool:
+    return len(terms(body)) >= _SELF_CONTAINED_TERMS
 
 
 def find_origins(old: Items, new: Items, homes: Mapping[str, str]) -> dict[int, list[int]]:
