@@ -95,12 +95,15 @@ def change(target: Target, base: bytes | None, wanted: bytes | None, rescue: Cal
         else:
             raise RefusedError(f"{target.name} keeps changing")
     except (RefusedError, OSError) as error:
-        if displaced is None:
-            raise
-        raise RefusedError(f"another program was writing; its version is in {rescue(displaced)}") from error
-    finally:
-        with suppress(OSError):
-            target.draft.unlink()
+        try:
+            if displaced is None:
+                raise
+            kept = rescue(displaced)
+        finally:
+            _discard(target.draft)
+        raise RefusedError(f"another program was writing; its version is in {kept}") from error
+    # Not after an interrupt: the draft may then hold another program's write, which recovery keeps.
+    _discard(target.draft)
     if gave_way:
         raise RefusedError(f"the same lines of {target.name} changed at that very moment")
 
@@ -131,6 +134,11 @@ def _swap(
         system.await_writers(old.fileno(), _WRITER_SECONDS)
         old.seek(0)
         return True, old.read()
+
+
+def _discard(draft: Path) -> None:
+    with suppress(OSError):
+        draft.unlink()
 
 
 def _append(path: Path, data: bytes) -> None:
