@@ -69,7 +69,7 @@ LINES = {
 }
 SHAPES = {repr(run): lambda size, run=run: f"- The relay {run * (size * 20 // len(run))}x\n" for run in RUNS}
 SHAPES |= {
-    name: lambda size, line=line: "- Relay\n" + "".join(line.format(n=1000 + n) for n in range(size // 2))
+    name: lambda size, line=line: "- Relay\n" + "".join(line.format(n=1000 + n) for n in range(size // 5))
     for name, line in LINES.items()
 }
 
