@@ -53,6 +53,10 @@ class Index(IndexReader):
         self._watches.append(watch)
         return self._holders
 
+    def _matching(self, query: str) -> frozenset[int]:
+        # A scan keeps thousands of these, and a copy takes half the room of a set that has grown.
+        return frozenset[int]().union(super()._matching(query))
+
     def copies_of(self, texts: Iterable[str]) -> frozenset[str]:
         """The notes that largely repeat these texts word for word. A dated file is a record, and no copy."""
         files = self._database.execute("SELECT id, name FROM files WHERE session = ''")

@@ -91,9 +91,8 @@ class IndexReader:
 
     def _matching(self, query: str) -> frozenset[int]:
         sql = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
-        found = set(json.loads(self._database.execute(sql, (query,)).fetchone()[0]))
-        # A copy takes half the room of a set that has grown.
-        return frozenset(found if self._left_out.isdisjoint(found) else found - self._left_out)
+        found = frozenset(json.loads(self._database.execute(sql, (query,)).fetchone()[0]))
+        return found if self._left_out.isdisjoint(found) else found - self._left_out
 
     def stamps(self) -> dict[str, str]:
         """Each file's `file_stamp` when it was indexed."""

@@ -58,6 +58,8 @@ def terms(text: str) -> list[str]:
 @lru_cache(maxsize=1 << 15)
 def _run_terms(run: str) -> tuple[str, ...]:
     """No word spans white space, and most of what stands between two spaces has been seen before."""
+    if run.isascii() and run.isalnum():
+        return word_terms(run)
     return tuple(chain.from_iterable(map(word_terms, WORD.findall(run))))
 
 
