@@ -81,7 +81,13 @@ def _note(match: Match, passages: list[Passage]) -> Citation:
 def _is_held(passage: Passage, prompt_lines: list[str]) -> bool:
     # A stem mostly begins its word, so most lines are ruled out without cutting them into terms.
     probe = max(sorted(passage.terms), key=len, default="")[:4]
-    return any(probe in line and _repeats(passage, frozenset(terms(line))) for line in prompt_lines)
+    starts = [term[:3] for term in passage.terms]
+    alike = (
+        line
+        for line in prompt_lines
+        if probe in line and sum(map(line.__contains__, starts)) * 2 >= len(starts)
+    )
+    return any(_repeats(passage, frozenset(terms(line))) for line in alike)
 
 
 def _repeats(passage: Passage, known: frozenset[str]) -> bool:
