@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from rapidfuzz.distance import LCSseq
+
 from curator.checks._likeness import Library, Wording, word_claim
 from curator.checks._logs import find_noise
 from curator.checks._lookalikes import differs, missing
@@ -94,6 +96,8 @@ def _may_replace(kept: Claim, copy: Claim, loaded: Collection[str]) -> bool:
 
 def _compare(copy: Wording, other: Wording, library: Library) -> _Match | None:
     coverage = library.coverage(copy, other.terms | other.context)
+    if _is_shortened(copy, other):
+        coverage = max(coverage, _CLOSE)
     if coverage < _DOUBTFUL or library.coverage(copy, other.terms) < _SHARE_IN_BODY or differs(copy, other):
         return None
     is_identical = min(coverage, library.coverage(other, copy.terms)) >= _IDENTICAL
@@ -105,6 +109,12 @@ def _compare(copy: Wording, other: Wording, library: Library) -> _Match | None:
     if copy.claim.role != "memory" and not (is_identical and copy.size >= _SHORTEST_PART):
         return None
     return _Match(copy, other, coverage, is_identical, _confidence(copy, other, coverage, is_identical))
+
+
+def _is_shortened(copy: Wording, other: Wording) -> bool:
+    """The same with a character or two left out, which breaks more pairs than it changes words."""
+    mine, theirs = copy.claim.entry.body, other.claim.entry.body
+    return 0 < len(theirs) - len(mine) <= 2 and LCSseq.similarity(mine, theirs) == len(mine)
 
 
 def _confidence(copy: Wording, other: Wording, coverage: float, is_identical: bool) -> Confidence:

@@ -19,6 +19,7 @@ _QUOTED = re.compile(
 )
 _RELATIVE = frozenset({"day_offset", "week_offset", "month_offset"})
 _STANDING = frozenset({"habit", "recurring", "rule", "optional", "lesson"})
+_AWAITED = frozenset({"deadline", "occasion"})
 _OVER = frozenset({"lapsed", "past", "removed"})
 _MOMENTARY = frozenset({"moment", "underway", "passing"})
 _DAYS_A_GAUGE_HOLDS = 3
@@ -56,6 +57,7 @@ def find_lapses(claim: Claim, today: date, verdict: Verdict | None) -> Iterator[
         if not clause.is_question:
             yield from _relative_times(claim, reading, clause, said, today)
             yield from _passed_dates(claim, reading, clause, today)
+            yield from _passed_months(claim, reading, clause, today)
             if not is_overtaken:
                 yield from _moments(claim, reading, clause, confirmed, today)
 
@@ -104,7 +106,9 @@ def _relative_times(
         glossed = next((day for day in beside if first == last and abs((day - first).days) <= 1), None)
         if glossed:
             first = last = glossed
-        elif _is_standing(claim, clause, first > said) or _is_in_a_name(claim, reading.text, start):
+        elif _is_standing(claim, clause, first > said) or (
+            words.lower() not in cue_table("weekday") and _is_in_a_name(claim, reading.text, start)
+        ):
             continue
         meant = str(first) if first == last else f"{first} – {last}"
         is_ahead = first > said
@@ -128,11 +132,25 @@ def _periods(text: str, clause: Clause, said: date) -> Iterator[tuple[int, int, 
         for kind in cue.kinds & _RELATIVE:
             if (offset := cue_table(kind).get(words)) is not None:
                 yield cue.start, cue.end, *_period(kind, offset, said)
-        if "weekday" in cue.kinds and before and "coming" in before.kinds and cue.start - before.end == 1:
-            ahead = (cue_table("weekday").get(words, 0) - said.isoweekday() - 1) % 7 + 1
-            day = said + timedelta(ahead)
-            yield cue.start if "deadline" in before.kinds else before.start, cue.end, day, day
+        if "days_ahead" in cue.kinds and clause.kinds & _AWAITED:
+            yield cue.start, cue.end, *_period("day_offset", cue_table("days_ahead").get(words, 0), said)
+        if "weekday" in cue.kinds and before and cue.start - before.end == 1:
+            day = said + timedelta((cue_table("weekday").get(words, 0) - said.isoweekday() - 1) % 7 + 1)
+            if "coming" in before.kinds:
+                yield cue.start if "deadline" in before.kinds else before.start, cue.end, day, day
+            elif _is_one_day(clause, before, words):
+                yield cue.start, cue.end, day, day
         before = cue
+
+
+def _is_one_day(clause: Clause, before: Cue, weekday: str) -> bool:
+    """ "Interview on Friday" is the next Friday; "the bins go out on Friday" is every one."""
+    is_dated = any(value.kind == "date" for value in clause.values)
+    is_ahead = not clause.kinds & {"past", "done", "did"}
+    # "The interview is on Friday" is one day; "flights are cheap on Friday" is not.
+    is_general = any("copula" not in cue.kinds for cue in clause.cues_of("link"))
+    is_once = not is_general and ("occasion" in clause.kinds or "latest_by" in before.kinds)
+    return is_once and is_ahead and not is_dated and not weekday.endswith("s")
 
 
 def _counted_days(clause: Clause, said: date) -> Iterator[tuple[int, int, date, date]]:
@@ -145,7 +163,7 @@ def _counted_days(clause: Clause, said: date) -> Iterator[tuple[int, int, date, 
             if "ago" in cue.kinds and 0 <= cue.start - value.end <= 1:
                 yield value.start, cue.end, *_period("day_offset", -int(days), said)
             # Without a deadline, "in 3 days" may say how long something takes.
-            elif "hence" in cue.kinds and value.start - cue.end == 1 and "deadline" in clause.kinds:
+            elif "hence" in cue.kinds and value.start - cue.end == 1 and clause.kinds & _AWAITED:
                 yield cue.start, value.end, *_period("day_offset", int(days), said)
 
 
@@ -205,6 +223,21 @@ def _passed_dates(claim: Claim, reading: Reading, clause: Clause, today: date) -
         confidence = "low"
     message = f"The {'deadline' if is_deadline else 'date'} {found.day} passed {_ago(found.day, today)}."
     yield Lapse(confidence, message, is_over=is_remark and len(reading.clauses) == 1)
+
+
+def _passed_months(claim: Claim, reading: Reading, clause: Clause, today: date) -> Iterator[Lapse]:
+    """A deadline with no day, as in "due at the end of February"."""
+    if not clause.kinds >= {"deadline", "month"} or clause.kinds & (_OVER | _STANDING | {"annual", "done"}):
+        return
+    cue, said = clause.cues_of("month")[-1], claim.written
+    name = reading.text[cue.start : cue.end]
+    is_due = clause.has_cue("deadline", cue.start - 2 * _BESIDE, cue.start)
+    # Digits would give a day or a year, and a small letter makes "may" a verb.
+    if not is_due or clause.values or not name.istitle() or not outside_quotes(claim.entry.text, name):
+        return
+    _, last = _period("month_offset", (cue_table("month").get(name.lower(), 0) - said.month) % 12, said)
+    if last < today and not _is_history(claim):
+        yield Lapse("medium", f"The deadline in {name} passed {_ago(last, today)}.")
 
 
 def _moments(claim: Claim, reading: Reading, clause: Clause, said: date, today: date) -> Iterator[Lapse]:

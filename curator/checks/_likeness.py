@@ -14,7 +14,7 @@ from curator.claims.clauses import Reading, read
 from curator.text.cues import cue_table, find_cues
 from curator.text.terms import WORD, is_unspaced, word_terms
 
-_FILLER = frozenset(["glue", "link", "negation", "approximate"])
+_FILLER = frozenset(["glue", "link", "negation", "approximate", "filler"])
 _NAME_SHAPE = re.compile(r"[_./\d]|.[A-Z]")
 # The stemmer leaves "PDFs" alone, as it has no vowel.
 _PLURAL_ACRONYM = re.compile(r"^([A-Z]{2,})s$")

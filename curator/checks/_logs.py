@@ -74,11 +74,17 @@ def _promoted(claim: Claim) -> Noise | None:
         return Noise("The host promoted this scrap of a chat session, and it states nothing lasting.", "high")
     if "dream" in cues:
         return Noise("The host promoted this from its dream diary, which records no facts.", "high")
-    if body.endswith((":", "：")) or len(reading.words) + len(reading.values) < 2:
+    size = len(reading.words) + len(reading.values) + bool(cues & {"liking", "aversion", "link"})
+    if body.endswith((":", "：")) or size < 2:
         return Noise("The host promoted this fragment without the text that gave it meaning.", "high")
     if cues & _LASTING:
         return None
-    stamped = {"date", "time"} <= {value.kind for value in reading.values}
+    if len(reading.words) == 2 and not (
+        reading.values or reading.label or "link" in cues or reading.words[1].is_name
+    ):
+        return Noise("The host promoted this fragment without the text that gave it meaning.")
+    kinds = {value.kind for value in reading.values}
+    stamped = "time" in kinds and ("date" in kinds or bool(cues & {"partial", "done", "arriving"}))
     if stamped or cues & {"broken", "mishap", "routine", "passed", "status", "day_offset"}:
         return Noise("The host promoted this from one day's log, and it says only how things stood then.")
     states_fact = cues & {"link", "habit", "milestone", "change", "deadline"} or _holds_setting(claim)

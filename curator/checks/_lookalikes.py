@@ -137,6 +137,8 @@ def _fills_same_frame(copy: Wording, other: Wording) -> bool:
     """One sentence with another word in one of its slots, or with two words changed round."""
     mine, theirs = ([piece.key for piece in each.pieces] for each in (copy, other))
     if len(mine) == len(theirs) and sorted(mine) == sorted(theirs) and mine != theirs:
+        if _without_adverbs(copy) == _without_adverbs(other):
+            return False
         return (
             Levenshtein.normalized_similarity(mine, theirs) >= 0.5 or {"source", "target"} <= copy.claim.cues
         )
@@ -146,6 +148,12 @@ def _fills_same_frame(copy: Wording, other: Wording) -> bool:
     changes = (step for step in Levenshtein.editops(mine, theirs) if step.tag == "replace")
     swaps = ((copy.pieces[step.src_pos], other.pieces[step.dest_pos]) for step in changes)
     return any(old in lost and new in gained and old.key.isdigit() == new.key.isdigit() for old, new in swaps)
+
+
+def _without_adverbs(wording: Wording) -> list[str]:
+    """How often a thing happens can be said anywhere in the sentence."""
+    moving = {cue.start for clause in wording.reading.clauses for cue in clause.cues_of("habit")}
+    return [piece.key for piece in wording.pieces if piece.start not in moving]
 
 
 def _other_subject(copy: Wording, other: Wording) -> bool:

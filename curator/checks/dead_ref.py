@@ -71,9 +71,12 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
     at = max(0, text.find(mention.text))
     clauses = read(text).clauses
     clause = next((clause for clause in clauses if at < clause.end), clauses[-1])
+    # In "if the NAS is slow, follow X", the condition is about something else than X.
+    start = read(text).phrase(clause, at)[0]
+    is_consequence = clause.has_cue("condition", 0, clause.start + 8) and len(clause.words_in(0, start)) > 1
     return any(
         cue.kinds & _KNOWN_GONE
-        or (cue.start < at and cue.kinds & _NOT_HERE)
+        or (start * is_consequence <= cue.start < at and cue.kinds & _NOT_HERE)
         or (0 <= at - cue.end <= _JUST_BEFORE and "past" in cue.kinds)
         or (0 <= at - cue.end <= 2 * _JUST_BEFORE and "negation" in cue.kinds and "rule" in clause.kinds)
         for cue in clause.cues

@@ -28,25 +28,32 @@ _IN_CLAUSE = 0.5
 
 def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
     reading, known = read(claim.entry.body), known_terms(claim)
-    clause = _open_clause(claim, reading)
-    if clause is None:
+    if awaited := _awaited(claim, reading):
+        is_fault, verb, words = False, None, awaited
+    elif faulty := _faulty(claim, reading):
+        is_fault, verb, words = True, None, faulty
+    elif clause := _open_clause(claim, reading):
+        is_fault = "broken" in clause.kinds and "open" not in clause.kinds
+        verb, words = _task(claim, reading, clause)
+    else:
         return
-    is_fault = "broken" in clause.kinds and "open" not in clause.kinds
-    verb, words = _task(claim, reading, clause)
     if not (words := with_heading(words[:_MOST_SUBJECT_WORDS], claim)):
         return
     subject = Subject.of(words, record)
     if not any(word.is_name or record.is_distinctive(word.key) for word in words):
         return
-    if len(words) == 1 and not (words[0].is_name or words[0].text[0].isupper() or is_fault or verb):
+    if len(words) == 1 and not (
+        words[0].is_name or words[0].text[0].isupper() or is_fault or verb or awaited
+    ):
         return
-    for statement, share in subject.statements(record, _NAMED):
+    for statement, share in subject.statements(record, _FULLY_NAMED if awaited else _NAMED):
         when = timing(statement.passage, claim)
         if when == "earlier":
             return
         if is_other_variant(statement, known):
             continue
-        unfinished = {"open", "broken"} | (reading.kinds & {"removed"})
+        unfinished = {"open", "broken", "hindered"} if awaited else {"open", "broken"}
+        unfinished |= reading.kinds & {"removed"}
         if statement.clause.kinds & unfinished and "repaired" not in statement.clause.kinds:
             # The latest word is that it is still open.
             return
@@ -63,6 +70,31 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
         confidence: Confidence = "high" if is_sure else "medium" if is_fair else "low"
         yield Contradiction("closed", confidence, f"A later note says that {what}.", statement.cite())
         return
+
+
+def _awaited(claim: Claim, reading: Reading) -> list[Word]:
+    """What "can't deploy until the key is renewed" and "the release is blocked by the audit" wait for."""
+    clause = reading.clauses[0]
+    if claim.kind in ("rule", "event", "preference") or reading.kinds & {"habit", "repaired"}:
+        return []
+    for cue in clause.cues:
+        is_until = "until" in cue.kinds and any(
+            clause.has_cue(kind, 0, cue.start) for kind in ("hindered", "open")
+        )
+        if "finished" in cue.kinds:
+            break
+        if (is_until or "obstacle" in cue.kinds) and clause.words_in(0, cue.start) and not reading.label:
+            return clause.words_in(cue.end, reading.phrase(clause, cue.start)[1])
+    return []
+
+
+def _faulty(claim: Claim, reading: Reading) -> list[Word]:
+    """The names in "Bug: the exportCsv button does nothing in Safari". The rest is the symptom."""
+    clause = reading.clauses[0]
+    is_open = claim.kind not in ("rule", "event") and reading.kinds.isdisjoint({"done", "because"})
+    if not (is_open and clause.has_cue("defect", 0, reading.label_end)):
+        return []
+    return [word for word in clause.words_in(reading.label_end, clause.end) if word.is_name]
 
 
 def _open_clause(claim: Claim, reading: Reading) -> Clause | None:
@@ -104,14 +136,21 @@ def _task(claim: Claim, reading: Reading, clause: Clause) -> tuple[Word | None, 
         return None, label
     for cue in clause.cues_of("broken")[:1]:
         # In "the scheduler is broken: tasks show the wrong folder", the rest is only the symptom.
-        if (thing := clause.words_in(0, cue.start)) and reading.phrase(clause, cue.start)[0] == clause.start:
+        start = reading.phrase(clause, cue.start)[0]
+        is_first = start == clause.start or (start == reading.label_end and all(map(is_vague, reading.label)))
+        if is_first and (thing := clause.words_in(start, cue.start)):
             return None, thing
     words = [word for word in clause.words if "plan" not in word.kinds] or reading.label
+    for cue in clause.cues_of("target")[:1] if "obstacle" in clause.kinds else ():
+        # "Waiting on legal to approve it" ends with an approval, and no other deed.
+        verb = next((word for word in words if word.start == cue.end + 1 and not word.is_name), None)
+        if verb and len(words) > 1:
+            return verb, [word for word in words if word is not verb]
     for pause in reading.pauses:
         if len(before := [word for word in words if word.end <= pause]) > 2:
             words = before
             break
-    is_order = not clause.kinds & {"broken", "link"} and not any(
+    is_order = not clause.kinds & {"broken", "link", "obstacle"} and not any(
         cue.kinds & {"open", "done"} and cue.start > 0 for cue in clause.cues
     )
     if is_order and len(words) > 1 and not words[0].is_name and words[0].text.isascii():
@@ -121,7 +160,8 @@ def _task(claim: Claim, reading: Reading, clause: Clause) -> tuple[Word | None, 
 
 def _reports_done(statement: Statement, verb: Word | None, is_fault: bool, subject: Subject) -> bool:
     _, reading, clause = statement
-    if "partial" in clause.kinds:
+    shares = (value for value in clause.values if value.unit == "%" and value.key != "100")
+    if "partial" in clause.kinds or any(clause.has_cue("finished", v.end, v.end + 12) for v in shares):
         return False
     for cue in clause.cues_of("repaired" if is_fault else "done"):
         fits = not verb or bool(cue.kinds & {"finished", "repaired"}) or _is_form_of(verb, reading, cue)
@@ -136,11 +176,18 @@ def _reports_done(statement: Statement, verb: Word | None, is_fault: bool, subje
         marks = clause.cues_of("perfect") if not is_fault else []
         return any(statement.asserts(clause.end) and _is_all_after(statement, cue, subject) for cue in marks)
     spans = [(word.start, word.end) for word in clause.words] + [(cue.start, cue.end) for cue in clause.cues]
-    past = (
+    past = [
         start
         for start, end in spans
         if reading.text[start:end].endswith("ed") and terms(reading.text[start:end]) == [verb.key]
-    )
+    ]
+    keys = {word.key for word in subject.words}
+    past += [
+        cue.start
+        for cue in clause.cues_of("did")
+        if _is_form_of(verb, reading, cue)
+        and keys.issuperset(word.key for word in clause.words_in(cue.end, clause.end)[:1])
+    ]
     return any(statement.asserts(start) for start in past)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from curator.claims.claim import Claim, Contradiction, Verdict
+from curator.claims.clauses import read
 from curator.claims.closing import find_closing
 from curator.claims.drift import find_drift
 from curator.claims.removal import find_removal
@@ -22,6 +23,7 @@ _SEARCH_DEPTH = 30
 _WEIGHED = 12
 _WRITE_UP, _JUST_BEFORE = 0.65, 1.2
 _FRESH_DAYS = 2
+_NEXT_LINES, _ALIKE = 2, 0.7
 _CONFIDENCES = ("high", "medium", "low")
 _STANDING_ROLES = ("identity", "instructions")
 _UNCORRECTED_ROLES = ("diary", "note")
@@ -83,7 +85,8 @@ def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
     # Instructions are full of examples and conditions, which only an outright change can overtake.
     if claim.role in _STANDING_ROLES and (
         best.how in ("closed", "garbled")
-        or (claim.kind == "plan")
+        or claim.kind == "plan"
+        or _is_sample(claim)
         or (claim.kind == "rule" and best.confidence != "high")
     ):
         best = replace(best, confidence="low")
@@ -92,6 +95,11 @@ def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
         pair for each in together if each.citation.file == best.citation.file for pair in each.replacements
     )
     return replace(best, replacements=tuple(pairs.items()))
+
+
+def _is_sample(claim: Claim) -> bool:
+    """Under "What to verify" or "Expected output", a line says what should be so."""
+    return any(read(title).kinds & {"optional", "verifying"} for title in claim.entry.context[-2:])
 
 
 def _may_support(passage: Passage, claim: Claim) -> bool:
@@ -112,7 +120,22 @@ def _standing(passage: Passage, claim: Claim) -> float:
 def _most_telling(claim: Claim, passages: list[Passage]) -> list[Passage]:
     """The likeliest sources, then what was said since, then the rest."""
     later = [passage for passage in passages if passage.day > claim.written]
-    return list(dict.fromkeys([*passages[:_SOURCES_FIRST], *later, *passages]))[:MOST_EVIDENCE]
+    chosen: list[Passage] = []
+    for candidates, most in ((passages, _SOURCES_FIRST), (later + passages, MOST_EVIDENCE)):
+        for passage in candidates:
+            if len(chosen) < most and not any(_adds_nothing(passage, other) for other in chosen):
+                chosen.append(passage)
+    return chosen
+
+
+def _adds_nothing(passage: Passage, other: Passage) -> bool:
+    """A reader sees the next line anyway, and a job's daily report once is enough."""
+    if passage.file == other.file and abs(passage.first - other.first) <= _NEXT_LINES and not passage.session:
+        return True
+    shared = len(passage.terms & other.terms)
+    return shared >= _ALIKE * (len(passage.terms) + len(other.terms) - shared) and (
+        passage.speaker == other.speaker
+    )
 
 
 def _with(evidence: list[Citation], citation: Citation, at: int) -> list[Citation]:

@@ -1,13 +1,25 @@
 """A value of the claim against the values that the record gives for the same thing."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Clause, Reading, Word, read
+from curator.claims.roles import (
+    MOST_NOUN_WORDS,
+    TIMES,
+    is_field_value,
+    is_in_transition,
+    is_new_value,
+    is_settled,
+    lead_of,
+    noun_of,
+    owner_of,
+    transitions,
+)
 from curator.claims.subjects import (
     Statement,
     Subject,
@@ -28,10 +40,6 @@ _ONLY_THAT = 0.65
 _GARBLE_WITHIN_DAYS = 2
 _LIKELY_RATIO = 4
 _MOST_VALUES = 6
-_NEAR_CHARACTERS = 2
-_MOST_NOUN_WORDS = 2
-_TIMES = ("time", "weekday", "daypart", "date")
-_YEAR = re.compile(r"19\d\d|20[0-4]\d")
 
 
 @dataclass(slots=True)
@@ -46,6 +54,8 @@ class _Slot:
     """The name right before it, as in "Postgres 15"."""
     is_denied: bool
     """ "Never on Fridays" is not overtaken by "on Tuesdays"."""
+    lead: str
+    """The two words before it, as "leaves at" stands before a time."""
 
 
 class _Said(NamedTuple):
@@ -59,19 +69,32 @@ class _Said(NamedTuple):
 def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
     reading, known = read(claim.entry.body), known_terms(claim)
     slots = (_slot(claim, reading, clause, v, record) for clause in reading.clauses for v in clause.values)
-    for slot in [slot for slot in slots if slot][:_MOST_VALUES]:
+    for slot in islice(filter(None, slots), _MOST_VALUES):
+        about = list(slot.subject.statements(record, _NAMED))
         sayings = [
             said
-            for statement, share in slot.subject.statements(record, _NAMED)
+            for statement, share in about
             if not is_numbered_sibling(reading, statement)
             and (said := _said(slot, statement, share, known, record))
         ]
         sayings = _following_the_trend(slot, sayings, claim)
         sayings += _loosely_named(slot, sayings, known, record)
+        sayings = sayings or _miscopied(claim, slot, about)
         sayings.sort(key=lambda said: said.statement.order, reverse=True)
         # An entry that holds the record's value too already knows of it.
         if sayings and not any(is_same_value(sayings[0].value, value) for value in reading.values):
-            yield from filter(None, [_judge(claim, slot, sayings, record)])
+            found = _judge(claim, slot, sayings, record)
+            if found and not _is_taken_back(slot, sayings[0].statement, known, record):
+                yield found
+
+
+def _is_taken_back(slot: _Slot, change: Statement, known: frozenset[str], record: Record) -> bool:
+    """ "Undid the ferrule change" names the thing, and not what was changed in it."""
+    thing = Subject.of((w for w in slot.subject.words if w not in slot.noun and not is_vague(w)), record)
+    later = thing.statements(record, _NAMED, frozenset(["revert"]), change.passage.day) if thing.words else ()
+    return any(
+        each.order > change.order and each.reverts and not is_other_variant(each, known) for each, _ in later
+    )
 
 
 def _loosely_named(slot: _Slot, found: list[_Said], known: frozenset[str], record: Record) -> list[_Said]:
@@ -97,6 +120,21 @@ def _loosely_named(slot: _Slot, found: list[_Said], known: frozenset[str], recor
     return loose
 
 
+def _miscopied(claim: Claim, slot: _Slot, about: list[tuple[Statement, float]]) -> list[_Said]:
+    """The same digits in another order, in a note from just before, are a slip however it is worded."""
+    digits = sorted(filter(str.isdigit, slot.value.text))
+    return [
+        _Said(statement, value, "stated", share)
+        for statement, share in about
+        if share >= _WELL_NAMED and 0 < (claim.written - statement.passage.day).days <= _GARBLE_WITHIN_DAYS
+        for value in statement.clause.values
+        if sorted(filter(str.isdigit, value.text)) == digits
+        and len(digits) > 1
+        and _is_comparable(slot, value, statement)
+        and statement.asserts(value.start)
+    ]
+
+
 def _following_the_trend(slot: _Slot, sayings: list[_Said], claim: Claim) -> list[_Said]:
     """Where most later counts are higher, a lone lower one counts something else, and the other way round."""
     if slot.value.kind != "number" or not slot.noun:
@@ -119,10 +157,10 @@ def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: 
     is_history = clause.has_cue("finished", value.end, value.end + 3) or clause.has_cue("since", start, end)
     if clause.is_question or "condition" in clause.kinds or (is_history and value.kind == "version"):
         return None
-    if not _is_settled(reading, clause, value) or _is_in_transition(clause, value):
+    if not is_settled(reading, clause, value) or is_in_transition(clause, value):
         return None
-    noun, owner = _noun(reading, clause, value), _owner(reading, clause, value)
-    if value.kind == "number" and not (noun or owner or _is_field_value(reading, clause, value)):
+    noun, owner = noun_of(reading, clause, value), owner_of(reading, clause, value)
+    if value.kind == "number" and not (noun or owner or is_field_value(reading, clause, value)):
         return None
     words = [word for word in clause.words_in(start, end) if word not in reading.label]
     if value.kind == "version" and owner:
@@ -135,8 +173,12 @@ def _slot(claim: Claim, reading: Reading, clause: Clause, value: Value, record: 
     # "90 storefront repos" says what it counts; "4 workers" needs to be told whose.
     is_self_named = len(noun) > 1 and not any(w.is_name for w in words) and not any(map(is_vague, noun[:1]))
     named = noun[:1] if is_self_named and (not words or noun[0].is_name) else with_heading(words, claim)
+    # The user goes without saying, unless nothing else is named, as in "the user has 2 children".
+    named = [word for word in named if "person" not in word.kinds]
+    if not (named := named or [word for word in words if noun and "person" in word.kinds]):
+        return None
     is_denied = clause.has_cue("negation", start, value.start)
-    return _Slot(value, Subject.of(named + noun, record), noun, owner, is_denied) if named else None
+    return _Slot(value, Subject.of(named + noun, record), noun, owner, is_denied, lead_of(reading, value))
 
 
 def _by_column(claim: Claim, value: Value) -> Value:
@@ -154,18 +196,22 @@ def _said(
     values = [value for value in clause.values if _is_comparable(slot, value, statement)]
     if is_other_variant(statement, known):
         return None
+    if slot.value.kind == "number" and not values:
+        # "From 3 to 5" need not say again what it counts.
+        pairs = (pair for pair in transitions(clause) if is_same_value(pair[0], slot.value))
+        values = [v for pair in pairs if not any(noun_of(reading, clause, v) for v in pair) for v in pair]
     if not values:
         is_undone = share >= _WELL_NAMED and statement.reverts
         return _Said(statement, slot.value, "stated", share) if is_undone else None
     is_sequel = False
-    for old, new in _transitions(clause):
+    for old, new in transitions(clause):
         is_relevant = old in values or new in values or is_same_value(old, slot.value)
         if is_relevant and statement.asserts(min(old.start, new.start)):
             if is_same_value(old, slot.value) or is_same_value(new, slot.value):
                 return _Said(statement, new, "replaced", share)
             if (
                 slot.noun
-                and _noun(reading, clause, old)[-1:] not in ([], slot.noun[-1:])
+                and noun_of(reading, clause, old)[-1:] not in ([], slot.noun[-1:])
                 and old not in values
             ):
                 return None
@@ -180,14 +226,12 @@ def _said(
         return None
     value = values[0]
     start, end = reading.phrase(clause, value.start)
-    verbs = ("change", "shift") if value.kind in _TIMES else ("change",)
-    is_change = any(clause.has_cue(kind, 0, value.start) for kind in verbs)
-    is_change = is_change and clause.has_cue("target", start, value.start)
+    is_change = is_new_value(reading, clause, value)
     if value.kind == "version" and "offered" in clause.kinds and not is_change:
         return None
-    noun = _noun(reading, clause, value)
+    noun = noun_of(reading, clause, value)
     topic = clause.words_in(start, value.start if is_change else end)
-    if slot.value.kind == "version" and (owner := _owner(reading, clause, value)):
+    if slot.value.kind == "version" and (owner := owner_of(reading, clause, value)):
         topic = [owner]
     elif slot.noun and noun:
         topic = clause.words_in(start, noun[-1].end)
@@ -203,7 +247,8 @@ def _said(
         return None
     is_same_field = bool(reading.label) and only_that == 1
     is_named_here = is_same_field or slot.subject.share_in(statement.terms) >= _NAMED
-    if topic and is_named_here and min(share, only_that) >= _WELL_NAMED and _is_plain(statement, value):
+    is_plain = _is_plain(statement, value) or (" " in slot.lead and slot.lead == lead_of(reading, value))
+    if topic and is_named_here and min(share, only_that) >= _WELL_NAMED and is_plain:
         return _Said(statement, value, "stated", share)
     return None
 
@@ -224,7 +269,8 @@ def _thing_in(topic: list[Word], clause: Clause, is_change: bool) -> list[Word]:
     return [
         word
         for word in words
-        if not word.kinds & {"shift", "general"} and not (word.start == 0 and word.text.endswith("ed"))
+        if not word.kinds & {"shift", "nudge", "changing", "general"}
+        and not (word.start == 0 and word.text.endswith("ed"))
     ]
 
 
@@ -295,37 +341,27 @@ def _until_agreement(sayings: list[_Said], value: Value) -> Iterator[_Said]:
 
 def _is_comparable(slot: _Slot, value: Value, statement: Statement) -> bool:
     mine, (_, reading, clause) = slot.value, statement
-    owner = _owner(reading, clause, value)
+    owner = owner_of(reading, clause, value)
     if slot.owner and owner and owner.key == slot.owner.key and not slot.noun:
         return mine.kind == value.kind or {mine.kind, value.kind} == {"number", "version"}
     if mine.kind in ("port", "version") and value.kind == "number":
-        return mine.kind in clause.kinds and not _noun(reading, clause, value)
+        return mine.kind in clause.kinds and not noun_of(reading, clause, value)
     if (mine.kind, mine.unit) != (value.kind, value.unit):
         return False
     if mine.kind != "number":
         return True
     if not slot.noun:
-        return not slot.owner and (_is_field_value(reading, clause, value) or "change" in clause.kinds)
-    noun = _noun(reading, clause, value)
-    if not noun and (_is_field_value(reading, clause, value) or "change" in clause.kinds):
-        noun = clause.words_in(0, value.start)[-_MOST_NOUN_WORDS - 1 :]
+        return not slot.owner and (is_field_value(reading, clause, value) or "change" in clause.kinds)
+    noun = noun_of(reading, clause, value)
+    if not noun and (is_field_value(reading, clause, value) or "change" in clause.kinds):
+        noun = clause.words_in(0, value.start)[-MOST_NOUN_WORDS - 1 :]
     return slot.noun[-1].key in {word.key for word in noun}
 
 
 def _is_current(statement: Statement, value: Value) -> bool:
     _, reading, clause = statement
     is_old = clause.has_cue("source", value.start - 8, value.start)
-    return statement.asserts(value.start) and not is_old and _is_settled(reading, clause, value)
-
-
-def _is_settled(reading: Reading, clause: Clause, value: Value) -> bool:
-    """Not a former value, a bound, a year or a time stamp."""
-    start = reading.phrase(clause, value.start)[0]
-    if clause.has_cue("past", start, value.end + 5) or clause.has_cue("bound", value.start - 16, value.start):
-        return False
-    if value.kind == "time":
-        return not any(other.kind == "date" and abs(other.end - value.start) < 6 for other in clause.values)
-    return not (value.kind == "number" and _YEAR.fullmatch(value.text))
+    return statement.asserts(value.start) and not is_old and is_settled(reading, clause, value)
 
 
 def _is_likely_total(slot: _Slot, statement: Statement, value: Value) -> bool:
@@ -340,7 +376,7 @@ def _is_likely_total(slot: _Slot, statement: Statement, value: Value) -> bool:
         "target", start, value.start
     )
     is_batch = is_batch or (
-        is_object and not _is_field_value(reading, clause, value) and not clause.words_in(start, value.start)
+        is_object and not is_field_value(reading, clause, value) and not clause.words_in(start, value.start)
     )
     return 1 / _LIKELY_RATIO < ratio < _LIKELY_RATIO and not is_batch
 
@@ -348,54 +384,10 @@ def _is_likely_total(slot: _Slot, statement: Statement, value: Value) -> bool:
 def _is_plain(statement: Statement, value: Value) -> bool:
     """Whether a clause with no word of change gives the thing's value, and not that of one event."""
     _, reading, clause = statement
-    if value.kind in _TIMES or value.unit == "seconds":
+    if value.kind in TIMES or value.unit == "seconds":
         is_scheduled = clause.has_cue("link", 0, value.start) or "habit" in clause.kinds
-        return value.start > 0 and (is_scheduled or _is_field_value(reading, clause, value))
-    return value.kind != "url" or _is_field_value(reading, clause, value)
-
-
-def _transitions(clause: Clause) -> Iterator[tuple[Value, Value]]:
-    for old, new in zip(clause.values, clause.values[1:], strict=False):
-        kinds = {old.kind, new.kind}
-        is_alike = old.unit == new.unit and (len(kinds) == 1 or kinds - {"port", "version"} == {"number"})
-        if not is_alike or len(clause.words_in(old.end, new.start)) > _MOST_NOUN_WORDS + 1:
-            continue
-        if "change" in clause.kinds and clause.has_cue("target", old.end, new.start):
-            yield old, new
-        elif any(
-            clause.has_cue(kind, old.end, new.start) for kind in ("displacing", "past", "source")
-        ) or clause.has_cue("negation", max(old.end, new.start - 5), new.start):
-            yield new, old
-
-
-def _is_in_transition(clause: Clause, value: Value) -> bool:
-    """ "Raised from 4 to 8" tells of a change; only the 8 can go out of date."""
-    return any(old is value for old, _ in _transitions(clause))
-
-
-def _is_field_value(reading: Reading, clause: Clause, value: Value) -> bool:
-    return 0 < reading.label_end < value.start and not clause.words_in(reading.label_end, value.start)
-
-
-def _noun(reading: Reading, clause: Clause, value: Value) -> list[Word]:
-    if value.kind != "number":
-        return []
-    noun: list[Word] = []
-    edge = value.end
-    for word in clause.words_in(value.end, reading.phrase(clause, value.start)[1])[:_MOST_NOUN_WORDS]:
-        if word.start - edge > _NEAR_CHARACTERS:
-            break
-        noun.append(word)
-        edge = word.end
-    return noun
-
-
-def _owner(reading: Reading, clause: Clause, value: Value) -> Word | None:
-    if value.kind not in ("number", "version"):
-        return None
-    before = clause.words_in(reading.phrase(clause, value.start)[0], value.start)[-1:]
-    is_name = before and (before[0].is_name or before[0].text[0].isupper() or value.kind == "version")
-    return before[0] if is_name and value.start - before[0].end <= 1 and not is_vague(before[0]) else None
+        return value.start > 0 and (is_scheduled or is_field_value(reading, clause, value))
+    return value.kind != "url" or is_field_value(reading, clause, value)
 
 
 def _spelled_like(old: Value, new: Value) -> str:

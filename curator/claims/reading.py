@@ -53,11 +53,20 @@ def _context_date(entry: Entry, near: date) -> date | None:
     return None
 
 
+def _tells_of_a_day(reading: Reading) -> bool:
+    """ "On 12 February we shipped 0.1" and "Feb 2026: launched 0.1" stay true whatever ships next."""
+    clause = reading.clauses[0]
+    if len(reading.clauses) > 1 or "month" not in clause.kinds or clause.kinds & {"plan", "link", "now"}:
+        return False
+    month = clause.cues_of("month")[0]
+    return not clause.words_in(0, month.start) and bool(clause.kinds & {"milestone", "done"})
+
+
 def _kind(entry: Entry, reading: Reading, role: str, is_dated_line: bool, near: date) -> Kind:
     own = reading.kinds
     nearest = frozenset().union(*(read(title).kinds for title in entry.context[-2:] if len(title) < 80))
     innermost = read(entry.context[-1]).kinds if entry.context else frozenset()
-    if entry.body.startswith(_TICKED_BOX) or is_dated_line:
+    if entry.body.startswith(_TICKED_BOX) or is_dated_line or _tells_of_a_day(reading):
         return "event"
     if entry.form == "code":
         return "rule" if role in _STANDING_ROLES else "fact"
@@ -82,6 +91,6 @@ def _kind(entry: Entry, reading: Reading, role: str, is_dated_line: bool, near: 
         return "plan"
     label = frozenset().union(*(word.kinds for word in reading.label))
     has_status_column = any("status" in read(column).kinds for column in entry.columns)
-    if "status" in label | innermost or has_status_column:
+    if "status" in label | innermost or has_status_column or {"partial", "finished"} <= own:
         return "state"
     return "fact"

@@ -20,10 +20,11 @@ from curator.text.cues import Cue
 _MOST_THINGS = 5
 _SHORT_ENTRY_WORDS = 12
 _KNOWS_IT = frozenset(["removed", "ceased", "displacing", "replacing"])
-_NOT_RELYING = frozenset(["negation", "lesson", "past", "condition", "broken", "aversion"])
+_NOT_RELYING = frozenset(["negation", "lesson", "past", "broken", "aversion"])
 _IN_USE = frozenset(["revert", "healthy", "link", "done"])
 _MESSAGES = {
     "removed": "A later note says that {} is no longer in use.",
+    "parted": "A later note says that {} is no longer in use.",
     "broken": "A later note says that {} does not work, and none says that it does again.",
 }
 
@@ -34,7 +35,7 @@ def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
     if knows_it or claim.kind == "plan" or reading.clauses[0].kinds & _NOT_RELYING:
         return
     for thing, endings in _relied_on(claim, reading, record):
-        subject = Subject.of([thing], record)
+        subject, endings = Subject.of([thing], record), (*endings, "parted")
         for statement, _ in subject.statements(record, 1.0, frozenset(endings), first_day_to_overtake(claim)):
             cues = ((kind, cue) for kind in endings for cue in statement.clause.cues_of(kind))
             ending = next(((kind, cue) for kind, cue in cues if _ends(statement, cue, thing, known)), None)
@@ -62,7 +63,10 @@ def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
 def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Word, tuple[str, ...]]]:
     """What the entry is about, uses or likes, each with the kinds of cue that would end that."""
     clause, found = reading.clauses[0], []
-    words = [word for word in clause.words if not is_vague(word)]
+    condition = next((cue.start for cue in clause.cues_of("condition")), clause.end)
+    words = [word for word in clause.words_in(0, condition) if not is_vague(word)]
+    if condition < clause.end and not clause.has_cue("link", 0, condition):
+        return []
     if not words and clause.kinds & {"healthy"} and claim.entry.context:
         # `Status: working` speaks for the thing that its heading names.
         above = [word for word in with_heading([], claim) if not is_vague(word)]
@@ -77,11 +81,8 @@ def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Wor
             and using.end <= word.start
             and using.start >= reading.phrase(clause, word.start)[0]
         )
-        is_means = (
-            word is words[-1]
-            and "link" in clause.kinds
-            and clause.has_cue("means", word.start - 8, word.start)
-        )
+        means = "means" if "link" in clause.kinds else "instrument"
+        is_means = word is words[-1] and clause.has_cue(means, word.start - 8, word.start)
         is_used = is_used or (is_means and len(reading.words) <= _SHORT_ENTRY_WORDS // 2)
         is_named = word.is_name or word.text[0].isupper()
         is_rare = record.is_distinctive(word.key)
@@ -108,8 +109,12 @@ def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Wor
 def _object(statement: Statement, cue: Cue) -> list[Word]:
     _, reading, clause = statement
     start, end = reading.phrase(clause, cue.start)
-    end = min([end, *(each.start for each in clause.cues_of("because") if each.start >= cue.end)])
+    reasons = (each for each in clause.cues if each.kinds & {"because", "aside"})
+    end = min([end, *(each.start for each in reasons if each.start >= cue.end)])
     after, before = clause.words_in(cue.end, end), clause.words_in(start, cue.start)
+    if "parted" in cue.kinds:
+        # "Shut Miniflux down": the verb's second half follows its object.
+        return after if after and clause.has_cue("particle", after[-1].end, end) else []
     leads = [
         each for each in clause.cues if each.kinds & {"source", "target"} and 0 <= each.start - cue.end <= 1
     ]
@@ -131,7 +136,7 @@ def _ends(statement: Statement, cue: Cue, thing: Word, known: frozenset[str]) ->
     words = [word for word in _object(statement, cue) if "kind" not in word.kinds]
     is_named = any(presence(thing, frozenset([w.key])) or presence(w, frozenset([thing.key])) for w in words)
     # "Felix gave up chess" says nothing of anyone else's chess.
-    if "ceased" in cue.kinds:
+    if "ceased" in cue.kinds or statement.clause.has_cue("filler", 0, cue.start):
         start = statement.reading.phrase(statement.clause, cue.start)[0]
         words += [word for word in statement.clause.words_in(start, cue.start) if not is_vague(word)]
     is_all_known = all(presence(word, known) for word in words)

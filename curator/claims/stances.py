@@ -17,6 +17,7 @@ _AGAINST = frozenset(["aversion", "ceased", "negation", "switched_off"])
 _TAKES_SIDES = frozenset(["liking", "aversion", "ceased", "order", "switched_on", "switched_off"])
 _SWITCH = frozenset(["switched_on", "switched_off"])
 _NEW_MATTER = frozenset(["liking", "because", "outranking"])
+_NO_THING = frozenset(["habit", "general", "henceforth", "month_offset", "week_offset"])
 _FOR_A_WHILE = frozenset(["condition", "one_off", "partial", "past"])
 
 
@@ -71,6 +72,9 @@ def _latest_word(claim: Claim, mine: _Stance, record: Record) -> Contradiction |
 def _stances(reading: Reading, clause: Clause) -> Iterator[_Stance]:
     """The side that the clause takes; then, for "prefers coffee over tea", the one against tea."""
     first = next((cue for cue in clause.cues if cue.kinds & _TAKES_SIDES), None)
+    if first is None and ("lasting_end" in clause.kinds or clause.kinds >= {"person", "copula"}):
+        # "I'm not vegan any more" has no verb of liking.
+        first = next(iter(clause.cues_of("negation")), None)
     if first is None or clause.is_question:
         return
     start, end = reading.phrase(clause, first.start)
@@ -86,6 +90,8 @@ def _stances(reading: Reading, clause: Clause) -> Iterator[_Stance]:
     signs = cues
     if first.kinds & (_SWITCH | {"order"}):
         before, thing = [], _outside(reading.label, cues) * (start > 0) + before + thing
+    elif "spurned" in first.kinds:
+        before, thing = [], before
     elif thing:
         signs = [cue for cue in cues if cue.start < thing[0].start]
     if not thing:
@@ -118,6 +124,9 @@ def _plain_stance(claim: Claim, reading: Reading) -> _Stance | None:
     if link is None and "preference" in above and claim.role not in ("identity", "instructions"):
         thing = clause.words_in(reading.label_end, clause.end)
         return _Stance([], True, thing, frozenset(["liking"]), 0) if thing else None
+    if link is None and clause.words and "person" in clause.words[0].kinds and not reading.label:
+        # "The user takes sugar": whatever the verb, it is a habit.
+        return _Stance([], True, clause.words[2:], frozenset(), 0) if len(clause.words) > 2 else None
     if link is None or reading.label:
         return None
     holder = [word for word in clause.words_in(0, link.start) if not is_vague(word)]
@@ -126,7 +135,7 @@ def _plain_stance(claim: Claim, reading: Reading) -> _Stance | None:
 
 
 def _outside(words: list[Word], cues: list[Cue]) -> list[Word]:
-    spans = [cue for cue in cues if cue.kinds & (_TAKES_SIDES | {"habit", "general"})]
+    spans = [cue for cue in cues if cue.kinds & (_TAKES_SIDES | _NO_THING)]
     return [word for word in words if not any(c.start < word.end and word.start < c.end for c in spans)]
 
 
@@ -147,7 +156,9 @@ def _is_settled(statement: Statement, mine: _Stance, theirs: _Stance) -> bool:
     is_planned = any(cue.start <= theirs.start for cue in clause.cues_of("plan"))
     is_passing = theirs.kinds & {"day_offset", "week_offset"} and "lasting_end" not in clause.kinds
     is_narrower = (theirs.kinds - mine.kinds) & _FOR_A_WHILE or theirs.values != mine.values & theirs.values
-    return not (is_planned or is_passing or is_narrower) and statement.asserts(clause.start)
+    # "I used to love puns and I still do" takes nothing back.
+    is_upheld = any(cue.start > theirs.start and cue.kinds >= {"contrast", "now"} for cue in clause.cues)
+    return not (is_upheld or is_planned or is_passing or is_narrower) and statement.asserts(clause.start)
 
 
 def _is_same_holder(
@@ -174,7 +185,9 @@ def _is_same_thing(mine: _Stance, theirs: _Stance, known: frozenset[str], record
 def _answers(mine: _Stance, theirs: _Stance) -> bool:
     """A switch answers a switch, a ranking a ranking, and only "no longer" or the like a plain fact."""
     if not mine.kinds:
-        return "lasting_end" in theirs.kinds
+        has_stopped_doing = "ceased" in theirs.kinds and theirs.thing[0].text.endswith("ing")
+        is_denied = mine.start > 0 and theirs.kinds >= {"person", "copula", "negation"}
+        return "lasting_end" in theirs.kinds or has_stopped_doing or is_denied
     if "outranking" in theirs.kinds:
         return "sole" in mine.kinds
     return bool(mine.kinds & _SWITCH) == bool(theirs.kinds & _SWITCH)

@@ -16,7 +16,7 @@ from curator.text.cues import cue_terms, may_have_cue
 from curator.text.terms import terms
 
 _NAME_WEIGHT = 2.0
-_ATTRIBUTE_WEIGHT = 0.3
+_ATTRIBUTE_WEIGHT = _SEAM_WEIGHT = 0.3
 _IN_CONTEXT, _IN_PASSAGE = 0.85, 0.7
 _LONGEST_TITLE = 90
 _VAGUE = frozenset(
@@ -50,7 +50,8 @@ class Statement(NamedTuple):
 
     def asserts(self, at: int) -> bool:
         """Whether it reports what stands at this offset as so. A list of next steps does not."""
-        if not self.clause.asserts(at) or self.passage.form == "code" or self._is_undone(at):
+        is_stated = self.clause.asserts(at) or self._is_resolution()
+        if not is_stated or self.passage.form == "code" or self._is_undone(at):
             return False
         above = kinds_above(self.passage.context)
         lead = self.reading.clauses[0].cues
@@ -60,6 +61,13 @@ class Statement(NamedTuple):
         return "finished" in self.clause.kinds or not (
             is_labelled_plan or (above & _NOT_YET and "done" not in above)
         )
+
+    def _is_resolution(self) -> bool:
+        """ "Will meet on Sundays from now on" is settled, though it is in the future."""
+        clause = self.clause
+        if not clause.kinds >= {"henceforth", "future"} or clause.is_question:
+            return False
+        return all("future" in cue.kinds or not cue.kinds & {"plan", "negation"} for cue in clause.cues)
 
     def _is_undone(self, at: int) -> bool:
         """ "…, then rolled it back" names nothing, so it takes back what came before it."""
@@ -87,7 +95,17 @@ class Subject:
     @classmethod
     def of(cls, words: Iterable[Word], record: Record) -> "Subject":
         unique = list({word.key: word for word in words}.values())
-        return cls(unique, [weight_of(word, record) for word in unique])
+        weights = [weight_of(word, record) for word in unique]
+        # A pair of characters that is rarer than both pairs that it overlaps is the seam between two words.
+        seams = [
+            at
+            for at in range(1, len(unique) - 1)
+            if unique[at + 1].start - unique[at - 1].start == 2
+            and weights[at] > max(weights[at - 1], weights[at + 1])
+        ]
+        for at in seams:
+            weights[at] *= _SEAM_WEIGHT
+        return cls(unique, weights)
 
     def share_in(self, known: frozenset[str]) -> float:
         """An empty subject is in everything."""

@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from curator.claims.claim import Claim
-from curator.claims.clauses import Reading, read
+from curator.claims.clauses import Clause, Reading, read
 from curator.claims.subjects import Subject, known_terms, span_terms
 from curator.claims.values import Value
 from curator.evidence.passage import Passage
@@ -107,17 +107,40 @@ def _agrees(claim: Claim, reading: Reading, passage: Passage) -> bool:
     return clause.asserts(shared[len(shared) // 2].start)
 
 
+def _holds_setting(clause: Clause, start: int) -> bool:
+    """An identifier or a value, where "with Marek on Monday" has only a person and a day."""
+    words = (word.text for word in clause.words_in(start, clause.end) if word.is_name)
+    return any(not word.istitle() for word in words) or any(
+        value.start >= start and value.kind in ("setting", "measure", "version", "port")
+        for value in clause.values
+    )
+
+
 def _dropped_detail(claim: Claim, subject: Subject, passage: Passage) -> str:
     """A cause or a remedy that names a setting, a value or an identifier."""
     other, known = read(passage.text), known_terms(claim)
     if "because" in claim.cues or claim.entry.end > claim.entry.last:
         return ""
-    for clause in other.clauses:
-        for cue in clause.cues_of("because")[:1]:
-            is_about_it = subject.share_in(span_terms(other.text, clause.start, cue.start)) >= _RESTATES
+    is_repair = bool(claim.cues & {"repaired", "ceased"})
+    for previous, clause in zip([other.clauses[0], *other.clauses], other.clauses, strict=False):
+        # After "fixed the leak", what "with" or "after" leads to is the remedy.
+        leads = [
+            cue for cue in clause.cues if "because" in cue.kinds or (is_repair and "remedy" in cue.kinds)
+        ]
+        for cue in leads:
+            before = clause.start if clause.words_in(0, cue.start) else previous.start
+            is_about_it = subject.share_in(span_terms(other.text, before, cue.start)) >= _RESTATES
             names = [word.key for word in clause.words_in(cue.end, clause.end) if word.is_name]
             names += [value.key for value in clause.values if value.start >= cue.end]
+            if "because" not in cue.kinds and not (
+                _holds_setting(clause, cue.end) or "=" in other.text[cue.end : clause.end]
+            ):
+                continue
             detail = other.text[cue.start : clause.end].rstrip(".。;； ")
-            if is_about_it and not known.issuperset(names) and len(detail) <= _LONGEST_DETAIL:
+            if (
+                is_about_it
+                and ("=" in detail or not known.issuperset(names))
+                and len(detail) <= _LONGEST_DETAIL
+            ):
                 return detail
     return ""

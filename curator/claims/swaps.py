@@ -9,12 +9,14 @@ from curator.claims.subjects import Statement, Subject, is_other_variant, is_vag
 from curator.claims.timing import first_day_to_overtake, timing
 from curator.evidence.record import Record
 from curator.text.cues import Cue
+from curator.text.terms import is_unspaced
 
 _NAMED = 0.8
 _ABOUT_IT = 0.6
 _MOST_NAME_WORDS = 8
 _MOST_ENTRY_WORDS = 24
 _MOST_ASIDE = 4
+_NAMES_THE_OLD = frozenset(["replacing", "displacing", "source", "leaving", "renaming"])
 
 
 class _Swap(NamedTuple):
@@ -22,6 +24,8 @@ class _Swap(NamedTuple):
     old: list[Word]
     """Empty when the clause only says what the new thing is."""
     new: list[Word]
+    is_move: bool = True
+    """False when it only states the new thing."""
 
 
 def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
@@ -39,6 +43,7 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
             return
         if swap is None or is_other_variant(statement, known):
             continue
+        swap = swap._replace(topic=_without_user([w for w in swap.topic if "everything" not in w.kinds]))
         if Subject.of(swap.topic, record).share_in(known) < _ABOUT_IT:
             continue
         if Subject.of(swap.new, record).share_in(own) >= _NAMED:
@@ -49,8 +54,10 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
         confidence: Confidence
         if old and (swap.topic or is_on_topic):
             confidence = "high" if when == "later" and statement.passage.dated else "medium"
-        elif old and statement.clause.kinds & {"replacing", "displacing", "source"} and swap.old[0].is_name:
+        elif old and statement.clause.kinds & _NAMES_THE_OLD and (swap.old[0].is_name or _is_held(old, held)):
             confidence = "medium" if "link" in reading.kinds or "preference" in reading.kinds else "low"
+        elif old and _is_chosen(old, reading) and statement.clause.kinds & {"displacing", "source"}:
+            confidence = "medium" if statement.passage.speaker == "owner" else "low"
         elif not swap.old and is_on_topic and _fills_same_role(swap, topic, held, reading, record):
             old = reading.text[held[0].start : held[-1].end]
             confidence = "medium" if when == "later" else "low"
@@ -67,6 +74,20 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
         return
 
 
+def _without_user(words: list[Word]) -> list[Word]:
+    """ "The user's dog" and "my dog" are one dog."""
+    return [word for word in words if "person" not in word.kinds] or words
+
+
+def _is_held(words: str, held: list[Word]) -> bool:
+    return [words] == [word.text for word in held]
+
+
+def _is_chosen(words: str, reading: Reading) -> bool:
+    """As "tabs" is in "prefers tabs for indentation"."""
+    return any(reading.text.startswith(words, cue.end + 1) for cue in reading.clauses[0].cues_of("liking"))
+
+
 def _fills_same_role(
     swap: _Swap, topic: list[Word], held: list[Word], reading: Reading, record: Record
 ) -> bool:
@@ -78,14 +99,23 @@ def _fills_same_role(
     is_whole_value = (
         len(reading.words) - len(held) - len(reading.clauses[0].words_in(0, held[0].start)) <= _MOST_ASIDE
     )
-    return is_same_topic and is_whole_value and len(shapes) == 1
+    # Whoever lives in Berlin also lives in Germany.
+    is_same_scale = len({any("region" in word.kinds for word in words) for words in (held, swap.new)}) == 1
+    return is_same_topic and is_whole_value and len(shapes) == 1 and (is_same_scale or swap.is_move)
 
 
 def _candidates(claim: Claim, topic: list[Word], held: list[Word], record: Record) -> list[Statement]:
     reading = read(claim.entry.body)
     cued = frozenset(["change", "revert", *reading.kinds & {"sole"}])
-    names = [[word] for word in reading.clauses[0].words if word.is_name][:3]
-    subjects = [Subject.of(words, record) for words in (topic, held, *names) if words]
+    if (equation := _equation(reading, reading.clauses[0])) and equation.new[0].is_name:
+        cued |= {"copula"}
+    names = [[word] for word in reading.clauses[0].words if word.is_name or _is_chosen(word.text, reading)][
+        :3
+    ]
+    # Chinese has no capitals, and its verbs are too short to be cues, so the opening stands for the topic.
+    is_short = len(reading.words) <= _MOST_NAME_WORDS
+    opening = reading.words[:1] if is_short and not topic and is_unspaced(reading.text) else []
+    subjects = [Subject.of(words, record) for words in (topic, held, opening, *names) if words]
     found = {
         s.order: s
         for subject in subjects
@@ -105,7 +135,7 @@ def _topic_and_value(claim: Claim, reading: Reading) -> tuple[list[Word], list[W
     if not edge or not after:
         return [], []
     held = clause.words_in(*reading.phrase(clause, after[0].start))
-    topic = clause.words_in(0, edge)
+    topic = _without_user(clause.words_in(0, edge))
     if len(topic) < 2:
         topic = with_heading(topic, claim) or (topic if "sole" in clause.kinds else [])
     return topic, [word for word in held if word.start >= edge]
@@ -134,8 +164,35 @@ def _restatement(statement: Statement, entry: Reading) -> _Swap | None:
             or clause.has_cue("link", cue.end, new[0].start)
         )
         if is_given and not clause.kinds & {"past", "also"} and statement.asserts(new[0].start):
-            return _Swap(clause.words_in(clause.start, cue.end), [], new)
+            return _Swap(clause.words_in(clause.start, cue.end), [], new, is_move=False)
+    mine, theirs = _equation(entry, entry.clauses[0]), _equation(reading, clause)
+    if mine and theirs and statement.asserts(theirs.new[0].start):
+        # "The default shell is slow" names no other shell.
+        are_names = all(each.new[0].is_name or each.new[0].text[0].isupper() for each in (mine, theirs))
+        is_same_role = {word.key for word in mine.topic} == {word.key for word in theirs.topic}
+        if is_same_role and (are_names or (theirs.is_move and "liking" in clause.kinds)):
+            return theirs
     return None
+
+
+def _equation(reading: Reading, clause: Clause) -> _Swap | None:
+    """ "Our accountant is Beatrix": a role that one thing fills, and nothing after that thing's name."""
+    if clause.kinds & {"past", "also", "negation"}:
+        return None
+    if clause.has_cue("sole", 0, reading.label_end) and not clause.values:
+        name = clause.words_in(reading.label_end, reading.phrase(clause, reading.label_end + 2)[1])
+        return _Swap(reading.label, [], name, is_move=False) if name else None
+    if not clause.kinds >= {"copula", "article"}:
+        return None
+    verb = clause.cues_of("copula")[0]
+    start, end = reading.phrase(clause, verb.start)
+    role, name = clause.words_in(start, verb.start), _name_after(clause, verb.end, end)
+    if not (role and name and clause.has_cue("article", start, role[0].start)):
+        return None
+    is_whole = name == clause.words_in(verb.end, end) and not clause.values
+    is_direct = all("change" in cue.kinds for cue in clause.cues if verb.end < cue.end < name[0].start)
+    role = [word for word in role if "person" not in word.kinds]
+    return _Swap(role, [], name, "change" in clause.kinds) if is_whole and is_direct else None
 
 
 def _swap_at(reading: Reading, clause: Clause, cue: Cue) -> _Swap | None:
@@ -146,6 +203,10 @@ def _swap_at(reading: Reading, clause: Clause, cue: Cue) -> _Swap | None:
     if "displacing" in cue.kinds:
         before = _name_before(clause, start, cue.start)
         return _Swap(label + [w for w in clause.words_in(start, cue.start) if w not in before], after, before)
+    if "arriving" in cue.kinds and (
+        verb := next((each for each in earlier if "leaving" in each.kinds), None)
+    ):
+        return _Swap(label + clause.words_in(start, verb.start), clause.words_in(verb.end, cue.start), after)
     if "agent" in cue.kinds and (verb := next((each for each in earlier if "replacing" in each.kinds), None)):
         return _Swap(label, clause.words_in(verb.end, cue.start) or clause.words_in(start, verb.start), after)
     # An arrow alone may be a pipeline, a ranking or a link.
@@ -163,6 +224,8 @@ def _swap_at(reading: Reading, clause: Clause, cue: Cue) -> _Swap | None:
         return _Swap(
             label + clause.words_in(start, source.start), clause.words_in(source.end, cue.start), after
         )
+    if verb := next((each for each in earlier if "renaming" in each.kinds), None):
+        return _Swap(label, clause.words_in(verb.end, cue.start) or clause.words_in(start, verb.start), after)
     if not reading.text[cue.start].isalpha():
         old = _name_before(clause, start, cue.start)
         return _Swap([word for word in clause.words_in(0, cue.start) if word not in old], old, after)

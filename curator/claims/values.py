@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from curator.text.cues import Cue, cue_table, find_cues
+from curator.text.cues import Cue, cue_kinds, cue_table, find_cues
 from curator.text.dates import find_dates
 from curator.text.terms import UNSPACED, ScriptPattern
 
@@ -154,6 +154,9 @@ def _amount(text: str, match: re.Match[str], preceding: frozenset[str]) -> Value
     for kind in ("port", "version"):
         if kind in preceding and not suffix:
             return Value(kind, match[0], digits, "", start, end)
+    # Chinese puts the word for port after the number.
+    if (word := _NEXT_WORD.match(text, end)) and not word[1].isascii() and "port" in cue_kinds(word[1]):
+        return Value("port", match[0], digits, "", start, end)
     if suffix == "k":
         number, suffix = number * 1000, ""
     candidates = [(match["sign"] or suffix, end)]

@@ -6,7 +6,9 @@ from curator.claims.clauses import Reading, read
 from curator.claims.subjects import Subject, span_terms
 from curator.evidence.passage import Citation, Passage, quote_of
 from curator.evidence.record import Record
+from curator.text.cues import cue_table
 from curator.text.plain import plain
+from curator.text.terms import terms
 from curator.workspace.entry import Entry
 
 _SAME = 0.75
@@ -54,6 +56,19 @@ def _repeating(claim: Reading, subject: Subject, record: Record) -> Iterator[Pas
             yield passage
 
 
+def _shares_verb(claim: Reading, other: Reading) -> bool:
+    """Whether the other has some form of the verb with which the claim reports a deed."""
+    forms = cue_table("verb")
+
+    def verbs(reading: Reading, kind: str) -> set[int | str]:
+        cues = (cue for clause in reading.clauses for cue in clause.cues_of(kind))
+        said = [reading.text[cue.start : cue.end].lower() for cue in cues]
+        return {forms[word] for word in said if word in forms} | set(terms(" ".join(said)))
+
+    theirs = verbs(other, "verb") | set(terms(other.text))
+    return not verbs(claim, "done").isdisjoint(theirs)
+
+
 def _says_the_same(claim: Reading, other: Reading, known: frozenset[str]) -> bool:
     """Another value, another name or the opposite outcome is news."""
     if {value.key for value in claim.values if value.kind != "date"} - {value.key for value in other.values}:
@@ -62,7 +77,12 @@ def _says_the_same(claim: Reading, other: Reading, known: frozenset[str]) -> boo
         return False
     keys = {word.key for word in claim.words}
     nearest = max(other.clauses, key=lambda clause: len(keys & {word.key for word in clause.words}))
+    if "done" in other.kinds - claim.kinds and not keys <= known and not _shares_verb(other, claim):
+        # "Rejected" for "approved": the one word that differs is the outcome.
+        return False
     is_reported_done = "done" not in claim.kinds or "done" in other.kinds
+    # "Is paid for" says what "we pay for" says, and reports no deed.
+    is_reported_done = is_reported_done or ("link" in claim.kinds and _shares_verb(claim, other))
     return (
         is_reported_done
         and not nearest.is_question

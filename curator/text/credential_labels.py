@@ -23,7 +23,7 @@ class _Label(NamedTuple):
 
 _LABELS = (
     _Label("pass", "(?:word|wd|phrase|code|(?<![a-z]pass))", "password"),
-    _Label("pwd", "(?<![a-z]pwd)", "password"),
+    _Label("pw", "(?<![a-z]pw)d?", "password"),
     _Label("wachtwoord", "", "password"),
     _Label("парол", "[ьяе]м?", "password"),
     *(_Label(stem, "", "password") for stem in ("密码", "密碼", "口令", "授权码")),
