@@ -51,17 +51,20 @@ def events(root: Path, question: str) -> dict[tuple[str, str], Event]:
 
 
 def warm(root: Path) -> str:
-    """Fill the cache, and return a question that recall answers."""
+    """Fill the cache, and return a question that recall answers, with several notes if there is one."""
     from curator.api.prompt import refresh
     from curator.api.recall import recall
     from curator.scanning.scan import with_index
 
     report = refresh(root)
+    answered = ""
     for passage in with_index(report.workspace, report.as_of, lambda index: index.sample(PROBES)):
         question = f"What happened last time with {' '.join(passage.text.split()[:12])}?"
-        if len(recall(question, root)) > 1:
+        notes = recall(question, root)
+        if len(notes) > 1:
             return question
-    sys.exit("Recall answers none of the questions made from this workspace's notes.")
+        answered = question if notes else answered
+    return answered or sys.exit("Recall answers none of the questions made from this workspace's notes.")
 
 
 def timed(arguments: list[str], event: dict[str, object]) -> tuple[float, int]:
