@@ -186,6 +186,7 @@ def _reports_done(statement: Statement, verb: Word | None, is_fault: bool, subje
         cue.start
         for cue in clause.cues_of("did")
         if _is_form_of(verb, reading, cue)
+        and not _has_other_object(statement, cue, verb, subject)
         and keys.issuperset(word.key for word in clause.words_in(cue.end, clause.end)[:1])
     ]
     return any(statement.asserts(start) for start in past)

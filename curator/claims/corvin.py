@@ -23,7 +23,6 @@ _SEARCH_DEPTH = 30
 _WEIGHED = 12
 _WRITE_UP, _JUST_BEFORE = 0.65, 1.2
 _FRESH_DAYS = 2
-_NEXT_LINES, _ALIKE = 2, 0.7
 _CONFIDENCES = ("high", "medium", "low")
 _STANDING_ROLES = ("identity", "instructions")
 _UNCORRECTED_ROLES = ("diary", "note")
@@ -120,22 +119,7 @@ def _standing(passage: Passage, claim: Claim) -> float:
 def _most_telling(claim: Claim, passages: list[Passage]) -> list[Passage]:
     """The likeliest sources, then what was said since, then the rest."""
     later = [passage for passage in passages if passage.day > claim.written]
-    chosen: list[Passage] = []
-    for candidates, most in ((passages, _SOURCES_FIRST), (later + passages, MOST_EVIDENCE)):
-        for passage in candidates:
-            if len(chosen) < most and not any(_adds_nothing(passage, other) for other in chosen):
-                chosen.append(passage)
-    return chosen
-
-
-def _adds_nothing(passage: Passage, other: Passage) -> bool:
-    """A reader sees the next line anyway, and a job's daily report once is enough."""
-    if passage.file == other.file and abs(passage.first - other.first) <= _NEXT_LINES and not passage.session:
-        return True
-    shared = len(passage.terms & other.terms)
-    return shared >= _ALIKE * (len(passage.terms) + len(other.terms) - shared) and (
-        passage.speaker == other.speaker
-    )
+    return list(dict.fromkeys([*passages[:_SOURCES_FIRST], *later, *passages]))[:MOST_EVIDENCE]
 
 
 def _with(evidence: list[Citation], citation: Citation, at: int) -> list[Citation]:

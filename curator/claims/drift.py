@@ -247,7 +247,8 @@ def _said(
         return None
     is_same_field = bool(reading.label) and only_that == 1
     is_named_here = is_same_field or slot.subject.share_in(statement.terms) >= _NAMED
-    is_plain = _is_plain(statement, value) or (" " in slot.lead and slot.lead == lead_of(reading, value))
+    is_in_same_words = value.kind != "url" and " " in slot.lead and slot.lead == lead_of(reading, value)
+    is_plain = is_in_same_words or _is_plain(statement, value)
     if topic and is_named_here and min(share, only_that) >= _WELL_NAMED and is_plain:
         return _Said(statement, value, "stated", share)
     return None
