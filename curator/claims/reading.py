@@ -8,18 +8,11 @@ from curator.claims.clauses import Reading, read
 from curator.history.lineage import Lineage
 from curator.text.dates import find_dates
 from curator.workspace.dating import leading_date
-from curator.workspace.entry import Document, Entry
+from curator.workspace.entry import Entry
 
 _STANDING_ROLES = ("identity", "instructions")
 _TRAILING_STAMP = re.compile(r"[(（]([^()（）]{8,12})[)）]\.?$")
 _OPEN_BOX, _TICKED_BOX = "[ ]", ("[x]", "[X]")
-
-
-def read_claims(document: Document, role: str, lineages: list[Lineage]) -> list[Claim]:
-    """One claim for each entry; `lineages` runs in step with them."""
-    return [
-        read_claim(entry, role, lineage) for entry, lineage in zip(document.entries, lineages, strict=False)
-    ]
 
 
 def read_claim(entry: Entry, role: str, lineage: Lineage, diary_day: date | None = None) -> Claim:
