@@ -9,6 +9,7 @@ import curator
 
 # The entry, the diary, and what the fix must hold ("" where any fix will do).
 OVERTAKEN = [
+    ("- The ledger export (a Windmill flow) is failing.", "- Fixed the ledger export.", ""),
     # A value changes.
     (
         "- The mailrelay daemon listens on port 2525.",

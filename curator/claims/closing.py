@@ -24,6 +24,7 @@ _NAMED, _FULLY_NAMED = 0.7, 0.9
 _ONLY_THAT = 0.4
 _MOST_SUBJECT_WORDS = 14
 _IN_CLAUSE = 0.5
+_FEW_WORDS = 4
 
 
 def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
@@ -37,6 +38,10 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
         verb, words = _task(claim, reading, clause)
     else:
         return
+    if is_fault:
+        # Whoever reports the repair leaves out an aside, and a word such as "service".
+        core = [w for w in words if "kind" not in w.kinds and not _is_in_brackets(reading, w)]
+        words = core or words
     if not (words := with_heading(words[:_MOST_SUBJECT_WORDS], claim)):
         return
     subject = Subject.of(words, record)
@@ -54,7 +59,9 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
             continue
         unfinished = {"open", "broken", "hindered"} if awaited else {"open", "broken"}
         unfinished |= reading.kinds & {"removed"}
-        if statement.clause.kinds & unfinished and "repaired" not in statement.clause.kinds:
+        # Under the subject's heading, "still failing" is about it; a sentence with its own subject is not.
+        is_about_it = subject.share_in(statement.terms) > 0 or len(statement.clause.words) <= _FEW_WORDS
+        if is_about_it and statement.clause.kinds & unfinished and "repaired" not in statement.clause.kinds:
             # The latest word is that it is still open.
             return
         if subject.share_in(statement.terms) < _IN_CLAUSE or not _reports_done(
@@ -70,6 +77,10 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
         confidence: Confidence = "high" if is_sure else "medium" if is_fair else "low"
         yield Contradiction("closed", confidence, f"A later note says that {what}.", statement.cite())
         return
+
+
+def _is_in_brackets(reading: Reading, word: Word) -> bool:
+    return reading.text.rfind("(", 0, word.start) > reading.text.rfind(")", 0, word.start)
 
 
 def _awaited(claim: Claim, reading: Reading) -> list[Word]:
