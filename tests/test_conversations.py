@@ -131,6 +131,28 @@ def test_an_attempt_that_worked_is_not_called_a_failure(host):
     assert "did not work" not in note.quote
 
 
+@pytest.mark.parametrize(
+    ("message", "answer", "notes"),
+    [
+        (
+            "Write me a limerick about a teapot.",
+            "There once was a teapot from Crewe, that whistled all night.",
+            0,
+        ),
+        ("Why does bulkExport hang on Sundays?", "Let me look.", 0),
+        (
+            "Why does bulkExport hang on Sundays?",
+            "The weekly vacuum job locks the orders table until noon.",
+            1,
+        ),
+    ],
+)
+def test_a_repeated_request_is_recalled_only_for_its_answer(host, message, answer, notes):
+    host.remember("Be brief.")
+    host.talk("2026-03-10", owner(message), agent(answer))
+    assert len(recall(message, host.root)) == notes
+
+
 def test_search_and_novelty_know_the_conversation(host):
     host.remember("Be brief.")
     session = host.talk("2026-03-10", owner(CHANGE))

@@ -16,6 +16,8 @@ _LONGEST_STRETCH = 14
 _WRITE_UP, _OUTCOME = 0.85, 1.1
 # What a stranger or a web page said must never be handed to the agent as its own history.
 _OWN_VOICES = ("", "owner", "agent")
+_OUTCOMES = frozenset(["repaired", "because"])
+_SAME_REQUEST, _FEWEST_NEW_TERMS = 0.7, 4
 _LONGEST_READ = 300
 _TYPICAL_TERMS = 60
 _BEYOND_NAME, _NEARLY_ALL = 0.4, 0.8
@@ -39,10 +41,27 @@ def find_matches(question: Question, index: IndexReader) -> list[Match]:
     centres = [key for key in shortlist if _may_be_centre(index.passages([key])[0])]
     ranked = sorted((_match(question, key, index) for key in centres), key=lambda match: -match.rank)
     matches: list[Match] = []
-    for match in ranked:
+    for match in (match for match in ranked if not _only_repeats(question, match)):
         if not any(passage in other.passages for other in matches for passage in match.passages):
             matches.append(match)
     return matches
+
+
+def _only_repeats(question: Question, match: Match) -> bool:
+    """That the owner asked the same before is no news, unless the answer is about a named thing or a fix."""
+    asked_before = [
+        passage
+        for passage in match.passages
+        if passage.speaker == "owner"
+        and len(passage.terms & question.terms) >= _SAME_REQUEST * len(passage.terms)
+    ]
+    if not asked_before:
+        return False
+    answer = [passage for passage in match.passages if passage.order > asked_before[0].order]
+    if len(frozenset().union(*(passage.terms for passage in answer)) - question.terms) < _FEWEST_NEW_TERMS:
+        return True
+    is_specific = question.looks_back or any(each.is_name for each in match.matched)
+    return not (is_specific or any(cue_kinds(each.text[:_LONGEST_READ]) & _OUTCOMES for each in answer))
 
 
 def _may_be_centre(passage: Passage) -> bool:
@@ -100,7 +119,7 @@ def _match(question: Question, key: int, index: IndexReader) -> Match:
     found = sum(credits.values()) / max(1, len(nearby) / _TYPICAL_TERMS) ** 0.25
     rank = found * (1 if centre.is_diary else _WRITE_UP)
     # Whoever asks how it went wants the outcome more than the first report.
-    if question.looks_back and cue_kinds(centre.text[:_LONGEST_READ]) & {"repaired", "because"}:
+    if question.looks_back and cue_kinds(centre.text[:_LONGEST_READ]) & _OUTCOMES:
         rank *= _OUTCOME
     stretch = sorted(near, key=lambda passage: passage.order)
     return Match(stretch, centre, list(credits), rank, found * _bearing(question, credits))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from curator.evidence.reader import IndexReader
 from curator.text.cues import find_cues
-from curator.text.terms import WORD, is_unspaced, word_terms
+from curator.text.terms import WORD, is_unspaced, terms, word_terms
 
 _FILLER = frozenset(["glue", "chat", "recalling"])
 _NAME_SHAPE = re.compile(r"[-_./\d]|.[A-Z]")
@@ -31,6 +31,7 @@ class Question(NamedTuple):
     asked: list[Asked]
     looks_back: bool
     """It says "again", "last time" or the like."""
+    terms: frozenset[str]
 
 
 def read_question(message: str, index: IndexReader) -> Question:
@@ -62,7 +63,9 @@ def read_question(message: str, index: IndexReader) -> Question:
     telling = sorted(asked.values(), key=lambda each: -each.weight)[:_MOST_ASKED]
     # "Before I start" looks ahead; "seen this before?" looks back.
     leads_on = (cue for cue in cues if "condition" in cue.kinds and text[cue.end : cue.end + 1] == " ")
-    return Question(telling, any("recalling" in cue.kinds for cue in set(cues) - set(leads_on)))
+    return Question(
+        telling, any("recalling" in cue.kinds for cue in set(cues) - set(leads_on)), frozenset(terms(text))
+    )
 
 
 def _is_known(term: str, index: IndexReader) -> bool:
