@@ -112,7 +112,7 @@ class Reading:
         return max(start, clause.start), min(end, clause.end)
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=12_000)
 def read(text: str) -> Reading:
     """Callers share the result, and must not change it."""
     text = text[:_LONGEST_TEXT]
