@@ -4,14 +4,14 @@ The targets are in tests/fuzzing.py. Each fault is shown once, with the seed tha
 """
 
 import argparse
-import os
 import resource
 import signal
 import sys
-import tempfile
 import time
 import traceback
 from pathlib import Path
+
+from scratch import scratch_folder
 
 MOST_BYTES = 2 << 30
 MOST_SECONDS_A_CASE = 15
@@ -52,10 +52,6 @@ def main(home):
     parser.add_argument("--seconds", type=float, default=30, help="of processor time for each target")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    for name in list(os.environ):
-        if name.startswith(("XDG_", "CLAUDE", "HERMES", "OPENCLAW", "CODEX", "CURATOR")):
-            del os.environ[name]
-    os.environ["HOME"] = str(home)
     sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
     from fuzzing import TARGETS
 
@@ -70,5 +66,5 @@ def main(home):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        sys.exit(bool(main(Path(folder).resolve())))
+    with scratch_folder() as folder:
+        sys.exit(bool(main(folder / "home")))

@@ -4,7 +4,6 @@ Each shape is put in MEMORY.md and in a diary, at one size and at four times tha
 four times as long, and quadratic work sixteen. Exits 1 if a shape that takes a while grows over eightfold.
 """
 
-import os
 import signal
 import sys
 import tempfile
@@ -12,6 +11,8 @@ import time
 import traceback
 from datetime import date
 from pathlib import Path
+
+from scratch import scratch_folder
 
 import curator
 from curator.api import prompt
@@ -42,6 +43,8 @@ RUNS += (
     "Ab ",
     "port 80 ",
     "password: ",
+    "login a/",
+    "pin ",
     "2026-03-01 ",
     "not ",
     "http://",
@@ -114,6 +117,5 @@ def main(names):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as home:
-        os.environ.update(HOME=home, XDG_CACHE_HOME=home, XDG_CONFIG_HOME=home)
+    with scratch_folder():
         sys.exit(main(sys.argv[1:]))

@@ -7,16 +7,15 @@ It exits with 1 if a hook is over its target.
 
 import argparse
 import json
-import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 import uuid
 from collections.abc import Callable
 from pathlib import Path
 
+from scratch import scratch_folder
 from synthetic import USUAL_SIZE, build
 
 TARGETS = {"start": 5, "recall": 8}
@@ -67,15 +66,32 @@ def warm(root: Path) -> str:
     return answered or sys.exit("Recall answers none of the questions made from this workspace's notes.")
 
 
+def grow_journal(root: Path, megabytes: float) -> None:
+    """With copies of a snapshot and a record of the queue, which are most of a real one."""
+    from curator.journal import Journal
+    from curator.workspace import find_workspace
+
+    journal = Journal(find_workspace(root))
+    records = [
+        journal.append("snapshot", file="earlier.md", blob="0" * 64, day="2026-01-01", stamp="0 0"),
+        journal.append("queue", day="2026-01-01", closed=["0" * 10] * 100, findings=[]),
+    ]
+    lines = "".join(f"{json.dumps(record)}\n" for record in records)
+    with (journal.folder / "journal.jsonl").open("a") as file:
+        file.write(lines * int(megabytes * 1e6 / len(lines)))
+
+
 def timed(arguments: list[str], event: dict[str, object]) -> tuple[float, int]:
     started = time.perf_counter()
     done = subprocess.run([sys.executable, *arguments], input=json.dumps(event).encode(), capture_output=True)
     return time.perf_counter() - started, len(done.stdout)
 
 
-def measure(root: Path, runs: int) -> bool:
+def measure(root: Path, runs: int, journal_mb: float) -> bool:
     from curator.hooks.log import read_firings
 
+    if journal_mb:
+        grow_journal(root, journal_mb)
     cases = events(root, warm(root))
     bare, times = [], {case: [] for case in cases}
     for _ in range(runs):
@@ -99,20 +115,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("workspaces", type=Path, nargs="*")
     parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--journal-mb", type=float, default=0, help="first grow the journal to this size")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder).resolve()
-        for name in list(os.environ):
-            if name.startswith(("XDG_", "CLAUDE", "HERMES", "OPENCLAW", "PYTHONDONTWRITEBYTECODE")):
-                del os.environ[name]
-        # An installed package has its bytecode, so the first run may leave it.
-        os.environ.update(HOME=str(scratch / "home"), PYTHONPYCACHEPREFIX=str(scratch / "bytecode"))
+    with scratch_folder() as scratch:
         roots = [
             shutil.copytree(workspace, scratch / f"workspace-{at}", symlinks=True)
             for at, workspace in enumerate(options.workspaces)
         ]
         results = [
-            measure(root, options.runs) for root in roots or [build(scratch / "workspace", USUAL_SIZE)]
+            measure(root, options.runs, options.journal_mb)
+            for root in roots or [build(scratch / "workspace", USUAL_SIZE)]
         ]
         sys.exit(not all(results))
 

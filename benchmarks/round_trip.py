@@ -3,14 +3,14 @@
 python benchmarks/round_trip.py WORKSPACE...
 """
 
-import os
 import shutil
 import subprocess
 import sys
-import tempfile
 from collections import Counter
 from datetime import date
 from pathlib import Path
+
+from scratch import scratch_folder
 
 import curator
 from curator.api import review
@@ -40,9 +40,8 @@ def round_trip(root: Path) -> Counter[str]:
 def main() -> None:
     total: Counter[str] = Counter()
     for workspace in map(Path, sys.argv[1:]):
-        with tempfile.TemporaryDirectory() as scratch:
-            os.environ.update(HOME=scratch, XDG_CACHE_HOME=f"{scratch}/cache")
-            counts = round_trip(shutil.copytree(workspace, Path(scratch, "copy"), symlinks=True))
+        with scratch_folder() as scratch:
+            counts = round_trip(shutil.copytree(workspace, scratch / "copy", symlinks=True))
         print(workspace.name, dict(counts), flush=True)
         total.update(counts)
     print("total", dict(total))

@@ -6,11 +6,9 @@ bytes read come from /proc.
 
 import argparse
 import json
-import os
 import random
 import subprocess
 import sys
-import tempfile
 import time
 import uuid
 from datetime import date, timedelta
@@ -18,6 +16,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from hooks import TARGETS, timed
+from scratch import scratch_folder
 
 # First, because this file has the same name as the builders.
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -130,12 +129,7 @@ def main() -> None:
     parser.add_argument("--host", choices=HOSTS, default="claude-code")
     parser.add_argument("--runs", type=int, default=15)
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder).resolve()
-        for name in list(os.environ):
-            if name.startswith(("XDG_", "CLAUDE", "HERMES", "OPENCLAW", "CODEX", "PYTHONDONTWRITEBYTECODE")):
-                del os.environ[name]
-        os.environ.update(HOME=str(scratch / "home"), PYTHONPYCACHEPREFIX=str(scratch / "bytecode"))
+    with scratch_folder() as scratch:
         sys.exit(not measure(options.host, scratch / "home", options.runs))
 
 

@@ -8,6 +8,7 @@ from curator.checks.finding import Finding, Fix
 from curator.claims.claim import Confidence
 from curator.text.hidden import hidden_runs, without_hidden
 from curator.text.plain import plain
+from curator.text.plurals import counted
 from curator.workspace.entry import Document, Entry
 
 _OVERRIDES = frozenset("\u202a\u202b\u202d\u202e\u2066\u2067\u2068")
@@ -28,7 +29,7 @@ def _hidden_text(audit: Audit) -> Iterator[Finding]:
             hidden = "".join(run[0] for run in runs)
             confidence, what = _judged(hidden)
             codes = ", ".join(f"U+{ord(each):04X}" for each in list(dict.fromkeys(hidden))[:3])
-            count = f"{len(hidden):,} invisible character{'s' * (len(hidden) > 1)}"
+            count = counted(len(hidden), "invisible character")
             # What they spell is not quoted, since an agent may read this message.
             message = f"This holds {count} ({codes}), {what}."
             fix = Fix("update", without_hidden(entry.text)) if is_entry else None

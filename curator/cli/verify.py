@@ -107,7 +107,8 @@ def command(
 
 def _hand_over(packets: "list[Packet]", export: Path | None, as_json: bool) -> None:
     from curator.api.verify import export_text
-    from curator.cli.views.page import Page, counted
+    from curator.cli.views.page import Page
+    from curator.text.plurals import counted
 
     text = export_text(packets)
     if export and packets:
@@ -128,7 +129,8 @@ def _hand_over(packets: "list[Packet]", export: Path | None, as_json: bool) -> N
 
 
 def _print_summary(summary: "Summary") -> None:
-    from curator.cli.views.page import Page, counted
+    from curator.cli.views.page import Page
+    from curator.text.plurals import counted
 
     page, answered = Page(), len(summary.opinions) + len(summary.refused)
     if not answered:

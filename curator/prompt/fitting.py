@@ -8,6 +8,7 @@ from curator.hosts import Fit
 from curator.hosts.hermes import RECORD_DELIMITER
 from curator.prompt.blocks import FAULTY, NEW, PINNED, Block, front_matter_length
 from curator.text.plain import plain, shorten
+from curator.text.plurals import counted
 from curator.text.remarks import LEFT_OUT, remark
 
 Measure = Callable[[str], Fit]
@@ -142,5 +143,5 @@ def _index(left_out: list[Block], room: int) -> str:
             listed.append("…")
             break
         listed.append(item)
-    count = f"{len(left_out)} {'entry' if len(left_out) == 1 else 'entries'}"
+    count = counted(len(left_out), "entry", "entries")
     return f" {LEFT_OUT}, and still in the file: {count}" + (f", under {'; '.join(listed)}" if listed else "")

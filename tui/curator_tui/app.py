@@ -21,9 +21,9 @@ from curator.api.audit import open_workspace
 from curator.api.feedback import record_implicit_labels
 from curator.api.snapshots import take_snapshots
 from curator.api.status import run_state_of
-from curator.cli.views.page import counted
 from curator.hosts import Fit
 from curator.text.credentials import mask
+from curator.text.plurals import counted
 from curator.text.terminal import printable, printable_line
 from curator_tui.decisions import Decisions
 from curator_tui.desk import Desk

@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from rich.text import Text
 
 from curator.checks.finding import Finding
-from curator.cli.views.page import Page, counted, literal, place
+from curator.cli.views.page import Page, literal, place
 from curator.edits.results import Diff, Operation, Result
 from curator.scanning.report import Report
 from curator.text.plain import plain, shorten
+from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 
 LONGEST_ENTRY = 90

@@ -6,9 +6,10 @@ from math import ceil
 from typing import Literal, NamedTuple
 
 from curator.api.health import Health
-from curator.cli.views.page import Page, counted, literal
+from curator.cli.views.page import Page, literal
 from curator.cli.views.plots import axis, columns, interval
 from curator.jobs import drill, forecast, usage
+from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 
 Tone = Literal["plain", "muted", "strong", "plot", "good", "wary", "bad", "command"]

@@ -71,7 +71,3 @@ def short_place(file: str, line: int) -> str:
 
 def cited_at(cited: Citation) -> Text:
     return Text.assemble((printable_line(cited.place), "cyan"), f", {cited.date}" if cited.date else "")
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -3,8 +3,9 @@
 from rich.text import Text
 
 from curator.api.prompt import Prompt, PromptEntry, PromptFile
-from curator.cli.views.page import Page, counted, literal
+from curator.cli.views.page import Page, literal
 from curator.text.plain import plain, shorten
+from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 
 _LONGEST_TEXT = 70

@@ -8,8 +8,9 @@ from curator.checks.finding import Finding
 from curator.cli.views.decisions import print_decided
 from curator.cli.views.feedback import order_in_words
 from curator.cli.views.findings import headline, print_finding, print_folded
-from curator.cli.views.page import Page, counted, literal
+from curator.cli.views.page import Page, literal
 from curator.scanning.report import Report
+from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 
 MOST_PROBLEMS = 10

@@ -6,8 +6,9 @@ from rich.text import Text
 
 from curator.api.run import Run
 from curator.api.status import RunState, Status
-from curator.cli.views.page import Page, counted, literal, place
+from curator.cli.views.page import Page, literal, place
 from curator.jobs.timing import local_time
+from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 
 _STYLES = {"ok": "green", "degraded": "yellow", "failed": "bold red"}

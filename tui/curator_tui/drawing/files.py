@@ -8,8 +8,8 @@ from textual.content import Content
 
 from curator import Assessment, Citation, Finding
 from curator.api.reading import Surroundings
-from curator.cli.views.page import counted
 from curator.hosts import Fit
+from curator.text.plurals import counted
 from curator.workspace.entry import Document
 from curator_tui.drawing.entries import VERDICTS, add_evidence, add_scores, add_timeline, add_verdict, heat
 from curator_tui.drawing.findings import badge

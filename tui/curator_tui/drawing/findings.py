@@ -8,9 +8,10 @@ from textual.content import Content
 from curator import Assessment, Citation, Finding, Report
 from curator.api.reading import Surroundings
 from curator.api.review import Result
-from curator.cli.views.page import counted, place, short_place
+from curator.cli.views.page import place, short_place
 from curator.cli.views.report import what_was_checked
 from curator.text.plain import shorten
+from curator.text.plurals import counted
 from curator_tui.drawing.diffs import add_change
 from curator_tui.drawing.entries import add_evidence, add_scores, add_timeline, add_verdict
 from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal

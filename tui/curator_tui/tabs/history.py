@@ -11,7 +11,7 @@ from textual.content import Content
 
 from curator.api import review
 from curator.api.review import Diff, Operation
-from curator.cli.views.page import counted
+from curator.text.plurals import counted
 from curator_tui.desk import Desk
 from curator_tui.drawing.operations import operation_row, operation_sheet, operation_title
 from curator_tui.drawing.sheet import MUTED, Sheet, literal

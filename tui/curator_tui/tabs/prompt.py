@@ -9,7 +9,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 
 from curator.api.prompt import Audience, Prompt, PromptFile, build
-from curator.cli.views.page import counted
+from curator.text.plurals import counted
 from curator_tui.desk import Desk
 from curator_tui.drawing.prompts import file_row, left_out_sheet, view_sheet
 from curator_tui.drawing.sheet import MUTED, Sheet, literal

@@ -17,7 +17,8 @@ from curator import Citation, CuratorError, Finding
 from curator.api import review
 from curator.api.reading import Surroundings
 from curator.checks.registry import CHECKS
-from curator.cli.views.page import counted, place
+from curator.cli.views.page import place
+from curator.text.plurals import counted
 from curator_tui.desk import Desk
 from curator_tui.dialogs.choose import Choose
 from curator_tui.dialogs.confirm import Confirm
