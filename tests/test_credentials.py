@@ -26,6 +26,25 @@ PASSWORD_PLACES = [
     *("Set the password to {}", "| Password | {} |", "user: sam, pass: {}", "İİİ password: {}"),
     *("密码：{}，请保存", "密码是{}。", "Пароль: {}", "пароль от роутера — {}", "Het wachtwoord is {}"),
     *("postgres://shop:{}@db.internal/shop", "redis://:{}@cache", "curl -s -u sam:{} https://a.test"),
+    *(
+        "Login: sam / {}",
+        "- **Account:** `sam@shop.test` / `{}`",
+        "NAS login is admin/{}.",
+        "账号：sam / {}，好",
+    ),
+    *(
+        "credentials for the shop (sam / {})",
+        "Логин: sam / {}",
+        "Inloggen met sam / {}",
+        "| login | sam / {} |",
+    ),
+    *(
+        "Username/password: sam / {}",
+        "Logged in as sam / {} today",
+        "creds: sam:{}",
+        "Login works (sam / {})",
+        "账号/密码：sam / {}",
+    ),
     *("sshpass -p '{}' ssh nas", "mysql -u root -p{} shop"),
     "| Host | Password | Note |\n|---|---|---|\n| nas | `{}` | Rack-12b |\n",
 ]
@@ -34,7 +53,48 @@ TOKEN_PLACES = [
     *("Authorization: Bearer {}", "Authorization: Basic {}", "https://a.test/?token={}&page=2", "密钥：{}"),
     *("API-sleutel: {}", "https://hooks.slack.com/services/{}", "Service | Token\n--- | ---\nshop | {}"),
 ]
+PIN_PLACES = [
+    *(
+        "PIN: {}",
+        "- **Door PIN:** `{}`",
+        "The SIM pin is {}.",
+        "pin code {}",
+        "CARD_PIN={}",
+        "Card PIN {}, keep",
+    ),
+    *(
+        "PIN for the bike lock: {}",
+        "Пин-код: {}",
+        "PIN码是{}",
+        "Pincode: {}",
+        "| Card | PIN |\n|-|-|\n| a | {} |",
+    ),
+]
 QUIET = [
+    *(
+        "login / signup",
+        "Login: OAuth2 / SAML2",
+        "account: acme/shop-v2",
+        "Account: Sam / 80012345",
+        "pin 13",
+    ),
+    *("AWS account: prod / us-east-1", "login: /api/v2/auth", "Login: sam / <password>", "spin: 48213"),
+    *(
+        "Account: sam@a.test / sam2@b.test",
+        "Login: Google / GitHub",
+        "account usage: 120 / 500GB",
+        "PIN: ****",
+    ),
+    *("Login: sam / $NAS_PASS", "Account: Team / iPhone15", "login: v2.1 / v2.2", "login: src/Login2.tsx"),
+    *(
+        "Pin to 2024.1",
+        "pin 2026-03-01",
+        "pinned: 48213",
+        "We pin 1234 packages",
+        "PIN changed 2026",
+        "pin: 1.2.3",
+    ),
+    *("Delhi, PIN code 110001", "Pin to 2024", "login: https://a.test/Xy12ab", "account: Pro / $20/month"),
     *("token limit: 200000", "max_tokens: 200000", "Token: 128k", "The token is expired", "key: value"),
     *("Password: required", "Password: stored in the vault", "password: see 1Password", "Password: ****"),
     *("Password: <your password>", "password=$DB_PASSWORD", "password: ${DB_PASSWORD}", "PWD=/srv/shop"),
@@ -68,6 +128,18 @@ def test_only_the_value_is_masked(place, value):
     assert mask(place.format(value)) == place.format(MASK)
     assert [found.certain for found in find_credentials(place.format(value))] == [True]
     assert find_credentials(place.format(MASK)) == []
+
+
+@pytest.mark.parametrize("place", PIN_PLACES)
+@pytest.mark.parametrize("digits", ["4821", "04821937"])
+def test_a_pin_is_masked(place, digits):
+    assert mask(place.format(digits)) == place.format(MASK)
+
+
+@pytest.mark.parametrize("password", ["admin", "sunflower7", "482193"])
+def test_a_weak_password_beside_its_user_is_masked_but_uncertain(password):
+    assert mask(f"Router login: admin / {password}") == f"Router login: admin / {MASK}"
+    assert not find_credentials(f"Router login: admin / {password}")[0].certain
 
 
 @pytest.mark.parametrize("text", QUIET)

@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from curator.text.credential_pairs import find_pairs
 from curator.text.credential_shapes import pattern_of
 from curator.text.credential_values import (
     Credential,
     Setting,
     is_placeholder,
     judge_password,
+    judge_pin,
     judge_token,
 )
 
@@ -27,6 +29,8 @@ _LABELS = (
     _Label("wachtwoord", "", "password"),
     _Label("парол", "[ьяе]м?", "password"),
     *(_Label(stem, "", "password") for stem in ("密码", "密碼", "口令", "授权码")),
+    _Label("pin", "(?<![a-z]pin)(?:[ _-]?code| number|码|碼)?", "PIN"),
+    _Label("пин", "(?<![а-я]пин)(?:[ -]?код)?", "PIN"),
     *(_Label(stem, "", "token") for stem in ("token", "令牌")),
     _Label("токен", "(?:а|ом)?", "token"),
     *(_Label(stem, "", "secret") for stem in ("secret", "geheim", "секрет", "密钥", "秘钥", "密鑰")),
@@ -77,7 +81,8 @@ _TABLE_RULE = r"\n[ \t]{0,8}+\|? ?:?-++:? ?\|[-:| \t]*+\r?(?=\n)"
 def find_labelled(text: str) -> Iterator[Credential]:
     # The dotted capital I is the one letter whose lower case is longer, which would shift every offset.
     lower = text.replace("İ", "I").lower()
-    labels = [label for label in _LABELS if label.stem in lower]
+    # One character is found several times faster than a word, and rules out a whole script.
+    labels = [label for label in _LABELS if label.stem[0] in lower and _is_said(label, lower)]
     header_ends: set[int] = set()
     if labels and "|" in text:
         for rule in pattern_of(_TABLE_RULE).finditer(text):
@@ -87,6 +92,14 @@ def find_labelled(text: str) -> Iterator[Credential]:
     for label in labels:
         yield from _after_label(text, lower, label, header_ends)
     yield from _in_requests(text, lower)
+    yield from find_pairs(text, lower)
+
+
+def _is_said(label: _Label, lower: str) -> bool:
+    """Many words hold "pin", and compiling a label's pattern costs a hook more than this search."""
+    if label.kind != "PIN":
+        return label.stem in lower
+    return bool(pattern_of(f"{label.stem}{label.ending}(?![a-zа-я])").search(lower))
 
 
 def _after_label(text: str, lower: str, label: _Label, header_ends: set[int]) -> Iterator[Credential]:
@@ -112,10 +125,19 @@ def _after_label(text: str, lower: str, label: _Label, header_ends: set[int]) ->
             around = text[max(0, tie.start() - 80) : tie.start() + 4]
             is_login = setting != "prose" and found.certain and pattern_of(_BEFORE_BARE_PASS).search(around)
             found = found if is_login else None
+        if found and label.kind == "PIN" and not _ties_a_pin(text[tie.start() : tie.end()], before, found):
+            found = None
         if found:
             yield found
         if found or len(value[0]) > _LONGEST_REREAD:
             done = value.end()
+
+
+def _ties_a_pin(tie: str, before: str, found: Credential) -> bool:
+    """One also pins a version, and in India an address ends in a "PIN code" of six digits."""
+    if found.end - found.start == 6 and "code" in tie.lower() and re.search(r",|address|postal", before):
+        return False
+    return re.search(r"^PIN|^[Пп]|^ПИН|[Cc]ode|number|码|[:：=|]| is ", tie) is not None
 
 
 def _judge(
@@ -132,6 +154,8 @@ def _judge(
     if kind == "password":
         alone = pattern_of(_LINE_END).match(text, end) is not None
         certain = judge_password(word, setting, stands_alone=alone)
+    elif kind == "PIN":
+        certain = judge_pin(word, setting)
     elif len(word) < 8 or pattern_of(_NOT_SECRET).search(before):
         return None
     else:

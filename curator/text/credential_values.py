@@ -74,6 +74,13 @@ def judge_password(value: str, setting: Setting, *, stands_alone: bool) -> bool 
     return None if setting == "prose" and len(value) < 6 else True
 
 
+def judge_pin(value: str, setting: Setting) -> bool | None:
+    """Like `judge_password`. In a sentence, what reads as a year is taken for one."""
+    if not re.fullmatch(r"[0-9]{4,8}", value) or (setting == "prose" and re.fullmatch(r"20[0-3]\d", value)):
+        return None
+    return setting != "prose"
+
+
 def judge_token(value: str, setting: Setting, *, named: bool) -> bool | None:
     """Like `judge_password`. `named` is for labels such as "API key", which can mean nothing else."""
     if len(value) < (8 if named else 12) or _stands_in(value) or not value.isascii():
