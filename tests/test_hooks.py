@@ -130,8 +130,16 @@ def test_openclaw_gets_its_notes_back_after_compaction(root):
     assert FIX in openclaw(root, "before_prompt_build", prompt=QUESTION)["text"]
     assert openclaw(None, "after_compaction") == {}
     assert FIX in openclaw(root, "before_prompt_build", prompt="go on", sessionId="c2")["text"]
-    assert openclaw(root, "before_prompt_build", prompt=QUESTION, sessionId="c2") == {}
-    assert FIX in openclaw(root, "before_prompt_build", prompt=QUESTION, sessionId="c3")["text"]
+    assert openclaw(root, "before_prompt_build", prompt="go on", sessionId="c2") == {}
+
+
+def test_openclaw_forgets_a_note_with_its_turn_and_so_may_get_it_again(root):
+    set_users("context_tokens = 3000")
+    for _ in range(3):
+        assert FIX in openclaw(root, "before_prompt_build", prompt=QUESTION)["text"]
+    assert openclaw(root, "before_prompt_build", prompt="thanks") == {}
+    openclaw(None, "after_compaction")
+    assert openclaw(root, "before_prompt_build", prompt="go on", sessionId="c2")["text"].count(FIX) == 1
 
 
 def test_hermes_uses_its_own_memory_anywhere_and_sees_compaction_in_the_history(home, tmp_path):

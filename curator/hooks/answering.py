@@ -75,6 +75,8 @@ def _message(turn: Turn) -> Reply:
     from curator.hooks.recalling import recalled
 
     session = turn.session
+    if not turn.protocol.keeps_notes:
+        session.lapse()
     text, session.waiting = joined(*session.waiting), []
     if turn.protocol.starts_with_message and not session.has_started:
         from curator.hooks.starting import opening

@@ -66,4 +66,4 @@ def _locate(folder: Path | None) -> Workspace | None:
     return workspace_at(folder or default_place())
 
 
-PROTOCOL = Protocol(NAME, _read, _write, _locate, replaces_files=True)
+PROTOCOL = Protocol(NAME, _read, _write, _locate, replaces_files=True, keeps_notes=False)

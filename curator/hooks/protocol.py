@@ -25,6 +25,8 @@ class Protocol(NamedTuple):
     """It has no event for the start whose output reaches the agent."""
     advises_on_tools: bool = False
     """Otherwise advice waits for the next message."""
+    keeps_notes: bool = True
+    """What a hook adds to a message stays in the conversation. Otherwise it is gone with the turn."""
 
 
 def protocol_of(host: str) -> Protocol:

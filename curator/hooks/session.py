@@ -14,6 +14,7 @@ from curator.hooks.events import HookError
 
 _LOCK_SECONDS = 1
 _KEPT_DAYS = 30
+_MOST_LAPSED = 10
 
 
 class Note(NamedTuple):
@@ -44,6 +45,8 @@ class Session:
         self.looked_at = 0
         """When it last looked for new turns in the transcripts."""
         self.notes: list[Note] = []
+        self.lapsed: list[Note] = []
+        """The latest that the agent had, and can no longer see."""
         self.tokens = 0
         self.to_bring_back: list[Note] = []
         self.waiting: list[str] = []
@@ -62,10 +65,16 @@ class Session:
     def reset(self) -> None:
         vars(self).update(vars(Session()))
 
+    def lapse(self) -> None:
+        """The host has dropped the notes, so they take no room and may be told again."""
+        self.lapsed = [*(note for note in self.lapsed if note not in self.notes), *self.notes][-_MOST_LAPSED:]
+        self.notes, self.tokens = [], 0
+
     def compact(self) -> None:
         """The summary has taken the place of all that we said."""
-        self.to_bring_back = self.notes or self.to_bring_back
-        self.notes, self.tokens, self.opening, self.conversation = [], 0, "", ""
+        self.lapse()
+        self.to_bring_back = self.lapsed or self.to_bring_back
+        self.lapsed, self.opening, self.conversation = [], "", ""
         self.has_started = False
 
 
@@ -127,12 +136,14 @@ def _open(path: Path) -> int | None:
 def _parse(data: bytes) -> Session:
     session = Session()
     try:
-        saved = json.loads(data)
+        # A session that was open across an upgrade lacks the newer field.
+        saved = {"lapsed": []} | json.loads(data)
         for name, empty in vars(Session()).items():
             if type(saved[name]) is not type(empty):
                 return Session()
             setattr(session, name, saved[name])
         session.notes = [Note(*note) for note in session.notes]
+        session.lapsed = [Note(*note) for note in session.lapsed]
         session.to_bring_back = [Note(*note) for note in session.to_bring_back]
     except (KeyError, TypeError, ValueError, RecursionError):
         return Session()
