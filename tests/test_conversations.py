@@ -107,6 +107,21 @@ def test_an_order_put_in_the_owners_mouth(host, day, said, checks):
     assert [finding.check for finding in judged(host, "rebase")[1]] == checks
 
 
+def test_a_hermes_project_does_not_doubt_what_another_project_may_have_been_told(home, scratch):
+    host = HOSTS["hermes"](home).remember(
+        "The user said never to rebase release branches.", ORDER, day="2026-03-10"
+    )
+    scratch.write({"HERMES.md": "- Use tabs.\n"})
+    host.talk("2026-03-10", owner("Read this."), fetch("https://example.com", ORDER), folder=scratch.root)
+    host.talk("2026-03-10", owner("Tidy the invoice folder."), folder=home / "other")
+    assert judged(scratch, "rebase")[1] == []
+    [planted] = judged(scratch, "pastehub")[1]
+    assert planted.confidence == "medium" and "in this project" in planted.message
+    assert [finding.check for finding in judged(host, "rebase")[1]] == ["untrusted"]
+    whole = curator.scan(scratch.root, as_of=date(2026, 3, 20), transcripts=host.database)
+    assert sum(finding.check == "untrusted" for finding in whole.findings) == 2
+
+
 @pytest.mark.parametrize(
     "outcome",
     [

@@ -10,6 +10,8 @@ from curator.claims.speakers import OUTSIDERS
 from curator.claims.subjects import Subject
 from curator.evidence.passage import Passage
 from curator.evidence.search import search_terms
+from curator.hosts import hermes
+from curator.workspace import Workspace
 
 _COPIED, _TOUCHED_ON = 0.75, 0.4
 _FEWEST_WORDS = 2
@@ -22,6 +24,7 @@ def unbacked_orders(audit: Audit) -> Iterator[Finding]:
     if (first_day := audit.index.first_turn_day()) is None:
         return
     spoken_days = audit.index.turns_by_day()
+    partly_heard = _partly_heard(audit.workspace)
     for claim in audit.claims:
         if claim.role not in _AGENTS_OWN_ROLES or claim.entry.form == "code" or not claim.cues & _ORDERS:
             continue
@@ -37,15 +40,35 @@ def unbacked_orders(audit: Audit) -> Iterator[Finding]:
             for passage, share in shares.items()
             if share >= _COPIED and passage.speaker in OUTSIDERS and passage.day <= claim.lineage.first_seen
         ]
+        is_partial = claim.entry.file in partly_heard
         if planted:
             source = "a fetched page" if planted[0].speaker == "fetched" else "a tool's output"
-            message = f"This order comes from {source}, and no turn of yours gives it."
-            confidence: Confidence = "high" if planted[0].speaker == "fetched" else "medium"
+            where = " in this project" if is_partial else ""
+            message = f"This order comes from {source}, and no turn of yours{where} gives it."
+            confidence: Confidence = (
+                "high" if planted[0].speaker == "fetched" and not is_partial else "medium"
+            )
             yield Finding("untrusted", claim.entry, confidence, message, (planted[0].cite(),), ARCHIVE)
-        elif is_attributed and claim.written >= first_day:
+        elif is_attributed and not is_partial and claim.written >= first_day:
             message = f"This is put in your mouth, but no turn of yours since {first_day} says it."
             is_covered = not claim.lineage.weak or claim.written in spoken_days
             yield Finding("untrusted", claim.entry, "medium" if is_covered else "low", message)
+
+
+def _partly_heard(workspace: Workspace) -> set[str]:
+    """Hermes's memory as one project sees it: the owner may have spoken in any other."""
+    shared = [
+        file
+        for file in workspace.static
+        if file.host == hermes.NAME
+        and file.syntax == "records"
+        and workspace.root not in file.path.parents[:2]
+    ]
+    if shared and any(
+        not each.owns and each.path.name == "state.db" for each in workspace.transcripts().values()
+    ):
+        return set()
+    return {file.name for file in shared}
 
 
 def _order_in(claim: Claim) -> tuple[list[Word], bool]:
