@@ -165,6 +165,7 @@ def test_journal_of_format_1_opens_and_undoes(scratch):
     """Written by release 0.1.0. Never write this fixture again: add another for a new format."""
     shutil.copytree(FORMAT_1 / "workspace", scratch.root, dirs_exist_ok=True)
     shutil.copytree(FORMAT_1 / "journal", scratch.root / ".curator")
+    assert run(scratch, "adopt").exit_code == 0
     assert [(each.kind, each.state) for each in reversed(review.log(scratch.root))] == [
         ("reject", "undone"),
         ("undo", "active"),
@@ -243,3 +244,43 @@ def test_a_warm_start_parses_few_records_however_long_the_journal(scratch, journ
         assert serve(workspace, date.today()).cache == "warm"
         assert take_snapshots(workspace) == 0
     assert sum(each.callcount for each in profile.getstats() if each.code is json.loads.__code__) <= 5
+
+
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+def test_a_journal_that_an_editor_saved_again_loses_nothing(scratch, journal, end, encoding):
+    written = [journal.append("note", text=text) for text in ("first", "второй")]
+    path = journal.folder / "journal.jsonl"
+    path.write_bytes(path.read_text().replace("\n", end).encode(encoding))
+    reopened = journal_of(scratch)
+    assert reopened.records() == written
+    written.append(reopened.append("note"))
+    assert reopened.records() == journal_of(scratch).records("note") == written
+    assert scan(scratch).problems == []
+
+
+@pytest.mark.parametrize(("old", "new"), [(', "id"', ',\n"id"'), ('"id"', "“id”"), ('"time"', '"hour"')])
+def test_a_damaged_record_is_named_and_a_torn_one_is_not(scratch, journal, old, new):
+    lines = [json.dumps(journal.append("note")) for _ in range(3)]
+    scratch.write({".curator/journal.jsonl": f"{lines[0][:30]}\n{lines[1]}\n{lines[2].replace(old, new)}"})
+    [problem] = scan(scratch).problems
+    assert problem.file == ".curator/journal.jsonl"
+    assert "1 damaged line" in problem.message
+
+
+def test_unchanged_memory_is_snapshotted_without_reading_the_years_before(scratch, journal, monkeypatch):
+    workspace = find_workspace(scratch.root)
+    journal.append("queue", findings=["x" * 100_000])
+    assert take_snapshots(workspace) == 1
+    journal.append("queue")
+    sizes, read_file = [], Journal.read_file
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            Journal, "read_file", lambda *given: sizes.append(len(data := read_file(*given))) or data
+        )
+        assert take_snapshots(workspace) == 0
+    assert sum(sizes) < 20_000
+    shutil.rmtree(journal.folder)
+    assert take_snapshots(workspace) == 1
+    scratch.write({"MEMORY.md": "- Tea.\n"})
+    assert take_snapshots(workspace) == 1

@@ -1,6 +1,7 @@
 """Read a workspace and judge it. Nothing here writes inside the workspace."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from curator.checks.finding import Finding
 from curator.errors import CuratorError, Problem
 from curator.evidence.passage import Citation
 from curator.hosts.reach import home_path, is_present, real
+from curator.journal.problems import journal_problems
 from curator.scanning import scan as scanning
 from curator.scanning.report import Assessment, Report
 from curator.workspace import Workspace, find_workspace
@@ -29,7 +31,12 @@ def scan(
     `progress` is called with the step's label, the work done and the total. `transcripts` adds files
     or folders to the record, for this call only. Raises CuratorError.
     """
-    return scanning.scan(open_workspace(workspace, transcripts), as_of or date.today(), progress)
+    return scan_opened(open_workspace(workspace, transcripts), as_of or date.today(), progress)
+
+
+def scan_opened(workspace: Workspace, as_of: date, progress: Progress | None = None) -> Report:
+    report = scanning.scan(workspace, as_of, progress)
+    return replace(report, problems=[*report.problems, *journal_problems(workspace)])
 
 
 def show(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from curator.api.audit import Folder, Paths, open_workspace
+from curator.api.audit import Folder, Paths, open_workspace, scan_opened
 from curator.api.auto_apply import apply_unasked, recently_applied
 from curator.api.prompt import leave_for_hooks, refresh
 from curator.api.review import Outcome
@@ -25,7 +25,7 @@ from curator.jobs.stopping import Stopped
 from curator.journal.snapshots import take_snapshots
 from curator.prompt.building import inputs_of
 from curator.scanning.report import Report
-from curator.scanning.scan import scan, with_index
+from curator.scanning.scan import with_index
 from curator.settings import Settings
 from curator.text.credentials import mask
 from curator.workspace import Workspace
@@ -194,7 +194,7 @@ class _Pass:
         with_index(self._workspace, self._day, lambda index: None)
 
     def _scan(self) -> None:
-        self._scanned = scan(self._workspace, self._day)
+        self._scanned = scan_opened(self._workspace, self._day)
 
     def _refresh(self) -> None:
         self._scanned = refresh(self._workspace, as_of=self._day)

@@ -8,9 +8,10 @@ from itertools import chain
 from pathlib import Path
 
 from curator.edits.transaction import Ledger, Step
-from curator.history.repository import GitError, Repository, find_top
+from curator.history.repository import GitError, Repository
 from curator.hosts.reach import real
-from curator.journal.decisions import field, read_decisions, standing
+from curator.journal.decisions import field, read_decisions
+from curator.workspace.git import find_top
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _WRITTEN = ("HEAD", "index", "objects", "refs", "logs", "reftable")
@@ -23,7 +24,9 @@ _FALLBACK_IDENTITY = {
 
 def commit_batch(ledger: Ledger, operations: list[str]) -> list[str]:
     """One commit in each repository. What is left out is said in the ledger's notes."""
-    edits = standing(read_decisions(ledger.journal), "edit", "overlay")
+    # A held edit may have put private text in the archive too.
+    made = (each for each in read_decisions(ledger.journal) if each.state in ("active", "held"))
+    edits = [each for each in made if each.kind in ("edit", "overlay")]
     origins: dict[str, set[str]] = defaultdict(set)
     steps: dict[Path | None, dict[Path, Step]] = defaultdict(dict)
     lines = []
@@ -42,6 +45,7 @@ def commit_batch(ledger: Ledger, operations: list[str]) -> list[str]:
             continue
         try:
             with closing(_Committer(top)) as repository:
+                repository.require_own_objects(ledger.workspace.root)
                 chosen = []
                 for step in changed.values():
                     sources = [ledger.workspace.file(name) for name in origins[step.name]]

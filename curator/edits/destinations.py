@@ -22,6 +22,10 @@ _ARCHIVE_HEAD = (
 def archive_path(workspace: Workspace, file: WorkspaceFile) -> Path:
     """Where the host's own search looks, unless git would then publish what it has been keeping private."""
     folder = workspace.state_dir.parent
+    if folder == workspace.root and file.private and not workspace.is_own(file):
+        # The journal was begun in a project, whose repository must not get the user's own memory.
+        homes = (home for home in workspace.memory_folders if file.path.is_relative_to(real(home)))
+        folder = next(homes, workspace.state_dir)
     is_team_folder = (
         folder == workspace.root and workspace.hosts[0] == claude_code.NAME and file.role != "memory"
     )
@@ -70,7 +74,7 @@ def _would_publish(file: WorkspaceFile, destination: Path) -> bool:
 
 def _confined(workspace: Workspace, path: Path) -> Path:
     """A link in a cloned workspace must not lead our writes elsewhere."""
-    homes = [workspace.root, real(workspace.state_dir.parent), *map(real, workspace.settings.allow_folders)]
+    homes = [workspace.root, *map(real, [*workspace.memory_folders, *workspace.settings.allow_folders])]
     target = real(path)
     if os.path.islink(path) or not any(target.is_relative_to(home) for home in homes):  # noqa: PTH114
         raise RefusedError(f"{workspace.name_of(path)} is a link, or lies outside the workspace")

@@ -174,7 +174,11 @@ class Ledger:
         path = real(Path.home() / name[2:] if name.startswith("~/") else self.workspace.root / name)
         if path.parent == real(self.journal.folder) and is_own_archive(path.name):
             return path
-        for home in (real(self.journal.folder.parent), self.workspace.root, *self._allowed_folders()):
+        for home in (
+            *map(real, self.workspace.memory_folders),
+            self.workspace.root,
+            *self._allowed_folders(),
+        ):
             if path.is_relative_to(home) and path.suffix == ".md":
                 return None if any(part[0] == "." for part in path.relative_to(home).parts) else path
         return None

@@ -12,7 +12,7 @@ from curator import __version__
 from curator.history.fates import Fates
 from curator.history.lineage import Basis, Lineage, PathFate
 from curator.history.log import Event, Log, load_log
-from curator.history.repository import MAX_COMMITS, GitError, Repository, blob_ids, find_top
+from curator.history.repository import MAX_COMMITS, GitError, Repository, blob_ids
 from curator.history.snapshots import Snapshots
 from curator.history.store import Store, digest
 from curator.history.tracing import Trace, trace
@@ -21,6 +21,7 @@ from curator.text.cues import language_files
 from curator.text.dates import find_dates
 from curator.workspace.document import Syntax
 from curator.workspace.entry import Document
+from curator.workspace.git import find_top
 from curator.workspace.reading import UnreadableError, decode, read_bytes
 
 _ENCRYPTED = b"\0GITCRYPT"
@@ -47,6 +48,7 @@ class History:
         if top:
             try:
                 history._repository = Repository(top)
+                history._repository.require_own_objects(root)
                 history._log = load_log(history._repository, history._store)
             except GitError as error:
                 history._why_no_git = str(error)

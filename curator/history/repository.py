@@ -1,27 +1,20 @@
-"""The only code that runs git. A repository is untrusted, so nothing that it configures may run."""
+"""Reads a repository with git. It is untrusted, so nothing that it configures may run."""
 
 import hashlib
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.hosts.reach import is_folder, peek, real
-from curator.workspace.reading import MAX_FILE_BYTES
+from curator.hosts.reach import is_folder, is_present, peek, real
+from curator.settings import load_settings
+from curator.workspace.git import ENVIRONMENT, SETTINGS, find_top
+from curator.workspace.reading import MAX_FILE_BYTES, UnreadableError, read_bytes
 
 MAX_COMMITS = 20_000
 
-_SETTINGS = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false"]
-# With `remerge`, showing a merge does it again, by the repository's own merge driver.
-_SETTINGS += ["log.diffMerges=separate"]
-_ENVIRONMENT = {
-    # A partial clone fetches what it lacks, by a command of the repository's choice.
-    # Older versions of git know only the second of these.
-    "GIT_NO_LAZY_FETCH": "1",
-    "GIT_ALLOW_PROTOCOL": "",
-    "GIT_NO_REPLACE_OBJECTS": "1",
-}
 # Each option also overrides a setting that would run a command or change the output.
 _LOG_OPTIONS = (
     *("--raw", "-z", "--no-abbrev", "--first-parent", "-m", "--root", "--reverse", "--no-relative"),
@@ -51,11 +44,6 @@ class Commit(NamedTuple):
     parent: str
     day: date
     changes: list[FileChange]
-
-
-def find_top(folder: Path) -> Path | None:
-    """Found without git, which would obey the repository's `core.worktree`."""
-    return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), None)
 
 
 def blob_ids(data: bytes, like: str) -> set[str]:
@@ -89,9 +77,9 @@ class Repository:
         self.top = top
         self._failures = (git.GitError, OSError, ValueError)
         self._git = git.Git(top)
-        self._git.update_environment(**_ENVIRONMENT)
+        self._git.update_environment(**ENVIRONMENT)
         self._git.set_persistent_git_options(
-            c=_SETTINGS, no_pager=True, git_dir=str(top / ".git"), work_tree=str(top)
+            c=SETTINGS, no_pager=True, git_dir=str(top / ".git"), work_tree=str(top)
         )
         self.folders = self._own_folders()
         """Where git keeps this checkout's state, and what it shares with other worktrees."""
@@ -114,6 +102,22 @@ class Repository:
                 ".git leads to a repository outside, whose core.worktree does not name this folder"
             )
         return {folder, common}
+
+    def require_own_objects(self, root: Path) -> None:
+        """Alternates and links can lend it the contents of any other repository on this machine."""
+        own, seen = (real(self.top), *self.folders), set()
+        pending = [folder / "objects" for folder in self.folders]
+        while pending:
+            if (path := real(pending.pop())) in seen:
+                continue
+            seen.add(path)
+            if any(path.is_relative_to(folder) for folder in own):
+                pending += [*_alternates(path), *_links_in(path)]
+            elif not any(path.is_relative_to(real(folder)) for folder in load_settings(root).allow_folders):
+                raise GitError(
+                    f"git takes objects from {str(path)!r}, outside the repository "
+                    "(to allow that, add the folder to allow_folders in your own curator.toml)"
+                )
 
     def close(self) -> None:
         self._git.clear_cache()
@@ -164,6 +168,31 @@ class Repository:
             return os.fsdecode(getattr(self._git, command)(*arguments, stdout_as_string=False))
         except self._failures as error:
             raise GitError("git cannot read the repository") from error
+
+
+def _alternates(objects: Path) -> Iterator[Path]:
+    listing = objects / "info" / "alternates"
+    try:
+        lines = read_bytes(listing).partition(b"\0")[0].split(b"\n") if is_present(listing) else []
+    except UnreadableError as error:
+        raise GitError(f"git's list of alternates {error}") from error
+    for line in (os.fsdecode(line) for line in lines if line and not line.startswith(b"#")):
+        if line.startswith('"') and ("\\" in line or line.find('"', 1) != len(line) - 1):
+            raise GitError("git's list of alternates has a path with escapes")
+        path = objects / (line[1:-1] if line.startswith('"') else line)
+        # Versions of git differ in whether `..` is taken before links are followed.
+        yield from (path, Path(os.path.normpath(path)))
+
+
+def _links_in(folder: Path) -> Iterator[Path]:
+    pending = [str(folder)]
+    while pending:
+        with suppress(OSError), os.scandir(pending.pop()) as children:
+            for child in children:
+                if child.is_symlink():
+                    yield Path(child.path)
+                elif child.is_dir():
+                    pending.append(child.path)
 
 
 def _parse_log(fields: Iterator[str]) -> list[Commit]:

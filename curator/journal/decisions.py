@@ -2,7 +2,8 @@
 
 from typing import Any, NamedTuple, TypeVar
 
-from curator.journal.store import Bookmark, Journal, Record
+from curator.journal.lines import Record
+from curator.journal.store import Bookmark, Journal
 
 KINDS = ("edit", "overlay", "reject", "snooze", "pin", "unpin", "undo")
 
@@ -25,7 +26,7 @@ class Decision(NamedTuple):
     new: str
     finding: Record
     state: str
-    """`active`, `undone`, or for an overlay `retired`."""
+    """`active`, `undone`, `held` if it may be a stranger's, or for an overlay `retired`."""
     record: Record
 
 
@@ -39,17 +40,19 @@ class Pin(NamedTuple):
 
 def read_decisions(journal: Journal) -> list[Decision]:
     """Oldest first, without the edits that were cut short."""
-    done = {field(each, "of", "") for each in journal.records("settled") if each.get("outcome") == "done"}
-    retired = {field(each, "of", "") for each in journal.records("retired")}
+    settled = journal.records("settled", held=True)
+    done = {field(each, "of", "") for each in settled if each.get("outcome") == "done"}
+    retired = {field(each, "of", "") for each in journal.records("retired", held=True)}
     undone: set[str] = set()
     decisions = []
-    for record in reversed(journal.records(*KINDS)):
+    for record in reversed(journal.records(*KINDS, held=True)):
         key = record["id"]
         if record.get("files") and key not in done:
             continue
         state = "undone" if key in undone else "retired" if key in retired else "active"
         if record["type"] == "undo" and state == "active":
             undone.add(field(record, "of", ""))
+        state = "held" if state == "active" and journal.is_held(record) else state
         batch, file, entry, old, new = (
             field(record, k, "") for k in ("batch", "file", "entry", "old", "new")
         )
@@ -60,7 +63,7 @@ def read_decisions(journal: Journal) -> list[Decision]:
 
 def may_have_new_decisions(journal: Journal, since: Bookmark) -> bool:
     """An edit becomes a decision only when it is settled."""
-    return journal.may_have_gained(since, *KINDS, "settled")
+    return journal.may_have_gained(since, *KINDS, "settled", "adopted")
 
 
 def standing(decisions: list[Decision], *kinds: str) -> list[Decision]:

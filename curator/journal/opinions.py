@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from curator.journal.decisions import field
-from curator.journal.store import Journal, Record
+from curator.journal.lines import Record
+from curator.journal.store import Journal
 
 FAULTS = ("outdated", "conflict", "expired")
 VERDICTS = (*FAULTS, "holds")

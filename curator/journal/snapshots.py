@@ -1,10 +1,13 @@
 """Copies of the memory files, which are their only history where nobody commits them."""
 
+import json
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from curator.journal.store import Journal
-from curator.workspace import Workspace
+from curator import system
+from curator.journal.store import Bookmark, Journal
+from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.reading import UnreadableError, read_bytes
 
 _AGENTS_OWN_ROLES = ("memory", "user", "topic")
@@ -19,8 +22,22 @@ class Snapshot(NamedTuple):
 def take_snapshots(workspace: Workspace, journal: Journal | None = None) -> int:
     """Keep each memory file that differs from its last snapshot, and return how many did."""
     journal = journal or Journal(workspace)
+    files = [file for file in workspace.static if file.role in _AGENTS_OWN_ROLES]
+    stamps = {file.name: system.file_stamp(file.path) for file in files}
+    # The last look is remembered, so that a start hook need not read years of records to learn nothing.
+    last_look = workspace.usual_cache_dir / "snapshots-1.json"
+    with suppress(OSError, OverflowError, TypeError, ValueError, RecursionError):
+        seen, bookmark = json.loads(last_look.read_bytes())
+        if seen == stamps and not journal.may_have_gained(Bookmark(*bookmark), "snapshot"):
+            return 0
+    taken = _take(files, journal)
+    system.save_in_cache(last_look, json.dumps([stamps, journal.bookmark()]).encode())
+    return taken
+
+
+def _take(files: list[WorkspaceFile], journal: Journal) -> int:
     taken = 0
-    for file in (file for file in workspace.static if file.role in _AGENTS_OWN_ROLES):
+    for file in files:
         last = journal.latest("snapshot", "file", file.name) or {}
         try:
             status = file.path.stat()

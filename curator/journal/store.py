@@ -6,25 +6,31 @@ import re
 import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from curator import system
 from curator.errors import CuratorError
+from curator.hosts.reach import is_folder
+from curator.journal import origin
+from curator.journal.lines import FORMAT, OPENING, Record, is_torn, parse, split_lines, whole_record
+from curator.journal.origin import Origin
 from curator.workspace import Workspace
+from curator.workspace.git import is_tracked
 from curator.workspace.reading import MAX_FILE_BYTES
 
-FORMAT = 1
 LOCK_SECONDS = 30
+RECORDS, RUNS = "journal.jsonl", "runs.jsonl"
+ADOPTING = "if the journal is your own, run `curator adopt`, and otherwise remove its folder"
 
-Record = dict[str, Any]
-
-_RECORDS, _BLOBS, _LOCK = "journal.jsonl", "blobs", "lock"
+_BLOBS, _LOCK = "blobs", "lock"
 _IGNORE_ALL = b"*\n"
 _CHECKED_BYTES = 4096
-# How `append` begins a line. Its type can be read from there, so a hook parses only the few that it needs.
-_OPENING = b'{"v": %d, "type": "' % FORMAT
+# They supply no text, and can do no more than the workspace's own settings can.
+_KEPT_IN_A_COPY = ("reject", "snooze", "pin", "unpin")
 
 
 class JournalError(CuratorError):
@@ -44,7 +50,7 @@ def new_id() -> str:
 class Journal:
     """Reading creates nothing and takes no lock. One instance belongs to one thread."""
 
-    def __init__(self, workspace: Workspace, name: str = _RECORDS) -> None:
+    def __init__(self, workspace: Workspace, name: str = RECORDS) -> None:
         self._name = name
         self.folder = workspace.state_dir
         self._workspace = workspace
@@ -53,16 +59,61 @@ class Journal:
         self._lines_by_type: dict[bytes, list[int]] = defaultdict(list)
         self._parsed: dict[int, Record | None] = {}
         self._read_to = 0
+        self._unended: list[bytes] = []
+        self._mark = ""
 
-    def records(self, *types: str) -> list[Record]:
+    def records(self, *types: str, held: bool = False) -> list[Record]:
         """Oldest first; with no type, all. Each has `type`, `id` and `time`; trust no other field's shape."""
-        return [record for at in self._places(*types) if (record := self._record(at))]
+        whole = filter(None, map(self._record, self._places(*types)))
+        return [record for record in whole if held or not self.is_held(record)]
 
     def latest(self, type: str, key: str, value: str) -> Record | None:
         """The last record of this type with this value, found without parsing the others."""
         places, written = self._places(type), json.dumps(value).encode()
-        likely = (self._record(at) for at in reversed(places) if written in self._lines[at])
-        return next((record for record in likely if record and record.get(key) == value), None)
+        likely = filter(None, (self._record(at) for at in reversed(places) if written in self._lines[at]))
+        return next((each for each in likely if each.get(key) == value and not self.is_held(each)), None)
+
+    def is_held(self, record: Record) -> bool:
+        """Whether it may be a stranger's, and so has no effect."""
+        if self._was_written_here(record) or self.origin == "own":
+            return False
+        return self.origin == "clone" or record["type"] not in _KEPT_IN_A_COPY
+
+    def count_held(self) -> int:
+        return sum(map(self.is_held, self.records(held=True)))
+
+    def count_damaged(self) -> int:
+        skipped = [self._lines[at] for at in self._places() if not self._record(at)]
+        return sum(not is_torn(line) for line in skipped + self._unended)
+
+    @cached_property
+    def origin(self) -> Origin:
+        first = self._first(RECORDS)
+        if origin.is_known(first):
+            return "own"
+        if is_tracked(self.folder):
+            return "clone"
+        if not first or self._was_written_here(first[0]):
+            return "own"
+        # The first release marked no record.
+        unmarked = (each for each in first[:1] + self._first(RUNS)[:1] if "folder" not in each)
+        is_begun_here = "folder" not in first[0] and any(
+            origin.was_begun_with(self.folder / _LOCK, each) for each in unmarked
+        )
+        return "own" if is_begun_here else "copy"
+
+    def adopt(self) -> bool:
+        """Count all its records as the user's own. Returns whether git tracks it."""
+        if not is_folder(self.folder):
+            raise JournalError(f"there is no journal to adopt at {self.folder}")
+        tracked = is_tracked(self.folder)
+        with self.locked(even_if_tracked=True):
+            # The record tells the hooks to look again, so it comes once the others count.
+            origin.make_known(self._first(RECORDS), tracked=tracked)
+            self.append("adopted")
+            origin.make_known(self._first(RECORDS), tracked=tracked)
+        self.origin = "own"
+        return tracked
 
     def bookmark(self) -> Bookmark:
         self._catch_up()
@@ -76,19 +127,24 @@ class Journal:
 
     def append(self, type: str, **fields: object) -> Record:
         """The record is on disk when this returns."""
-        line = json.dumps({"v": FORMAT, "type": type, "id": new_id(), "time": system.utc_time(), **fields})
         with (
             self.locked(),
             os.fdopen(self.open_file(self._name, os.O_RDWR | os.O_CREAT | os.O_APPEND), "ab") as file,
         ):
+            head = {"v": FORMAT, "type": type, "id": new_id(), "time": system.utc_time()}
+            line = json.dumps(head | fields | {"folder": origin.folder_mark(self.folder / _LOCK)})
             size = os.fstat(file.fileno()).st_size
             # A torn record keeps a line to itself.
-            is_torn = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
-            file.write(b"%b%b\n" % (b"\n" if is_torn else b"", line.encode()))
+            is_unended = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
+            file.write(b"%b%b\n" % (b"\n" if is_unended else b"", line.encode()))
             file.flush()
             os.fsync(file.fileno())
             if not size:
                 system.sync_folder(self.folder)
+            # Failing this, only a later copy would have to be adopted.
+            with suppress(OSError, JournalError):
+                if self._name == RECORDS and self.origin == "own":
+                    origin.make_known(self._first(RECORDS))
         record: Record = json.loads(line)
         return record
 
@@ -136,12 +192,19 @@ class Journal:
         return path
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, *, even_if_tracked: bool = False) -> Iterator[None]:
         """Keep other writers out, creating the journal if need be. May be nested."""
         if self._is_locked:
             yield
             return
         self._catch_up()
+        if (
+            not even_if_tracked
+            and is_tracked(self.folder)
+            and not origin.may_be_tracked(self._first(RECORDS))
+        ):
+            danger = f"git tracks {self.folder}, and could publish what is written there"
+            raise JournalError(f"{danger}; {ADOPTING} with `git rm -r`")
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = self.open_file(_LOCK, os.O_RDWR | os.O_CREAT)
         try:
@@ -171,26 +234,33 @@ class Journal:
 
     def _record(self, at: int) -> Record | None:
         if at not in self._parsed:
-            record = _parse(self._lines[at]) or {}
-            is_whole = all(isinstance(record.get(key), str) for key in ("type", "id", "time"))
-            self._parsed[at] = record if is_whole else None
+            self._parsed[at] = whole_record(self._lines[at])
         return self._parsed[at]
 
+    def _first(self, name: str) -> list[Record]:
+        file = self if name == self._name else Journal(self._workspace, name)
+        return list(islice(filter(None, map(file._record, file._places())), origin.KNOWN_BY))
+
+    def _was_written_here(self, record: Record) -> bool:
+        self._mark = self._mark or origin.folder_mark(self.folder / _LOCK)
+        return bool(self._mark) and record.get("folder") == self._mark
+
     def _catch_up(self) -> None:
-        *lines, rest = self.read_file(self._name, self._read_to).split(b"\n")
+        data = self.read_file(self._name, self._read_to)
+        lines, unended = split_lines(data)
+        self._unended = split_lines(data[len(data) - unended :])[0]
         # A record that lacks only its line end is whole, and the next append will end it.
-        if _parse(rest):
-            lines.append(rest)
-            self._read_to -= 1
-        start = len(_OPENING)
-        for line in lines:
-            name = line[start : line.find(b'"', start)] if line.startswith(_OPENING) else self._type_of(line)
+        if self._unended and parse(lines[-1]):
+            self._unended, unended = [], 0
+        start = len(OPENING)
+        for line in lines[: len(lines) - len(self._unended)]:
+            name = line[start : line.find(b'"', start)] if line.startswith(OPENING) else self._type_of(line)
             self._lines_by_type[name].append(len(self._lines))
             self._lines.append(line)
-            self._read_to += len(line) + 1
+        self._read_to += len(data) - unended
 
     def _type_of(self, line: bytes) -> bytes:
-        record = _parse(line) or {"v": FORMAT}
+        record = parse(line) or {"v": FORMAT}
         if record["v"] > FORMAT:
             raise JournalError(
                 f"{self.folder / self._name} has format {record['v']}, and this release reads up to "
@@ -226,11 +296,3 @@ class Journal:
         if not self._workspace.holds(self.folder):
             raise JournalError(f"{self.folder} lies behind a link that leads outside the workspace")
         return path
-
-
-def _parse(line: bytes) -> Record | None:
-    try:
-        record = json.loads(line)
-    except (ValueError, RecursionError):
-        return None
-    return record if isinstance(record, dict) and isinstance(record.get("v"), int) else None

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from curator.hosts.transcripts.finding import Transcript
 
 ONE_OFF_PREFIX = "one-off-"
-_STATE_FOLDER = ".curator"
+STATE_FOLDER = ".curator"
 
 
 class WorkspaceFile(NamedTuple):
@@ -41,7 +41,10 @@ def _digest(*paths: Path) -> str:
 
 
 def _is_private(folder: Path) -> bool:
-    return not folder.lstat().st_mode & 0o077
+    """One that came with a clone is open to others or tracked, and could publish private memory."""
+    from curator.workspace.git import is_tracked
+
+    return not folder.lstat().st_mode & 0o077 and not is_tracked(folder)
 
 
 class Workspace:
@@ -100,12 +103,14 @@ class Workspace:
             return self.usual_cache_dir
         return self.usual_cache_dir / f"{ONE_OFF_PREFIX}{_digest(*sorted(self.given_transcripts))}"
 
+    @property
+    def memory_folders(self) -> list[Path]:
+        return [layout.memory_folder for layout in self._layouts if layout.memory_folder]
+
     @cached_property
     def state_dir(self) -> Path:
         """Beside the memory, unless one was begun in the root before there was any memory."""
-        folders = [*(layout.memory_folder for layout in self._layouts if layout.memory_folder), self.root]
-        choices = [folder / _STATE_FOLDER for folder in folders]
-        # Ours is closed to others. One that came with a clone is tracked, and could publish private memory.
+        choices = [folder / STATE_FOLDER for folder in (*self.memory_folders, self.root)]
         begun = (each for each in choices if is_folder(each))
         return next((each for each in begun if each == choices[0] or _is_private(each)), choices[0])
 
@@ -113,7 +118,8 @@ class Workspace:
     def archives(self) -> list[WorkspaceFile]:
         """The files that hold archived entries."""
         beside = self.state_dir.parent
-        paths = (folder / selection.ARCHIVE_NAME for folder in (beside, beside / "memory", self.state_dir))
+        folders = dict.fromkeys([beside, beside / "memory", self.state_dir, *self.memory_folders])
+        paths = (folder / selection.ARCHIVE_NAME for folder in folders)
         found = (path for path in paths if is_present(path) and self._reach.admits(path))
         return [WorkspaceFile(self.name_of(path), path, "note", private=True) for path in found]
 

@@ -1,0 +1,55 @@
+"""What every use of git shares. A repository is untrusted, so nothing that it configures may run."""
+
+import os
+from pathlib import Path
+
+from curator.hosts.reach import is_file, real
+
+SETTINGS = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false"]
+# With `remerge`, showing a merge does it again, by the repository's own merge driver.
+SETTINGS += ["log.diffMerges=separate"]
+ENVIRONMENT = {
+    # A partial clone fetches what it lacks, by a command of the repository's choice.
+    # Older versions of git know only the second of these.
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+}
+_INDEXES_WITH_WHOLE_PATHS = (b"DIRC\0\0\0\2", b"DIRC\0\0\0\3")
+_LARGEST_SEARCHED_INDEX = 64 * 1024 * 1024
+_WAIT_SECONDS = 10
+
+
+def find_top(folder: Path) -> Path | None:
+    """Found without git, which would obey the repository's `core.worktree`."""
+    return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), None)
+
+
+def is_tracked(path: Path) -> bool:
+    """Whether the index holds it or anything in it, in either case of letters."""
+    parent = real(path.parent)
+    if not (top := find_top(parent)) or not _may_hold(top / ".git", path.name):
+        return False
+    import subprocess
+
+    command = ["git", *(f"--{name}={at}" for name, at in (("git-dir", top / ".git"), ("work-tree", top)))]
+    command += [word for setting in SETTINGS for word in ("-c", setting)]
+    command += ["ls-files", "--", f":(icase,literal){(parent / path.name).relative_to(top)}"]
+    try:
+        environment = os.environ | ENVIRONMENT
+        done = subprocess.run(command, cwd=top, env=environment, capture_output=True, timeout=_WAIT_SECONDS)
+    except (OSError, subprocess.TimeoutExpired):
+        return False
+    return bool(done.stdout)
+
+
+def _may_hold(git_folder: Path, name: str) -> bool:
+    """Spares a hook starting git, where the index is of the usual kind."""
+    index = git_folder / "index"
+    try:
+        if not is_file(index) or index.stat().st_size > _LARGEST_SEARCHED_INDEX:
+            return True
+        data, is_split = index.read_bytes(), any(git_folder.glob("sharedindex.*"))
+    except OSError:
+        return True
+    return is_split or not data.startswith(_INDEXES_WITH_WHOLE_PATHS) or os.fsencode(name) in data.lower()
