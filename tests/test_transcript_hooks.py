@@ -42,7 +42,7 @@ def test_growth_neither_silences_recall_nor_starts_a_refresh(host):
     assert "turn 1 (agent)" in (note := says(host, "now"))
     assert "pinning hunspell" in note
     assert (last_firing().reason, plan.stat().st_mtime_ns) == ("", saved)
-    assert "hunspell" not in says(host, "now")
+    assert ("hunspell" in says(host, "now")) == (host.name == "openclaw")
 
 
 def test_a_session_is_not_told_its_own_turns(host):
