@@ -21,12 +21,10 @@ from curator.errors import CuratorError
 from curator.hooks.answering import answer
 from curator.hooks.protocol import HOSTS, protocol_of
 from curator.hooks.turn import open_turn
-from curator.journal import Journal
 from curator.settings import KEYS, load_settings, user_settings_path
 from curator.text.credentials import mask
 from curator.text.dates import find_dates
 from curator.text.plain import split_lines
-from curator.workspace import find_workspace
 from curator.workspace.document import parse_document
 from curator.workspace.reading import decode
 
@@ -130,7 +128,6 @@ def lived_in(folder):
     """A workspace whose journal has records of every type."""
     shutil.copytree(KEPT / "workspace", folder / "workspace")
     shutil.copytree(KEPT / "journal", folder / "workspace" / ".curator")
-    Journal(find_workspace(folder / "workspace")).adopt()
     return Scratch(folder / "workspace")
 
 

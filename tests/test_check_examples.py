@@ -1,7 +1,6 @@
 from datetime import date
 
 import pytest
-from invoking import run
 
 import curator
 from curator.checks.registry import CHECKS
@@ -17,8 +16,6 @@ EXAMPLES = [
 def test_example(scratch, name, example):
     for day, files in sorted(example.days.items()):
         scratch.commit(day, files)
-    if (scratch.root / ".curator").exists():
-        assert run(scratch, "adopt").exit_code == 0
     report = curator.scan(scratch.root, as_of=date.fromisoformat(example.today))
     found = [finding for finding in report.findings if finding.check == name and finding.confidence != "low"]
     assert report.entries

@@ -7,10 +7,9 @@ import subprocess
 import pytest
 from acting import MEMORY, NEW_PORT, faulty, text_of
 from builders import Scratch
-from hooking import await_refresh, claude_event, set_users
+from hooking import await_refresh, claude_event
 from invoking import invoke, run, run_json
 
-import curator
 from curator import system
 from curator.hosts.claude_code import slug
 from curator.installing.changes import curator_command
@@ -154,26 +153,6 @@ def test_private_memory_is_not_journalled_in_a_tracked_folder(scratch, home):
     assert "snapshot" in text_of(memory, ".curator/journal.jsonl")
 
 
-@pytest.mark.parametrize("way", ["absolute", "relative", "quoted", "chained", "linked packs"])
-def test_objects_elsewhere_are_read_only_where_the_owner_allows(scratch, outside, way):
-    outside.git("repack", "-adq")
-    outside.git("clone", "-q", "--shared", "--no-checkout", ".", scratch.root)
-    scratch.write({"MEMORY.md": MEMORY})
-    objects, own = outside.root / ".git/objects", ".git/objects/info/alternates"
-    scratch.write(
-        {
-            "absolute": {},
-            "relative": {own: "# borrowed\n../../../outside/.git/objects\n"},
-            "quoted": {own: f'"{objects}"\n'},
-            "chained": {own: "../../inner\n", "inner/info/alternates": f"{objects}\n"},
-            "linked packs": {own: None},
-        }[way]
-    )
-    if way == "linked packs":
-        link(scratch.root / ".git/objects/pack", objects / "pack")
-    report = curator.scan(scratch.root)
-    assert "allow_folders" in report.weak_dates
-    assert all(each.claim.lineage.weak for each in report.entries)
-    set_users(f'allow_folders = ["{outside.root}/.git"]')
-    assert "allow_folders" not in curator.scan(scratch.root).weak_dates
+def test_a_clone_that_shares_its_objects_keeps_its_history(scratch, outside):
+    outside.git("clone", "-q", "--shared", ".", scratch.root)
     assert "2026-03-01" in run(scratch, "show", "MEMORY.md:4").output

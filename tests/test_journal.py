@@ -165,7 +165,6 @@ def test_journal_of_format_1_opens_and_undoes(scratch):
     """Written by release 0.1.0. Never write this fixture again: add another for a new format."""
     shutil.copytree(FORMAT_1 / "workspace", scratch.root, dirs_exist_ok=True)
     shutil.copytree(FORMAT_1 / "journal", scratch.root / ".curator")
-    assert run(scratch, "adopt").exit_code == 0
     assert [(each.kind, each.state) for each in reversed(review.log(scratch.root))] == [
         ("reject", "undone"),
         ("undo", "active"),

@@ -15,7 +15,7 @@ from curator.errors import CuratorError
 # Each command is the `command` of a module with its name, which imports the slow parts only when it runs.
 SECTIONS = {
     "Look": ("demo", "scan", "review", "show", "search", "explain"),
-    "Fix": ("apply", "reject", "snooze", "pin", "undo", "log", "handoff", "adopt"),
+    "Fix": ("apply", "reject", "snooze", "pin", "undo", "log", "handoff"),
     "Inform the agent": ("install", "uninstall", "pause", "resume", "prompt", "recall", "novelty"),
     "Keep it healthy": ("run", "watch", "status", "doctor", "verify", "calibrate", "feedback"),
     "Called by a host": ("hook", "mcp", "tools"),

@@ -10,7 +10,7 @@ from pathlib import Path
 from curator.edits.transaction import Ledger, Step
 from curator.history.repository import GitError, Repository
 from curator.hosts.reach import real
-from curator.journal.decisions import field, read_decisions
+from curator.journal.decisions import field, read_decisions, standing
 from curator.workspace.git import find_top
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
@@ -24,9 +24,7 @@ _FALLBACK_IDENTITY = {
 
 def commit_batch(ledger: Ledger, operations: list[str]) -> list[str]:
     """One commit in each repository. What is left out is said in the ledger's notes."""
-    # A held edit may have put private text in the archive too.
-    made = (each for each in read_decisions(ledger.journal) if each.state in ("active", "held"))
-    edits = [each for each in made if each.kind in ("edit", "overlay")]
+    edits = standing(read_decisions(ledger.journal), "edit", "overlay")
     origins: dict[str, set[str]] = defaultdict(set)
     steps: dict[Path | None, dict[Path, Step]] = defaultdict(dict)
     lines = []
@@ -45,7 +43,6 @@ def commit_batch(ledger: Ledger, operations: list[str]) -> list[str]:
             continue
         try:
             with closing(_Committer(top)) as repository:
-                repository.require_own_objects(ledger.workspace.root)
                 chosen = []
                 for step in changed.values():
                     sources = [ledger.workspace.file(name) for name in origins[step.name]]

@@ -22,7 +22,7 @@ def operations(workspace: Workspace) -> list[Operation]:
 
 def diffs(workspace: Workspace, key: str) -> tuple[Diff, ...]:
     journal = Journal(workspace)
-    for record in journal.records(*KINDS, held=True):
+    for record in journal.records(*KINDS):
         if record["id"] == key:
             return Diffs.load(journal, record).forward
     raise CuratorError(f"The journal has no operation {key}; `curator log` lists the ids.")
@@ -45,5 +45,5 @@ def _operation(decision: Decision) -> Operation:
         field(record, "summary", ""),
         decision.old,
         decision.new,
-        cast(Literal["active", "undone", "retired", "held"], decision.state),
+        cast(Literal["active", "undone", "retired"], decision.state),
     )

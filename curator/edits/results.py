@@ -60,8 +60,8 @@ class Operation:
     """The entry's text when the decision was made."""
     new: str
     """The text that an edit or overlay gave it; empty when it left the file."""
-    state: Literal["active", "undone", "retired", "held"]
-    """An overlay is `retired` once its file agrees. What came with a copy is `held` until it is adopted."""
+    state: Literal["active", "undone", "retired"]
+    """An overlay is `retired` once its file agrees."""
 
 
 class Options(NamedTuple):

@@ -11,7 +11,7 @@ from curator.edits.writing import carried, host_locks, read_current
 from curator.errors import CuratorError
 from curator.hosts.openclaw_trust import trust_of
 from curator.journal.decisions import Decision, field, read_decisions
-from curator.journal.store import ADOPTING, new_id
+from curator.journal.store import new_id
 from curator.workspace import Workspace
 from curator.workspace.selection import is_own_archive
 
@@ -42,7 +42,6 @@ def revert(
     if decision.state != "active":
         reasons = {
             "undone": "it was undone already",
-            "held": f"it came with a copy; {ADOPTING}",
             "retired": "the agent has since changed the file itself",
         }
         raise RefusedError(reasons[decision.state])
@@ -63,7 +62,7 @@ def revert(
 
 
 def _chosen(decisions: list[Decision], ids: list[str]) -> list[Decision]:
-    active = [each for each in decisions if each.state in ("active", "held")]
+    active = [each for each in decisions if each.state == "active"]
     if not ids:
         last = next((each for each in reversed(active) if each.kind != "undo"), None)
         return [each for each in active if last and each.batch == last.batch]

@@ -48,7 +48,6 @@ class History:
         if top:
             try:
                 history._repository = Repository(top)
-                history._repository.require_own_objects(root)
                 history._log = load_log(history._repository, history._store)
             except GitError as error:
                 history._why_no_git = str(error)

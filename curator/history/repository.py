@@ -3,15 +3,13 @@
 import hashlib
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.hosts.reach import is_folder, is_present, peek, real
-from curator.settings import load_settings
+from curator.hosts.reach import is_folder, peek, real
 from curator.workspace.git import ENVIRONMENT, SETTINGS, find_top
-from curator.workspace.reading import MAX_FILE_BYTES, UnreadableError, read_bytes
+from curator.workspace.reading import MAX_FILE_BYTES
 
 MAX_COMMITS = 20_000
 
@@ -103,22 +101,6 @@ class Repository:
             )
         return {folder, common}
 
-    def require_own_objects(self, root: Path) -> None:
-        """Alternates and links can lend it the contents of any other repository on this machine."""
-        own, seen = (real(self.top), *self.folders), set()
-        pending = [folder / "objects" for folder in self.folders]
-        while pending:
-            if (path := real(pending.pop())) in seen:
-                continue
-            seen.add(path)
-            if any(path.is_relative_to(folder) for folder in own):
-                pending += [*_alternates(path), *_links_in(path)]
-            elif not any(path.is_relative_to(real(folder)) for folder in load_settings(root).allow_folders):
-                raise GitError(
-                    f"git takes objects from {str(path)!r}, outside the repository "
-                    "(to allow that, add the folder to allow_folders in your own curator.toml)"
-                )
-
     def close(self) -> None:
         self._git.clear_cache()
 
@@ -168,31 +150,6 @@ class Repository:
             return os.fsdecode(getattr(self._git, command)(*arguments, stdout_as_string=False))
         except self._failures as error:
             raise GitError("git cannot read the repository") from error
-
-
-def _alternates(objects: Path) -> Iterator[Path]:
-    listing = objects / "info" / "alternates"
-    try:
-        lines = read_bytes(listing).partition(b"\0")[0].split(b"\n") if is_present(listing) else []
-    except UnreadableError as error:
-        raise GitError(f"git's list of alternates {error}") from error
-    for line in (os.fsdecode(line) for line in lines if line and not line.startswith(b"#")):
-        if line.startswith('"') and ("\\" in line or line.find('"', 1) != len(line) - 1):
-            raise GitError("git's list of alternates has a path with escapes")
-        path = objects / (line[1:-1] if line.startswith('"') else line)
-        # Versions of git differ in whether `..` is taken before links are followed.
-        yield from (path, Path(os.path.normpath(path)))
-
-
-def _links_in(folder: Path) -> Iterator[Path]:
-    pending = [str(folder)]
-    while pending:
-        with suppress(OSError), os.scandir(pending.pop()) as children:
-            for child in children:
-                if child.is_symlink():
-                    yield Path(child.path)
-                elif child.is_dir():
-                    pending.append(child.path)
 
 
 def _parse_log(fields: Iterator[str]) -> list[Commit]:

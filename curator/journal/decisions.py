@@ -26,7 +26,7 @@ class Decision(NamedTuple):
     new: str
     finding: Record
     state: str
-    """`active`, `undone`, `held` if it may be a stranger's, or for an overlay `retired`."""
+    """`active`, `undone`, or for an overlay `retired`."""
     record: Record
 
 
@@ -40,19 +40,18 @@ class Pin(NamedTuple):
 
 def read_decisions(journal: Journal) -> list[Decision]:
     """Oldest first, without the edits that were cut short."""
-    settled = journal.records("settled", held=True)
+    settled = journal.records("settled")
     done = {field(each, "of", "") for each in settled if each.get("outcome") == "done"}
-    retired = {field(each, "of", "") for each in journal.records("retired", held=True)}
+    retired = {field(each, "of", "") for each in journal.records("retired")}
     undone: set[str] = set()
     decisions = []
-    for record in reversed(journal.records(*KINDS, held=True)):
+    for record in reversed(journal.records(*KINDS)):
         key = record["id"]
         if record.get("files") and key not in done:
             continue
         state = "undone" if key in undone else "retired" if key in retired else "active"
         if record["type"] == "undo" and state == "active":
             undone.add(field(record, "of", ""))
-        state = "held" if state == "active" and journal.is_held(record) else state
         batch, file, entry, old, new = (
             field(record, k, "") for k in ("batch", "file", "entry", "old", "new")
         )
@@ -63,7 +62,7 @@ def read_decisions(journal: Journal) -> list[Decision]:
 
 def may_have_new_decisions(journal: Journal, since: Bookmark) -> bool:
     """An edit becomes a decision only when it is settled."""
-    return journal.may_have_gained(since, *KINDS, "settled", "adopted")
+    return journal.may_have_gained(since, *KINDS, "settled")
 
 
 def standing(decisions: list[Decision], *kinds: str) -> list[Decision]:

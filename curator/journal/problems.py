@@ -1,26 +1,27 @@
-"""What a scan says of records that have no effect, so that none is lost silently."""
+"""What a scan says of the journal, so that nothing in it is lost or published silently."""
 
 from collections.abc import Iterator
 
 from curator.errors import Problem
 from curator.hosts.reach import is_file
-from curator.journal.store import ADOPTING, RECORDS, Journal, JournalError
+from curator.journal.store import RECORDS, Journal, JournalError
 from curator.text.plurals import counted
 from curator.workspace import Workspace
 from curator.workspace.files import STATE_FOLDER
+from curator.workspace.git import is_tracked
 
 
 def journal_problems(workspace: Workspace) -> Iterator[Problem]:
     journal = Journal(workspace)
     try:
-        held, damaged = journal.count_held(), journal.count_damaged()
+        damaged = journal.count_damaged()
     except JournalError:
         # The scan has said so.
         return
     name = workspace.name_of(journal.folder)
-    if held:
-        message = f"came with a {journal.origin}, so {counted(held, 'record has', 'records have')} no effect"
-        yield Problem(name, f"{message}; {ADOPTING}")
+    if is_file(journal.folder / RECORDS) and is_tracked(journal.folder):
+        advice = "if it is not your own, remove it, and otherwise untrack it with `git rm -r --cached`"
+        yield Problem(name, f"is tracked by git, which can publish what it records of your memory; {advice}")
     if damaged:
         message = f"has {counted(damaged, 'damaged line')}, whose decisions are ignored"
         yield Problem(f"{name}/{RECORDS}", f"{message}; each line must be one JSON record, or be deleted")

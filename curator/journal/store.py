@@ -6,31 +6,22 @@ import re
 import stat
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import cached_property
-from itertools import islice
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from curator import system
 from curator.errors import CuratorError
-from curator.hosts.reach import is_folder
-from curator.journal import origin
 from curator.journal.lines import FORMAT, OPENING, Record, is_torn, parse, split_lines, whole_record
-from curator.journal.origin import Origin
 from curator.workspace import Workspace
-from curator.workspace.git import is_tracked
 from curator.workspace.reading import MAX_FILE_BYTES
 
 LOCK_SECONDS = 30
 RECORDS, RUNS = "journal.jsonl", "runs.jsonl"
-ADOPTING = "if the journal is your own, run `curator adopt`, and otherwise remove its folder"
 
 _BLOBS, _LOCK = "blobs", "lock"
 _IGNORE_ALL = b"*\n"
 _CHECKED_BYTES = 4096
-# They supply no text, and can do no more than the workspace's own settings can.
-_KEPT_IN_A_COPY = ("reject", "snooze", "pin", "unpin")
 
 
 class JournalError(CuratorError):
@@ -60,60 +51,20 @@ class Journal:
         self._parsed: dict[int, Record | None] = {}
         self._read_to = 0
         self._unended: list[bytes] = []
-        self._mark = ""
 
-    def records(self, *types: str, held: bool = False) -> list[Record]:
+    def records(self, *types: str) -> list[Record]:
         """Oldest first; with no type, all. Each has `type`, `id` and `time`; trust no other field's shape."""
-        whole = filter(None, map(self._record, self._places(*types)))
-        return [record for record in whole if held or not self.is_held(record)]
+        return [record for at in self._places(*types) if (record := self._record(at))]
 
     def latest(self, type: str, key: str, value: str) -> Record | None:
         """The last record of this type with this value, found without parsing the others."""
         places, written = self._places(type), json.dumps(value).encode()
-        likely = filter(None, (self._record(at) for at in reversed(places) if written in self._lines[at]))
-        return next((each for each in likely if each.get(key) == value and not self.is_held(each)), None)
-
-    def is_held(self, record: Record) -> bool:
-        """Whether it may be a stranger's, and so has no effect."""
-        if self._was_written_here(record) or self.origin == "own":
-            return False
-        return self.origin == "clone" or record["type"] not in _KEPT_IN_A_COPY
-
-    def count_held(self) -> int:
-        return sum(map(self.is_held, self.records(held=True)))
+        likely = (self._record(at) for at in reversed(places) if written in self._lines[at])
+        return next((record for record in likely if record and record.get(key) == value), None)
 
     def count_damaged(self) -> int:
         skipped = [self._lines[at] for at in self._places() if not self._record(at)]
         return sum(not is_torn(line) for line in skipped + self._unended)
-
-    @cached_property
-    def origin(self) -> Origin:
-        first = self._first(RECORDS)
-        if origin.is_known(first):
-            return "own"
-        if is_tracked(self.folder):
-            return "clone"
-        if not first or self._was_written_here(first[0]):
-            return "own"
-        # The first release marked no record.
-        unmarked = (each for each in first[:1] + self._first(RUNS)[:1] if "folder" not in each)
-        is_begun_here = "folder" not in first[0] and any(
-            origin.was_begun_with(self.folder / _LOCK, each) for each in unmarked
-        )
-        return "own" if is_begun_here else "copy"
-
-    def adopt(self) -> bool:
-        """Count all its records as the user's own. Returns whether git tracks it."""
-        if not is_folder(self.folder):
-            raise JournalError(f"there is no journal to adopt at {self.folder}")
-        tracked = is_tracked(self.folder)
-        with self.locked(even_if_tracked=True):
-            # The record tells the hooks to look again, so it comes once the others count.
-            origin.make_known(self._first(RECORDS), tracked=tracked)
-            self.append("adopted")
-            origin.make_known(self._first(RECORDS), tracked=tracked)
-        self.origin = "own"
-        return tracked
 
     def bookmark(self) -> Bookmark:
         self._catch_up()
@@ -127,12 +78,11 @@ class Journal:
 
     def append(self, type: str, **fields: object) -> Record:
         """The record is on disk when this returns."""
+        line = json.dumps({"v": FORMAT, "type": type, "id": new_id(), "time": system.utc_time(), **fields})
         with (
             self.locked(),
             os.fdopen(self.open_file(self._name, os.O_RDWR | os.O_CREAT | os.O_APPEND), "ab") as file,
         ):
-            head = {"v": FORMAT, "type": type, "id": new_id(), "time": system.utc_time()}
-            line = json.dumps(head | fields | {"folder": origin.folder_mark(self.folder / _LOCK)})
             size = os.fstat(file.fileno()).st_size
             # A torn record keeps a line to itself.
             is_unended = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
@@ -141,10 +91,6 @@ class Journal:
             os.fsync(file.fileno())
             if not size:
                 system.sync_folder(self.folder)
-            # Failing this, only a later copy would have to be adopted.
-            with suppress(OSError, JournalError):
-                if self._name == RECORDS and self.origin == "own":
-                    origin.make_known(self._first(RECORDS))
         record: Record = json.loads(line)
         return record
 
@@ -192,19 +138,12 @@ class Journal:
         return path
 
     @contextmanager
-    def locked(self, *, even_if_tracked: bool = False) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """Keep other writers out, creating the journal if need be. May be nested."""
         if self._is_locked:
             yield
             return
         self._catch_up()
-        if (
-            not even_if_tracked
-            and is_tracked(self.folder)
-            and not origin.may_be_tracked(self._first(RECORDS))
-        ):
-            danger = f"git tracks {self.folder}, and could publish what is written there"
-            raise JournalError(f"{danger}; {ADOPTING} with `git rm -r`")
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = self.open_file(_LOCK, os.O_RDWR | os.O_CREAT)
         try:
@@ -236,14 +175,6 @@ class Journal:
         if at not in self._parsed:
             self._parsed[at] = whole_record(self._lines[at])
         return self._parsed[at]
-
-    def _first(self, name: str) -> list[Record]:
-        file = self if name == self._name else Journal(self._workspace, name)
-        return list(islice(filter(None, map(file._record, file._places())), origin.KNOWN_BY))
-
-    def _was_written_here(self, record: Record) -> bool:
-        self._mark = self._mark or origin.folder_mark(self.folder / _LOCK)
-        return bool(self._mark) and record.get("folder") == self._mark
 
     def _catch_up(self) -> None:
         data = self.read_file(self._name, self._read_to)

@@ -15,7 +15,7 @@ from curator.prompt.blocks import FAULTY, NEW, RULE, SOUND, Block, Mark
 from curator.prompt.fitting import title_of
 from curator.prompt.marking import marks_of
 from curator.prompt.plan import Audience, Plan
-from curator.prompt.serving import decision_ids, decisions_of
+from curator.prompt.serving import decisions_of
 from curator.prompt.views import Knowledge, View, served_from, views_of
 from curator.scanning.report import Report
 from curator.settings import FILE_NAME, user_settings_path
@@ -102,7 +102,7 @@ def inputs_of(workspace: Workspace) -> Inputs:
     bookmark = Bookmark()
     with suppress(JournalError):
         bookmark = Journal(workspace).bookmark()
-    return Inputs(watched, stamps, journal, bookmark, decision_ids(workspace))
+    return Inputs(watched, stamps, journal, bookmark, [each.id for each in decisions_of(workspace)])
 
 
 def plan_of(report: Report, inputs: Inputs) -> Plan:

@@ -64,10 +64,6 @@ def decisions_of(workspace: Workspace) -> "list[Decision]":
         return []
 
 
-def decision_ids(workspace: Workspace) -> list[str]:
-    return [each.id for each in decisions_of(workspace) if each.state != "held"]
-
-
 def _has_new_decisions(workspace: Workspace, plan: Plan) -> bool:
     if plan.journal == journal_stamp(workspace):
         return False
@@ -77,7 +73,7 @@ def _has_new_decisions(workspace: Workspace, plan: Plan) -> bool:
     with suppress(JournalError):
         if not may_have_new_decisions(Journal(workspace), Bookmark(*plan.bookmark)):
             return False
-    return plan.decisions != decision_ids(workspace)
+    return plan.decisions != [each.id for each in decisions_of(workspace)]
 
 
 def _served_afresh(
