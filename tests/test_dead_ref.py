@@ -90,3 +90,12 @@ def test_the_report_groups_what_went_with_one_folder(scratch):
     report = scratch.run("scan").stdout
     assert report.count(": dead-ref: ") == 3
     assert "7 name files that were deleted from glazes/ on 2026-03-09" in report
+
+
+def test_a_heading_may_give_the_folder_of_a_bare_name(scratch):
+    table = "| File | Job |\n|---|---|\n| trim-logs.py | Trims logs |\n"
+    scratch.commit("2026-03-01", {"trim-logs.py": "print('trimming')\n"})
+    scratch.commit("2026-03-05", {"trim-logs.py": None, "bin/trim-logs.py": "print('trimming')\n"})
+    for heading, count in (("Scripts", 1), ("Scripts (bin/)", 0)):
+        scratch.write({"MEMORY.md": f"## {heading}\n{table}"})
+        assert sum(each.check == "dead-ref" for each in curator.scan(scratch.root).findings) == count

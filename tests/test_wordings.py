@@ -54,12 +54,22 @@ def remember(scratch, day, text):
     return scratch
 
 
+def remember_then_note(scratch, entry, diaries):
+    scratch.commit("2026-03-02", {"MEMORY.md": entry + "\n"})
+    scratch.write({f"memory/2026-03-{n}.md": f"{text}\n" for n, text in enumerate(diaries.split(" // "), 10)})
+
+
 @pytest.mark.parametrize(("is_fault", "cells"), rows("overtaken", "standing"))
 def test_an_entry_against_later_diaries(scratch, is_fault, cells):
     entry, diaries, *fixed = cells
-    scratch.commit("2026-03-02", {"MEMORY.md": entry + "\n"})
-    scratch.write({f"memory/2026-03-{n}.md": f"{text}\n" for n, text in enumerate(diaries.split(" // "), 10)})
+    remember_then_note(scratch, entry, diaries)
     expect(scratch.root, is_fault, "outdated", fixed)
+
+
+@pytest.mark.parametrize(("_", "cells"), rows("overtaken, with no fix"))
+def test_no_edit_is_offered_where_it_would_be_a_guess(scratch, _, cells):
+    remember_then_note(scratch, *cells)
+    assert [each.fix for each in found(scratch.root, "outdated")] == [None]
 
 
 @pytest.mark.parametrize(("is_fault", "cells"), rows("taken back", "not taken back"))

@@ -63,6 +63,10 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
     )
     if keeps_name and not any("place" in read(column).kinds for column in columns):
         return True
+    # Under the heading "Scripts (bin/)", a bare name is a whole path.
+    folder = posixpath.dirname(loss.fate.moved_to or "")
+    if keeps_name and any(f"{folder}/" in title for title in entry.context):
+        return True
     if entry.context and "removed" in read(entry.context[-1]).kinds:
         return True
     text = entry.body

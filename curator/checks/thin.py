@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import Finding, Fix
-from curator.text.terms import is_unspaced
+from curator.claims.claim import Claim
+from curator.text.terms import is_unspaced, terms
 
 _SENTENCE_ENDS = ".。!！"
 
@@ -12,7 +13,11 @@ _SENTENCE_ENDS = ".。!！"
 def _run(audit: Audit) -> Iterator[Finding]:
     for claim in audit.claims:
         verdict = audit.verdicts[claim]
-        if verdict.name == "enriched" and claim.role in ("memory", "topic"):
+        if (
+            verdict.name == "enriched"
+            and claim.role in ("memory", "topic")
+            and not _rewords(claim, verdict.detail)
+        ):
             fix = (
                 _enriched(claim.entry.text, verdict.detail)
                 if claim.entry.form not in ("row", "code")
@@ -20,6 +25,12 @@ def _run(audit: Audit) -> Iterator[Finding]:
             )
             message = "Its source also says how or why, which is what the agent will need."
             yield Finding("thin", claim.entry, "medium", message, verdict.evidence[:1], fix)
+
+
+def _rewords(claim: Claim, detail: str) -> bool:
+    """ "Via the hub's API" cannot be appended to "via API"."""
+    said, added = terms(claim.entry.body), terms(detail)
+    return added[0] in said and said[-1] == added[-1]
 
 
 def _enriched(text: str, detail: str) -> Fix:

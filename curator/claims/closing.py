@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Clause, Reading, Word, read
+from curator.claims.roles import bracket_at, words_before_bracket
 from curator.claims.subjects import (
     Statement,
     Subject,
@@ -21,10 +22,11 @@ from curator.text.cues import Cue, cue_table
 from curator.text.terms import terms
 
 _NAMED, _FULLY_NAMED = 0.7, 0.9
-_ONLY_THAT = 0.4
+_ONLY_THAT, _MOSTLY_THAT = 0.4, 0.7
 _MOST_SUBJECT_WORDS = 14
 _IN_CLAUSE = 0.5
 _FEW_WORDS = 4
+_MOST_TICKS = 2
 
 
 def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
@@ -40,7 +42,7 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
         return
     if is_fault:
         # Whoever reports the repair leaves out an aside, and a word such as "service".
-        core = [w for w in words if "kind" not in w.kinds and not _is_in_brackets(reading, w)]
+        core = [w for w in words if "kind" not in w.kinds and bracket_at(reading, w.start) is None]
         words = core or words
     if not (words := with_heading(words[:_MOST_SUBJECT_WORDS], claim)):
         return
@@ -51,6 +53,8 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
         words[0].is_name or words[0].text[0].isupper() or is_fault or verb or awaited
     ):
         return
+    is_work = (verb or "plan" in reading.kinds) and reading.kinds.isdisjoint({"approval", "obstacle"})
+    known |= {word.key for word in words}
     for statement, share in subject.statements(record, _FULLY_NAMED if awaited else _NAMED):
         when = timing(statement.passage, claim)
         if when == "earlier":
@@ -68,6 +72,10 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
             statement, verb, is_fault, subject
         ):
             continue
+        if _is_approval(statement) and is_work:
+            continue
+        if not _marks_it(statement, subject, verb, known, record):
+            continue
         is_fully_named = share >= _FULLY_NAMED and (len(words) > 1 or is_fault or " " in words[0].key)
         if Subject.of(_about(statement, subject), record).share_in(known) < _ONLY_THAT and not is_fully_named:
             continue
@@ -79,8 +87,33 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
         return
 
 
-def _is_in_brackets(reading: Reading, word: Word) -> bool:
-    return reading.text.rfind("(", 0, word.start) > reading.text.rfind(")", 0, word.start)
+def _is_approval(statement: Statement) -> bool:
+    """Work that is approved has yet to be done."""
+    cues = (cue for cue in statement.clause.cues_of("done") if statement.reading.text[cue.start].isalpha())
+    return "approval" in statement.clause.kinds and all("approval" in cue.kinds for cue in cues)
+
+
+def _marks_it(
+    statement: Statement, subject: Subject, verb: Word | None, known: frozenset[str], record: Record
+) -> bool:
+    """Agents tick nearly every line. A tick that no verb explains must stand by the task, and little else."""
+    passage, reading, clause = statement
+    cues = [cue for cue in clause.cues if cue.kinds & {"done", "repaired"}]
+    ticks = [cue for cue in cues if not reading.text[cue.start].isalpha()]
+    about = _about(statement, subject)
+    if len(ticks) > _MOST_TICKS:
+        # A list that has run together into one line.
+        return False
+    if not ticks or any(cue not in ticks and _stands_by(statement, cue, subject) for cue in cues):
+        return True
+    if verb and verb.key not in statement.terms:
+        # `✅ Ready` and `✅ Good` grade a thing, and do not say what was done with it.
+        beside = clause.words_in(*reading.phrase(clause, ticks[0].start))
+        if any(word not in about for word in beside):
+            return False
+    first_cell = clause.words_in(0, reading.text.find("|")) if passage.form == "row" else []
+    is_named = subject.share_in(frozenset(term for word in about for term in word.terms)) >= _FULLY_NAMED
+    return is_named and Subject.of(first_cell + about, record).share_in(known) >= _MOSTLY_THAT
 
 
 def _awaited(claim: Claim, reading: Reading) -> list[Word]:
@@ -124,7 +157,15 @@ def _open_clause(claim: Claim, reading: Reading) -> Clause | None:
         if not clause.is_question and any(_is_predicate(reading, clause, cue) for cue in stated):
             return clause
     is_listed = "open" in kinds_above(claim.entry.context) or (claim.kind == "plan" and _numbered_row(claim))
-    return first if is_listed and "done" not in reading.kinds else None
+    is_task = reading.kinds.isdisjoint({"done", "henceforth"}) and not _is_field(claim, reading)
+    return first if is_listed and is_task else None
+
+
+def _is_field(claim: Claim, reading: Reading) -> bool:
+    """`Effort: 2 hours` describes a task, and is none."""
+    rest = [word for word in reading.words if word not in reading.label]
+    is_plain_label = 0 < len(reading.label) <= 2 and not any(word.is_name for word in reading.label)
+    return is_plain_label and claim.entry.form != "row" and len(rest) < 2 and not any(w.is_name for w in rest)
 
 
 def _numbered_row(claim: Claim) -> list[Word]:
@@ -136,6 +177,12 @@ def _numbered_row(claim: Claim) -> list[Word]:
 def _is_predicate(reading: Reading, clause: Clause, cue: Cue) -> bool:
     """In "lists the log, pending tasks and notes", nothing is pending."""
     start, end = reading.phrase(clause, cue.start)
+    if reading.text.count('"', 0, cue.start) % 2:
+        return False
+    before = (each for each in clause.cues if each.end + 1 == cue.start)
+    if any(each.kinds & {"past", "did"} for each in before):
+        # "Got stuck" and "was blocked" tell a story.
+        return False
     is_first_phrase = start <= max(clause.start, reading.label_end)
     is_between_words = clause.words_in(start, cue.start) and clause.words_in(cue.end, end)
     return is_first_phrase or not is_between_words or "broken" in cue.kinds
@@ -151,6 +198,8 @@ def _task(claim: Claim, reading: Reading, clause: Clause) -> tuple[Word | None, 
         is_first = start == clause.start or (start == reading.label_end and all(map(is_vague, reading.label)))
         if is_first and (thing := clause.words_in(start, cue.start)):
             return None, thing
+        if reading.text[start] == ")" and not clause.words_in(start, cue.start):
+            return None, words_before_bracket(reading, clause, cue.start)
     words = [word for word in clause.words if "plan" not in word.kinds] or reading.label
     for cue in clause.cues_of("target")[:1] if "obstacle" in clause.kinds else ():
         # "Waiting on legal to approve it" ends with an approval, and no other deed.
@@ -236,6 +285,12 @@ def _stands_by(statement: Statement, cue: Cue, subject: Subject) -> bool:
     """A tick, a label or a cell speaks for its whole line; a word in a sentence only for its own phrase."""
     _, reading, clause = statement
     start, end = reading.phrase(clause, cue.start)
+    is_stamp = reading.text.startswith(": ", cue.end) and any(
+        value.kind == "date" and value.start == cue.end + 2 for value in clause.values
+    )
+    if is_stamp and "finished" not in cue.kinds:
+        # `Created: 2026-03-01` dates the note.
+        return False
     if not clause.words_in(start, end) or not reading.text[cue.start].isalpha():
         return True
     return subject.share_in(span_terms(reading.text, start, end)) >= 0.5

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from datetime import date
 from itertools import islice
 
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import read
+from curator.claims.doubts import has_twin, is_another_reading, is_deed, is_itemised
 from curator.claims.sayings import NAMED, WELL_NAMED, Said, saying_in
 from curator.claims.slots import Slot, is_comparable, slot_of
 from curator.claims.subjects import (
@@ -121,11 +123,16 @@ def _judge(claim: Claim, slot: Slot, sayings: list[Said], record: Record) -> Con
     ]
     replaced = any(said.how == "replaced" and said.share >= WELL_NAMED for said in run)
     confidence: Confidence
+    if is_deed(slot) and old.kind in ("number", "measure") and not replaced:
+        return _garbled(claim, slot, sayings, record)
     if when == "later" and (replaced or latest.how == "changed"):
         confidence = "high" if replaced or any(word.is_name for word in slot.subject.words) else "medium"
     elif when == "later":
         days = {said.statement.passage.day for said in run if said.statement.passage.dated}
-        is_sure = latest.how == "replaced" or (latest.statement.passage.dated and claim.kind != "rule")
+        is_plain = claim.kind != "rule" or _is_same_sentence(slot, latest.statement)
+        is_sure = latest.how == "replaced" or (
+            latest.statement.passage.dated and is_plain and not has_twin(slot)
+        )
         is_repeated = len(days) > 1 and all(is_same_value(said.value, latest.value) for said in run[:2])
         confidence = ("high" if is_repeated and old.kind != "number" else "medium") if is_sure else "low"
     elif when == "unclear" and (
@@ -138,7 +145,25 @@ def _judge(claim: Claim, slot: Slot, sayings: list[Said], record: Record) -> Con
     message = (
         f"It says {old.text}{_counted(claim, slot)}, but a later note says {new}{_counted(claim, slot)}."
     )
+    if is_itemised(slot) or (not replaced and (is_deed(slot) or has_twin(slot) or _wavers(old, run, since))):
+        return Contradiction("changed", confidence, message, latest.statement.cite(), is_partial=True)
     return Contradiction("changed", confidence, message, latest.statement.cite(), ((old.text, new),))
+
+
+def _is_same_sentence(slot: Slot, statement: Statement) -> bool:
+    """Word for word, but for the value."""
+    mine, theirs = ([word.key for word in each.words] for each in (slot.clause, statement.clause))
+    return mine == theirs and slot.clause.kinds == statement.clause.kinds
+
+
+def _wavers(old: Value, run: list[Said], since: date) -> bool:
+    """Amounts that go both up and down are readings, or count different things."""
+    if old.kind not in ("number", "measure") or run[0].how != "stated":
+        return False
+    days = {said.statement.passage.day: said.value for said in reversed(run)}
+    later = (value for day, value in days.items() if day > since and value.kind == old.kind)
+    amounts = [float(value.key) for value in (old, *later)]
+    return amounts not in (sorted(amounts), sorted(amounts, reverse=True))
 
 
 def _garbled(claim: Claim, slot: Slot, sayings: list[Said], record: Record) -> Contradiction | None:
@@ -150,7 +175,9 @@ def _garbled(claim: Claim, slot: Slot, sayings: list[Said], record: Record) -> C
     is_alone = (
         sum(value.unit == old.unit for value in read(claim.entry.body).values if value.kind == old.kind) == 1
     )
-    if not (is_copied and is_untouched and (is_alone or claim.entry.form != "row")) or any(
+    is_clear = (is_alone or claim.entry.form != "row") and not has_twin(slot)
+    is_clear = is_clear and not is_another_reading(slot, source.statement, source.value)
+    if not (is_copied and is_untouched and is_clear) or any(
         not is_same_value(said.value, source.value) for said in sayings
     ):
         return None

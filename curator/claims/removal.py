@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curator.claims.claim import Claim, Confidence, Contradiction
-from curator.claims.clauses import Reading, Word, read
+from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.subjects import (
     Statement,
     Subject,
@@ -39,7 +39,7 @@ def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
         for statement, _ in subject.statements(record, 1.0, frozenset(endings), first_day_to_overtake(claim)):
             cues = ((kind, cue) for kind in endings for cue in statement.clause.cues_of(kind))
             ending = next(((kind, cue) for kind, cue in cues if _ends(statement, cue, thing, known)), None)
-            if ending is None:
+            if ending is None or _is_namesake(thing, reading, statement):
                 continue
             when = timing(statement.passage, claim)
             since = subject.statements(record, 1.0, _IN_USE, statement.passage.day)
@@ -48,7 +48,8 @@ def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
             )
             is_main = thing in reading.label or len(reading.words) <= _SHORT_ENTRY_WORDS
             confidence: Confidence = "medium"
-            if in_use_later or (when != "later" and thing not in reading.label and not claim.lineage.weak):
+            is_for_good = thing in reading.label and ending[0] != "broken"
+            if in_use_later or (when != "later" and not is_for_good and not claim.lineage.weak):
                 confidence = "low"
             elif when == "later" and is_main and statement.passage.dated and ending[0] != "broken":
                 confidence = "high"
@@ -56,8 +57,38 @@ def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
             name = (
                 thing.text if thing.text.isascii() else statement.reading.text[words[0].start : words[-1].end]
             )
-            yield Contradiction("removed", confidence, _MESSAGES[ending[0]].format(name), statement.cite())
+            message = _MESSAGES[ending[0]].format(name)
+            # What is out of order may be mended tomorrow, so its entry stays.
+            yield Contradiction("removed", confidence, message, statement.cite(), (), ending[0] == "broken")
             break
+
+
+def _is_namesake(thing: Word, reading: Reading, statement: Statement) -> bool:
+    """The Billing API is not every API, and POST is not a post."""
+    said = [word.text for word in statement.clause.words if presence(thing, frozenset([word.key]))]
+    if said and thing.text.rpartition("/")[2].isupper() and not any(map(str.isupper, said)):
+        return True
+    passage = statement.passage
+    return any(
+        word.end + 1 == thing.start
+        and (word.is_name or word in reading.label)
+        and not is_vague(word)
+        and not presence(word, passage.terms | passage.context_terms)
+        for word in reading.words
+    )
+
+
+def _is_said_to_work(reading: Reading) -> bool:
+    """As a status of its own, and not in the middle of a description."""
+    clause = reading.clauses[0]
+    cues = (cue for cue in clause.cues if cue.kinds & {"healthy", "finished"})
+    spans = (reading.phrase(clause, cue.start) for cue in cues if not _qualifies(clause, cue))
+    return any(start <= reading.label_end or len(clause.words_in(start, end)) <= 1 for start, end in spans)
+
+
+def _qualifies(clause: Clause, cue: Cue) -> bool:
+    """As in "completed tasks"."""
+    return any(word.start == cue.end + 1 and word.text.isalpha() for word in clause.words)
 
 
 def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Word, tuple[str, ...]]]:
@@ -93,7 +124,7 @@ def _relied_on(claim: Claim, reading: Reading, record: Record) -> list[tuple[Wor
         endings: tuple[str, ...] = ()
         if liking and liking.end <= word.start < reading.phrase(clause, liking.start)[1]:
             endings = ("removed",)
-        elif is_heading and clause.kinds & {"healthy", "finished"}:
+        elif is_heading and _is_said_to_work(reading):
             endings = ("removed", "broken")
         elif (
             is_heading
@@ -127,6 +158,8 @@ def _object(statement: Statement, cue: Cue) -> list[Word]:
         return after or before
     if start == reading.label_end:
         return reading.label
+    if reading.text[end : end + 1] in ")）|":
+        return []
     start, end = reading.phrase(clause, end + 2)
     return [] if any(start <= value.start < end for value in clause.values) else clause.words_in(start, end)
 

@@ -8,10 +8,12 @@ from itertools import pairwise
 from curator.claims.clauses import Clause, Reading, Word
 from curator.claims.subjects import is_vague
 from curator.claims.values import Value
+from curator.text.terms import terms
 
 _NEAR_CHARACTERS = 2
 MOST_NOUN_WORDS = 2
 TIMES = ("time", "weekday", "daypart", "date")
+_RATE = re.compile(r"(?: ?/ ?| per )([^\W\d_]{1,20})")
 _YEAR = re.compile(r"19\d\d|20[0-4]\d")
 
 
@@ -52,6 +54,9 @@ def is_settled(reading: Reading, clause: Clause, value: Value) -> bool:
         not (is_moved and "target" in cue.kinds) for cue in bounds
     ):
         return False
+    if reading.text[max(0, value.start - 2) : value.start].rstrip(":").isdigit() and value.kind == "number":
+        # The minutes at the end of "16:18-17:14".
+        return False
     if value.kind == "time":
         return not any(other.kind == "date" and abs(other.end - value.start) < 6 for other in clause.values)
     return not (value.kind == "number" and _YEAR.fullmatch(value.text))
@@ -64,11 +69,19 @@ def transitions(clause: Clause, among: list[Value] | None = None) -> Iterator[tu
         if not is_alike or len(clause.words_in(old.end, new.start)) > MOST_NOUN_WORDS + 1:
             continue
         if "change" in clause.kinds and clause.has_cue("target", old.end, new.start):
-            yield old, new
+            if _leads_straight_to(clause, old, new):
+                yield old, new
         elif any(
             clause.has_cue(kind, old.end, new.start) for kind in ("displacing", "past", "source")
         ) or clause.has_cue("negation", max(old.end, new.start - 5), new.start):
             yield new, old
+
+
+def _leads_straight_to(clause: Clause, old: Value, new: Value) -> bool:
+    """In "4 MB of notes → SQLite (9 MB)", the arrow leads to a thing, and not to a value."""
+    arrow = [cue for cue in clause.cues_of("target") if old.end <= cue.start < new.start][-1]
+    before = {word.key for word in clause.words_in(0, old.start)}
+    return not any(word.is_name and word.key not in before for word in clause.words_in(arrow.end, new.start))
 
 
 def is_in_transition(clause: Clause, value: Value) -> bool:
@@ -80,7 +93,8 @@ def is_in_transition(clause: Clause, value: Value) -> bool:
 def is_field_value(reading: Reading, clause: Clause, value: Value) -> bool:
     """As in `Batch size: 200` and "the batch size is 200"."""
     if 0 < reading.label_end < value.start:
-        return not clause.words_in(reading.label_end, value.start)
+        is_aside = value.kind == "number" and (bracket_at(reading, value.start) or 0) > reading.label_end
+        return not (is_aside or clause.words_in(reading.label_end, value.start))
     is_last = value.kind == "number" and clause.end - value.end <= 1
     return is_last and clause.has_cue("copula", value.start - len("is "), value.start)
 
@@ -104,6 +118,34 @@ def owner_of(reading: Reading, clause: Clause, value: Value) -> Word | None:
     before = clause.words_in(reading.phrase(clause, value.start)[0], value.start)[-1:]
     is_name = before and (before[0].is_name or before[0].text[0].isupper() or value.kind == "version")
     return before[0] if is_name and value.start - before[0].end <= 1 and not is_vague(before[0]) else None
+
+
+def is_telling(word: Word) -> bool:
+    """Whether it helps to say which thing a value belongs to. A symbol such as the n of `n=4` does not."""
+    return not (is_vague(word) or "zone" in word.kinds or (len(word.text) == 1 and word.text.isascii()))
+
+
+def bracket_at(reading: Reading, at: int) -> int | None:
+    """Where the bracket opens that holds this offset."""
+    opening, closing = (max(reading.text.rfind(mark, 0, at) for mark in marks) for marks in ("(（", ")）"))
+    return opening if opening > closing else None
+
+
+def words_before_bracket(reading: Reading, clause: Clause, at: int) -> list[Word]:
+    """What a remark in brackets is about, and what the sentence that it interrupts began with."""
+    opening = bracket_at(reading, at)
+    if opening is None:
+        start = reading.phrase(clause, at)[0]
+        opening = bracket_at(reading, start) if reading.text[start] in ")）" else None
+    if opening is None or opening <= clause.start:
+        return []
+    return clause.words_in(reading.phrase(clause, opening - 1)[0], opening)
+
+
+def rate_of(reading: Reading, value: Value) -> str:
+    """The "day" of "$3/day" and "$3 per day"."""
+    match = _RATE.match(reading.text, value.end)
+    return terms(match[1])[0] if match else ""
 
 
 def lead_of(reading: Reading, value: Value) -> str:

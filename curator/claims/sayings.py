@@ -3,15 +3,18 @@
 from typing import Literal, NamedTuple
 
 from curator.claims.clauses import Clause, Word
+from curator.claims.doubts import is_another_change, is_another_measure, is_close_enough, is_of_another_thing
 from curator.claims.roles import (
     TIMES,
     is_field_value,
     is_new_value,
     is_settled,
+    is_telling,
     lead_of,
     noun_of,
     owner_of,
     transitions,
+    words_before_bracket,
 )
 from curator.claims.slots import Slot, is_comparable
 from curator.claims.subjects import (
@@ -56,7 +59,7 @@ def saying_in(
         if is_relevant and statement.asserts(min(old.start, new.start)):
             if is_same_value(old, slot.value) or is_same_value(new, slot.value):
                 return Said(statement, new, "replaced", share)
-            if (
+            if is_another_change(slot, statement, old, new) or (
                 slot.noun
                 and noun_of(reading, clause, old)[-1:] not in ([], slot.noun[-1:])
                 and old not in values
@@ -69,9 +72,12 @@ def saying_in(
         if is_same_value(value, slot.value) and not clause.has_cue("past", start, value.start):
             return Said(statement, value, "stated", share) if clause.asserts(value.start) else None
     values = [v for v in values if not is_same_value(v, slot.value) and _is_current(statement, v)]
-    if not values or (len({value.key for value in values}) > 1 and not reading.label):
+    is_one = len({value.key for value in values}) == 1 or (reading.label and slot.value.kind != "measure")
+    if not (values and is_one) or is_of_another_thing(slot, statement, known):
         return None
     value = values[0]
+    if is_close_enough(slot, value):
+        return Said(statement, slot.value, "stated", share)
     start, end = reading.phrase(clause, value.start)
     is_change = is_new_value(reading, clause, value)
     if value.kind == "version" and "offered" in clause.kinds and not is_change:
@@ -84,13 +90,16 @@ def saying_in(
         topic = clause.words_in(start, noun[-1].end)
     elif value.start > reading.label_end:
         topic = (reading.label or clause.words_in(0, start) * (statement.passage.form == "row")) + topic
+    if not any(is_telling(word) and word not in noun for word in clause.words_in(start, value.start)):
+        topic = words_before_bracket(reading, clause, value.start) + topic
     only_that = Subject.of(_thing_in(topic, clause, is_change), record).share_in(known)
     if slot.noun and not _is_likely_total(slot, statement, value):
         return None
     if is_change and only_that >= _ONLY_THAT and (share >= WELL_NAMED or not topic):
         # A change from some third value may be a change to some other thing.
         return Said(statement, value, "stated" if is_sequel else "changed", share)
-    if slot.is_denied and not clause.has_cue("negation", start, value.start):
+    is_undenied = slot.is_denied and not clause.has_cue("negation", start, value.start)
+    if is_undenied or is_another_measure(slot, statement, value, known):
         return None
     is_same_field = bool(reading.label) and only_that == 1
     is_named_here = is_same_field or slot.subject.share_in(statement.terms) >= NAMED
@@ -125,6 +134,7 @@ def _thing_in(topic: list[Word], clause: Clause, is_change: bool) -> list[Word]:
 def _is_current(statement: Statement, value: Value) -> bool:
     _, reading, clause = statement
     is_old = clause.has_cue("source", value.start - 8, value.start)
+    is_old = is_old or reading.text.startswith((" →", " ->"), value.end)
     return statement.asserts(value.start) and not is_old and is_settled(reading, clause, value)
 
 

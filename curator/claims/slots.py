@@ -9,9 +9,11 @@ from curator.claims.roles import (
     is_field_value,
     is_in_transition,
     is_settled,
+    is_telling,
     lead_of,
     noun_of,
     owner_of,
+    words_before_bracket,
 )
 from curator.claims.subjects import (
     Statement,
@@ -37,6 +39,10 @@ class Slot:
     """ "Never on Fridays" is not overtaken by "on Tuesdays"."""
     lead: str
     """The two words before it, as "leaves at" stands before a time."""
+    reading: Reading
+    clause: Clause
+    home: list[Word]
+    """For a field such as `Base URL:`, which many things have, the heading that says whose it is."""
 
 
 def slot_of(claim: Claim, reading: Reading, clause: Clause, value: Value, record: Record) -> Slot | None:
@@ -49,10 +55,17 @@ def slot_of(claim: Claim, reading: Reading, clause: Clause, value: Value, record
         return None
     if not is_settled(reading, clause, value) or is_in_transition(clause, value):
         return None
+    if value.kind == "number" and " = " in reading.text[value.end : end]:
+        # A worked sum.
+        return None
     noun, owner = noun_of(reading, clause, value), owner_of(reading, clause, value)
     if value.kind == "number" and not (noun or owner or is_field_value(reading, clause, value)):
         return None
-    words = [word for word in clause.words_in(start, end) if word not in reading.label]
+    words = [word for word in clause.words_in(start, end) if "zone" not in word.kinds]
+    is_resumed = reading.text[start] in ")）"
+    if is_resumed or not any(is_telling(word) and word not in noun for word in words):
+        words = words_before_bracket(reading, clause, value.start) + words
+    words = [word for word in words if word not in reading.label]
     if value.kind == "version" and owner:
         words = [owner]
     elif reading.label and not (owner and owner.is_name and clause.start):
@@ -68,7 +81,22 @@ def slot_of(claim: Claim, reading: Reading, clause: Clause, value: Value, record
     if not (named := named or [word for word in words if noun and "person" in word.kinds]):
         return None
     is_denied = clause.has_cue("negation", start, value.start)
-    return Slot(value, Subject.of(named + noun, record), noun, owner, is_denied, lead_of(reading, value))
+    subject, home = Subject.of(named + noun, record), _home(claim, reading, named)
+    return Slot(value, subject, noun, owner, is_denied, lead_of(reading, value), reading, clause, home)
+
+
+def _home(claim: Claim, reading: Reading, named: list[Word]) -> list[Word]:
+    is_field = any("attribute" in word.kinds for word in reading.label) and claim.entry.form != "row"
+    return title_words(claim.entry.context) if is_field and not any(w.is_name for w in named) else []
+
+
+def title_words(context: tuple[str, ...]) -> list[Word]:
+    """What the innermost heading is about. A file's own title is about everything in it."""
+    if not context or ".md" in context[-1]:
+        return []
+    title = read(context[-1])
+    words = title.clauses[0].words_in(*title.phrase(title.clauses[0], 0))
+    return [word for word in words if is_telling(word)]
 
 
 def _by_column(claim: Claim, value: Value) -> Value:

@@ -32,7 +32,9 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
     reading, known = read(claim.entry.body), known_terms(claim)
     if claim.kind == "event" or claim.entry.form == "code" or len(reading.words) > _MOST_ENTRY_WORDS:
         return
-    if reading.kinds & {"past", "removed", "negation"}:
+    # An entry that tells of the change, or of what came before it, knows of it.
+    is_before = any(reading.clauses[0].has_cue(kind, 0, reading.label_end) for kind in ("since", "source"))
+    if is_before or reading.kinds & {"past", "removed", "negation"}:
         return
     topic, held = _topic_and_value(claim, reading)
     own = frozenset(term for word in reading.words for term in word.terms)
@@ -41,7 +43,7 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
         swap = _swap_in(statement) or _restatement(statement, reading)
         if swap is None and statement.reverts:
             return
-        if swap is None or is_other_variant(statement, known):
+        if swap is None or is_other_variant(statement, known) or "slip" in statement.clause.kinds:
             continue
         swap = swap._replace(topic=_without_user([w for w in swap.topic if "everything" not in w.kinds]))
         if Subject.of(swap.topic, record).share_in(known) < _ABOUT_IT:
@@ -52,6 +54,8 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
         is_on_topic = bool(topic) and Subject.of(topic, record).share_of(statement) >= _NAMED
         old = _as_written(swap.old, reading) if swap.old and _looks_named(swap.old, record) else ""
         confidence: Confidence
+        if old and _is_displaced(old, reading):
+            continue
         if old and (swap.topic or is_on_topic):
             confidence = "high" if when == "later" and statement.passage.dated else "medium"
         elif old and statement.clause.kinds & _NAMES_THE_OLD and (swap.old[0].is_name or _is_held(old, held)):
@@ -83,6 +87,12 @@ def _is_held(words: str, held: list[Word]) -> bool:
     return [words] == [word.text for word in held]
 
 
+def _is_displaced(words: str, reading: Reading) -> bool:
+    """As "npm" is in "use pnpm instead of npm"."""
+    cues = (cue for clause in reading.clauses for cue in clause.cues_of("displacing"))
+    return any(reading.text.startswith(words, cue.end + 1) for cue in cues)
+
+
 def _is_chosen(words: str, reading: Reading) -> bool:
     """As "tabs" is in "prefers tabs for indentation"."""
     return any(reading.text.startswith(words, cue.end + 1) for cue in reading.clauses[0].cues_of("liking"))
@@ -93,6 +103,9 @@ def _fills_same_role(
 ) -> bool:
     """Whether "switched the editor to helix" answers `Editor: vim`, though it never names vim."""
     if not (swap.topic and held and _looks_named(held, record) and _looks_named(swap.new, record)):
+        return False
+    if len(held) > 1 and not is_unspaced(held[0].text) and not any(word.is_name for word in held):
+        # Several common words describe a thing, and do not name one.
         return False
     is_same_topic = Subject.of(swap.topic, record).share_in(frozenset(word.key for word in topic)) >= _NAMED
     shapes = {(words[0].text.isascii(), "/" in words[0].key) for words in (held, swap.new)}
@@ -143,7 +156,8 @@ def _topic_and_value(claim: Claim, reading: Reading) -> tuple[list[Word], list[W
 
 def _swap_in(statement: Statement) -> _Swap | None:
     _, reading, clause = statement
-    for cue in clause.cues:
+    # A wording that names the old thing says most.
+    for cue in sorted(clause.cues, key=lambda cue: "displacing" not in cue.kinds):
         swap = _swap_at(reading, clause, cue)
         if swap and 0 < len(swap.new) <= _MOST_NAME_WORDS and statement.asserts(swap.new[0].start):
             return swap._replace(topic=[word for word in swap.topic if "change" not in word.kinds])
@@ -214,7 +228,10 @@ def _swap_at(reading: Reading, clause: Clause, cue: Cue) -> _Swap | None:
         each
         for each in clause.cues_of("change")
         if reading.text[each.start].isalpha()
-        and (each.start <= cue.start or not reading.text[cue.start].isalpha())
+        and (
+            each.start <= cue.start
+            or (not reading.text[cue.start].isalpha() and "displacing" not in each.kinds)
+        )
     ]
     if "target" not in cue.kinds or not any(
         verb.start >= start or not reading.text[cue.start].isalpha() for verb in verbs
@@ -268,5 +285,8 @@ def _as_written(words: list[Word], reading: Reading) -> str:
 
 
 def _looks_named(words: list[Word], record: Record) -> bool:
-    is_short = len(words) <= (3 if words[0].text.isascii() else _MOST_NAME_WORDS)
+    is_short = len(words) <= (_MOST_NAME_WORDS if is_unspaced(words[0].text) else 3)
+    if len(words) == 1 and words[0].text.islower() and words[0].text.endswith("ed"):
+        # "Is now organised" says how a thing is, and not which.
+        return False
     return is_short and any(not is_vague(w) and (w.is_name or record.is_distinctive(w.key)) for w in words)
