@@ -7,6 +7,7 @@ from builders import TODAY
 import curator
 
 TUESDAY = "2026-02-10"
+PROMOTED = "[score=0.801 recalls=1 avg=0.600 source=memory/2026-03-16.md:3-3]"
 
 
 def findings(scratch, today=TODAY):
@@ -100,3 +101,21 @@ def test_no_date_is_invented_without_history(scratch):
     os.utime(scratch.root / "MEMORY.md", (datetime(2026, 2, 10, 12).timestamp(),) * 2)
     (found,) = findings(scratch)
     assert found.fix is None and "on or before 2026-02-10" in found.message
+
+
+@pytest.mark.parametrize(
+    ("memory", "is_expired"),
+    [
+        (f"- The registry is unreachable; try again at the next heartbeat {PROMOTED}", True),
+        (f"- If the registry is unreachable, try again later {PROMOTED}", False),
+        (f"- Retry uploads in batches of ten {PROMOTED}", False),
+        ("# Upkeep, 2026-03-16\n\n## Cluster\n- No apps currently deployed", True),
+        ("## Cluster\n- No apps currently deployed", False),
+        ("- Invite: https://chat.example/j/abc, valid for 7 days", False),
+        ("- Scratch volume: 81% full", False),
+    ],
+)
+def test_what_four_days_are_enough_to_expire(scratch, memory, is_expired):
+    scratch.commit("2026-03-16", {"MEMORY.md": memory + "\n"})
+    findings = curator.scan(scratch.root, as_of=date(2026, 3, 20)).findings
+    assert any(each.check == "expired" and each.confidence != "low" for each in findings) == is_expired

@@ -6,24 +6,18 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import NamedTuple
 
+from curator.checks._moments import DAYS_A_STATUS_HOLDS, MOMENTARY, find_moment
+from curator.checks._quotes import outside_quotes
 from curator.claims.claim import Claim, Confidence, Verdict
 from curator.claims.clauses import Clause, Reading, read
-from curator.claims.values import Value
 from curator.text.cues import Cue, cue_table
 from curator.text.dates import find_dates
 from curator.text.plain import PROMOTION_TAG
 
-_QUOTED = re.compile(
-    r'`[^`\n]{1,300}`|"[^"\n]{1,400}"|“[^“”]{1,400}”|«[^«»]{1,400}»|「[^「」]{1,400}」|《[^《》]{1,100}》'
-    r"|(?<!\w)'[^'\n]{1,200}'(?!\w)|<[^<>\n]{1,80}>|\{[^{}\n]{1,80}\}|\[[^\[\]\n]{4,80}\](?!\()"
-)
 _RELATIVE = frozenset({"day_offset", "week_offset", "month_offset"})
 _STANDING = frozenset({"habit", "recurring", "rule", "optional", "lesson"})
 _AWAITED = frozenset({"deadline", "occasion"})
 _OVER = frozenset({"lapsed", "past", "removed"})
-_MOMENTARY = frozenset({"moment", "underway", "passing"})
-_DAYS_A_GAUGE_HOLDS = 3
-_DAYS_A_STATUS_HOLDS = 14
 _BESIDE = 16
 _GLOSS = 3
 _SECONDS_A_DAY = 86400
@@ -60,14 +54,6 @@ def find_lapses(claim: Claim, today: date, verdict: Verdict | None) -> Iterator[
             yield from _passed_months(claim, reading, clause, today)
             if not is_overtaken:
                 yield from _moments(claim, reading, clause, confirmed, today)
-
-
-def outside_quotes(text: str, words: str) -> list[re.Match[str]]:
-    """Where the words are the writer's own: not quoted, code, a placeholder or part of a name."""
-    hidden = _QUOTED.sub(lambda match: " " * len(match[0]), text)
-    return list(
-        re.finditer(rf"(?<![A-Za-zА-я/.-]){re.escape(words)}(?![A-Za-zА-я/'’]|\.\w|-[^\W\d])", hidden)
-    )
 
 
 def _promoted_from(claim: Claim) -> date | None:
@@ -241,68 +227,24 @@ def _passed_months(claim: Claim, reading: Reading, clause: Clause, today: date) 
 
 
 def _moments(claim: Claim, reading: Reading, clause: Clause, said: date, today: date) -> Iterator[Lapse]:
-    if not clause.kinds & _MOMENTARY or clause.kinds & (_STANDING - {"habit"}):
+    if not clause.kinds & MOMENTARY or clause.kinds & (_STANDING - {"habit"}):
         return
     stamps = [found.day for found in find_dates(reading.text, claim.written)]
     if claim.entry.form == "heading":
         if (
             stamps
             and {"moment", "status"} <= clause.kinds
-            and (today - max(stamps)).days >= _DAYS_A_STATUS_HOLDS
+            and (today - max(stamps)).days >= DAYS_A_STATUS_HOLDS
         ):
             yield Lapse("low", f"This heading calls {max(stamps)} the present, {_ago(max(stamps), today)}.")
         return
-    if not (moment := _moment(claim, reading, clause)) or said >= today:
+    if said >= today or not (moment := find_moment(claim, reading, clause)):
         return
-    what, days = moment
     is_doubtful = stamps or claim.kind in ("rule", "preference") or len(reading.text) > _LONGEST_REMARK
-    message = f"This gives {what} as the present, but it dates from {said}, {_ago(said, today)}."
-    is_over = len(reading.clauses) == 1 and claim.entry.form != "row"
-    yield Lapse("low" if is_doubtful or (today - said).days < days else "medium", message, is_over=is_over)
-
-
-def _moment(claim: Claim, reading: Reading, clause: Clause) -> tuple[str, int] | None:
-    """What the clause says of one moment, and for how many days that is likely to hold."""
-    own = [
-        cue
-        for cue in clause.cues
-        if cue.kinds & _MOMENTARY and outside_quotes(claim.entry.text, reading.text[cue.start : cue.end])
-    ]
-    for cue in own:
-        follows_now = any(0 <= cue.start - now.end <= 1 for now in clause.cues_of("now"))
-        if "underway" in cue.kinds and (follows_now or "⏳" in reading.text):
-            # "Building" may be a project of months; a run that is being waited for takes hours.
-            return "a running job", 1 if "⏳" in reading.text else _DAYS_A_STATUS_HOLDS
-    if "broken" in clause.kinds and any("passing" in cue.kinds for cue in own):
-        return "a brief outage", _DAYS_A_GAUGE_HOLDS
-    nows = [cue for cue in own if "moment" in cue.kinds]
-    for value in clause.values if nows else ():
-        if days := _days_it_holds(value, reading, clause, nows):
-            return value.text, days
-    if any("now" in cue.kinds for cue in nows) and clause.kinds & {"open", "broken"}:
-        return "an open status", _DAYS_A_STATUS_HOLDS
-    return None
-
-
-def _days_it_holds(value: Value, reading: Reading, clause: Clause, nows: list[Cue]) -> int | None:
-    """None for a value that somebody chose, which holds until it is changed."""
-    if value.kind not in ("measure", "number"):
-        return None
-    if value.unit == "seconds":
-        is_counting = any(0 <= value.start - cue.end <= 1 for cue in clause.cues_of("lasting"))
-        return _DAYS_A_GAUGE_HOLDS if is_counting and "habit" not in clause.kinds else None
-    cell = reading.text.rfind("|", 0, value.start)
-    if any(cell < cue.start < value.start for cue in clause.cues_of("chosen")):
-        return None
-    if value.unit == "%":
-        is_near = any(-_BESIDE <= value.start - now.end <= 2 * _BESIDE for now in nows)
-        return _DAYS_A_GAUGE_HOLDS if is_near else None
-    # "Currently 14" and "current spend: $3" are readings; "currently has 16 GB" describes the thing.
-    for now in nows:
-        reach = len(" at ") if "now" in now.kinds else _BESIDE if value.unit else -1
-        if 0 <= value.start - now.end <= reach:
-            return _DAYS_A_STATUS_HOLDS
-    return None
+    message = f"This gives {moment.what} as the present, but it dates from {said}, {_ago(said, today)}."
+    is_over = len(reading.clauses) == 1 and claim.entry.form != "row" and not moment.is_aside
+    is_fresh = (today - said).days < moment.days
+    yield Lapse("low" if is_doubtful or is_fresh else "medium", message, is_over=is_over)
 
 
 def _ago(day: date, today: date) -> str:

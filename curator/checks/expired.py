@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from curator.checks._lapses import Lapse, find_lapses, outside_quotes
+from curator.checks._lapses import Lapse, find_lapses
+from curator.checks._quotes import outside_quotes
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding, Fix
 from curator.claims.claim import Claim, Confidence

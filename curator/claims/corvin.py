@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from curator.claims.cadence import find_new_cadence
 from curator.claims.claim import Claim, Contradiction, Verdict
 from curator.claims.clauses import read
 from curator.claims.closing import find_closing
@@ -72,7 +73,7 @@ def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
     """The surest one. Values that one passage changed together are corrected together."""
     if claim.kind == "event" or claim.entry.form == "code":
         return None
-    finders = (find_drift, find_closing, find_swap, find_reversal, find_removal)
+    finders = (find_drift, find_new_cadence, find_closing, find_swap, find_reversal, find_removal)
     found = [
         replace(each, confidence=trusted(each.confidence, each.citation.speaker, claim))
         for find in finders

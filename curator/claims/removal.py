@@ -22,9 +22,11 @@ _SHORT_ENTRY_WORDS = 12
 _KNOWS_IT = frozenset(["removed", "ceased", "displacing", "replacing"])
 _NOT_RELYING = frozenset(["negation", "lesson", "past", "broken", "aversion"])
 _IN_USE = frozenset(["revert", "healthy", "link", "done"])
+_FOR_GOOD = ("removed", "parted")
 _MESSAGES = {
     "removed": "A later note says that {} is no longer in use.",
     "parted": "A later note says that {} is no longer in use.",
+    "ousting": "A later note says that {} has been replaced.",
     "broken": "A later note says that {} does not work, and none says that it does again.",
 }
 
@@ -32,13 +34,22 @@ _MESSAGES = {
 def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
     reading, known = read(claim.entry.body), known_terms(claim)
     knows_it = (reading.kinds | kinds_above(claim.entry.context)) & _KNOWS_IT
-    if knows_it or claim.kind == "plan" or reading.clauses[0].kinds & _NOT_RELYING:
+    if claim.kind == "plan" or reading.clauses[0].kinds & _NOT_RELYING:
         return
-    for thing, endings in _relied_on(claim, reading, record):
-        subject, endings = Subject.of([thing], record), (*endings, "parted")
+    sole = _sole_holder(reading)
+    things = [(sole, ("removed",))] if sole else [] if knows_it else _relied_on(claim, reading, record)
+    for thing, kinds in things:
+        subject, endings = Subject.of([thing], record), (*kinds, "parted", *["ousting"] * thing.is_name)
         for statement, _ in subject.statements(record, 1.0, frozenset(endings), first_day_to_overtake(claim)):
             cues = ((kind, cue) for kind in endings for cue in statement.clause.cues_of(kind))
-            ending = next(((kind, cue) for kind, cue in cues if _ends(statement, cue, thing, known)), None)
+            ending = next(
+                (
+                    (kind, cue)
+                    for kind, cue in cues
+                    if _ends(statement, cue, thing, known) or (sole and _shares_job(statement, cue, sole))
+                ),
+                None,
+            )
             if ending is None or _is_namesake(thing, reading, statement):
                 continue
             when = timing(statement.passage, claim)
@@ -48,10 +59,10 @@ def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
             )
             is_main = thing in reading.label or len(reading.words) <= _SHORT_ENTRY_WORDS
             confidence: Confidence = "medium"
-            is_for_good = thing in reading.label and ending[0] != "broken"
+            is_for_good = thing in reading.label and ending[0] in _FOR_GOOD
             if in_use_later or (when != "later" and not is_for_good and not claim.lineage.weak):
                 confidence = "low"
-            elif when == "later" and is_main and statement.passage.dated and ending[0] != "broken":
+            elif when == "later" and is_main and statement.passage.dated and ending[0] in _FOR_GOOD:
                 confidence = "high"
             words = _object(statement, ending[1])
             name = (
@@ -59,8 +70,26 @@ def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
             )
             message = _MESSAGES[ending[0]].format(name)
             # What is out of order may be mended tomorrow, so its entry stays.
-            yield Contradiction("removed", confidence, message, statement.cite(), (), ending[0] == "broken")
+            is_partial = ending[0] == "broken" or bool(sole)
+            yield Contradiction("removed", confidence, message, statement.cite(), is_partial=is_partial)
             break
+
+
+def _sole_holder(reading: Reading) -> Word | None:
+    """The name in "relay.py is the only dispatcher"."""
+    clause = reading.clauses[0]
+    for cue in clause.cues_of("exclusive")[:1]:
+        start = reading.phrase(clause, cue.start)[0]
+        words = clause.words_in(start, cue.start)
+        if len(words) == 1 and words[0].is_name and clause.has_cue("copula", start, cue.start):
+            return words[0]
+    return None
+
+
+def _shares_job(statement: Statement, cue: Cue, holder: Word) -> bool:
+    """Once any part of it is replaced, it is no longer the only one."""
+    is_named = any(word.key == holder.key for word in _object(statement, cue)[:1])
+    return "ousting" in cue.kinds and is_named and statement.asserts(cue.start)
 
 
 def _is_namesake(thing: Word, reading: Reading, statement: Statement) -> bool:
@@ -154,6 +183,8 @@ def _object(statement: Statement, cue: Cue) -> list[Word]:
         return []
     if after and ("broken" in cue.kinds or ("ceased" in cue.kinds and len(before) > 1)):
         return []
+    if "ousting" in cue.kinds:
+        return after
     if after or before:
         return after or before
     if start == reading.label_end:
