@@ -1,7 +1,8 @@
 """Invented wordings of each kind of fault, and their look-alikes, from the tables in wordings/.
 
 A table's `[section]` names what must happen to the rows under it. Cells are parted by ` :: `, and ` // `
-starts the next day's diary. The rows of missed.txt are known to fail: move one out when it passes.
+starts the next day's diary. In a conversation, the agent says any cell before the owner's last.
+The rows of missed.txt are known to fail: move one out when it passes.
 """
 
 import os
@@ -76,7 +77,7 @@ def test_no_edit_is_offered_where_it_would_be_a_guess(scratch, _, cells):
 def test_an_entry_against_the_owners_later_words(home, is_fault, cells):
     host = HOSTS["claude-code"](home)
     host.remember(cells[0], day="2026-03-02")
-    host.talk("2026-03-10", owner(cells[1]), agent("Noted."))
+    host.talk("2026-03-10", *map(agent, cells[1:-1]), owner(cells[-1]), agent("Noted."))
     expect(host.root, is_fault, "outdated")
 
 

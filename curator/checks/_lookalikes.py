@@ -180,7 +180,8 @@ def names_subject(title: str) -> bool:
     for day in find_dates(title):
         undated = undated.replace(title[day.start : day.end], "")
     size = sum(piece.size for piece in pieces_of(undated))
-    return size > 0 and (size > _LONGEST_SUBJECT or reading.kinds.isdisjoint(_NO_SUBJECT))
+    generic = sum(not cue.kinds.isdisjoint(_NO_SUBJECT) for clause in reading.clauses for cue in clause.cues)
+    return size > 0 and (not generic or size - generic >= _LONGEST_SUBJECT)
 
 
 def _lacks_subject(copy: Wording, other: Wording, both_headed: bool) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from curator.checks._quotes import outside_quotes
 from curator.claims.claim import Claim
 from curator.claims.clauses import Clause, Reading
+from curator.claims.subjects import kinds_above
 from curator.claims.values import Value
 from curator.text.cues import Cue
 from curator.text.dates import find_dates
@@ -62,7 +63,7 @@ def _outage(claim: Claim, reading: Reading, clause: Clause, own: list[Cue]) -> M
 
 
 def _reading(claim: Claim, reading: Reading, clause: Clause, own: list[Cue]) -> Moment | None:
-    nows = _of("moment", own)
+    nows = [] if "plan" in kinds_above(claim.entry.context) else _of("moment", own)
     for value in clause.values if nows else ():
         if days := _days_it_holds(value, reading, clause, nows):
             return Moment(value.text, days)

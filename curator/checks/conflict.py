@@ -19,6 +19,7 @@ from curator.evidence.record import Postings, Watch
 from curator.text.terms import terms
 
 _TEMPLATE_ROLES = ("instructions",)
+_SECTIONS_OF_A_FORM = 3
 
 
 class _Entries:
@@ -89,6 +90,20 @@ def _has_own_subject(claim: Claim, other: Claim) -> bool:
     return any(not any(word.key in known for word in read(title).words) for title in titles)
 
 
+def _fill_in_one_form(claim: Claim, rival: Claim, claims: list[Claim]) -> bool:
+    """A field that section after section has, such as `Commits:`, speaks of its own section each time."""
+    mine = claim.entry
+    label = mine.body[: read(mine.body).label_end + 1]
+    if len(label) < 2 or not rival.entry.body.startswith(label) or rival.entry.context == mine.context:
+        return False
+    fields = (each.entry for each in claims if each.entry.body.startswith(label))
+    is_named = any(word.is_name for word in read(mine.body).label)
+    return (
+        not is_named
+        and len({each.context for each in fields if each.file == mine.file}) >= _SECTIONS_OF_A_FORM
+    )
+
+
 def _run(audit: Audit) -> Iterator[Finding]:
     claims = [
         claim for claim in audit.claims if claim.role not in _TEMPLATE_ROLES and claim.entry.form != "code"
@@ -108,6 +123,8 @@ def _run(audit: Audit) -> Iterator[Finding]:
         if found is None or found.how == "garbled":
             continue
         rival = by_place[found.citation.file, found.citation.lines[0]]
+        if _fill_in_one_form(claim, rival, claims):
+            continue
         place = f"line {rival.entry.first}"
         if rival.entry.file != claim.entry.file:
             place = f"{rival.entry.file}:{rival.entry.first}"

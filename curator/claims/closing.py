@@ -80,7 +80,7 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
         if Subject.of(_about(statement, subject), record).share_in(known) < _ONLY_THAT and not is_fully_named:
             continue
         is_sure = when == "later" and is_fully_named and statement.passage.dated
-        is_fair = when == "later" or is_fully_named
+        is_fair = is_fully_named or (when == "later" and subject.share_in(statement.terms) >= _NAMED)
         what = "this is fixed" if is_fault or "repaired" in statement.clause.kinds else "this is done"
         confidence: Confidence = "high" if is_sure else "medium" if is_fair else "low"
         yield Contradiction("closed", confidence, f"A later note says that {what}.", statement.cite())
@@ -147,6 +147,10 @@ def _open_clause(claim: Claim, reading: Reading) -> Clause | None:
     first = reading.clauses[0]
     if claim.entry.body.startswith("[ ]"):
         return first
+    denial = next(iter(first.cues_of("negation")), None) if "yet" in first.kinds else None
+    if denial and first.has_cue("done", denial.end, first.end) and "condition" not in first.kinds:
+        # "Grafana is not installed yet."
+        return first
     if reading.kinds & {"finished", "repaired"}:
         return None
     for clause in reading.clauses:
@@ -162,7 +166,14 @@ def _open_clause(claim: Claim, reading: Reading) -> Clause | None:
 
 
 def _is_field(claim: Claim, reading: Reading) -> bool:
-    """`Effort: 2 hours` describes a task, and is none."""
+    """`Effort: 2 hours`, `Written by: Noor` and "see the wiki" describe tasks, and are none."""
+    clause, edge = reading.clauses[0], reading.label_end
+    is_remark = clause.has_cue("agent", edge - len("by"), edge) or clause.has_cue(
+        "pointer", 0, len("see also")
+    )
+    is_stamp = any(value.kind == "date" and value.start == edge + 2 for value in clause.values)
+    if is_remark or (edge and is_stamp and claim.entry.form != "row"):
+        return True
     rest = [word for word in reading.words if word not in reading.label]
     is_plain_label = 0 < len(reading.label) <= 2 and not any(word.is_name for word in reading.label)
     return is_plain_label and claim.entry.form != "row" and len(rest) < 2 and not any(w.is_name for w in rest)
@@ -200,7 +211,7 @@ def _task(claim: Claim, reading: Reading, clause: Clause) -> tuple[Word | None, 
             return None, thing
         if reading.text[start] == ")" and not clause.words_in(start, cue.start):
             return None, words_before_bracket(reading, clause, cue.start)
-    words = [word for word in clause.words if "plan" not in word.kinds] or reading.label
+    words = [word for word in clause.words if not word.kinds & {"plan", "yet"}] or reading.label
     for cue in clause.cues_of("target")[:1] if "obstacle" in clause.kinds else ():
         # "Waiting on legal to approve it" ends with an approval, and no other deed.
         verb = next((word for word in words if word.start == cue.end + 1 and not word.is_name), None)
@@ -260,6 +271,10 @@ def _has_other_object(statement: Statement, cue: Cue, verb: Word | None, subject
     keys = {word.key for word in (*subject.words, verb) if word}
     after = clause.words_in(cue.end, reading.phrase(clause, cue.start)[1])
     if verb and after and after[0].text.endswith("ing") and after[0].key not in keys:
+        return True
+    is_compound = len(after) > 2 and all(b.start - a.end == 1 for a, b in pairwise(after[:3]))
+    if is_compound and keys == {after[0].key}:
+        # The Grafana docs viewer is not Grafana.
         return True
     # A stranger, then a function word, then a part of the task that was not named before.
     return any(

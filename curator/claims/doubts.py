@@ -58,6 +58,14 @@ def is_another_change(slot: Slot, statement: Statement, old: Value, new: Value) 
 def is_another_measure(slot: Slot, statement: Statement, value: Value, known: frozenset[str]) -> bool:
     """For a value that is only stated, with no word of change."""
     mine, (_, reading, clause) = slot.value, statement
+    if clause.has_cue("indefinite", clause.start, clause.start + len(" another")) and clause.words_in(
+        0, value.start
+    ):
+        # "A bigger plan costs $20" is not about this plan.
+        return not slot.clause.has_cue("indefinite", 0, mine.start) and not slot.noun
+    said = statement.passage.terms | statement.passage.context_terms
+    if slot.projects and not any(presence(word, said) for word in slot.projects):
+        return True
     if mine.kind == "version":
         # "Backend: Node 22" beside "Runtime: Node 24".
         labels = [[w for w in each.label if w.key != _owner_key(slot)] for each in (slot.reading, reading)]
@@ -71,8 +79,16 @@ def is_another_measure(slot: Slot, statement: Statement, value: Value, known: fr
     rate = rate_of(reading, value)
     is_other_rate = bool(rate) and rate != rate_of(slot.reading, mine) and rate not in known
     is_of_one_day = clause.has_cue("day_offset", 0, reading.label_end)
-    is_far = mine.kind == "measure" and mine.unit != "%" and high > low * _LIKELY_FACTOR
+    is_far = mine.unit != "%" and high > max(low, 1 if mine.kind == "number" else 0) * _LIKELY_FACTOR
     return is_other_rate or is_of_one_day or is_far
+
+
+def is_for_one_day(statement: Statement, value: Value) -> bool:
+    """ "Today's call was delayed to 10:00" moves no other day's call."""
+    clause = statement.clause
+    if value.kind != "time" or clause.kinds & {"henceforth", "onset", "habit"}:
+        return False
+    return any("shift" in clause.kinds or "plan" in cue.kinds for cue in clause.cues_of("day_offset"))
 
 
 def _owner_key(slot: Slot) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 
+from curator.claims.afterthoughts import afterthoughts
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import read
 from curator.claims.doubts import has_twin, is_another_reading, is_deed, is_itemised
@@ -42,6 +43,7 @@ def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
         ]
         sayings = _following_the_trend(slot, sayings, claim)
         sayings += _loosely_named(slot, sayings, known, record)
+        sayings += afterthoughts(slot, record) if claim.kind == "preference" else ()
         sayings = sayings or _miscopied(claim, slot, about)
         sayings.sort(key=lambda said: said.statement.order, reverse=True)
         # An entry that holds the record's value too already knows of it.

@@ -34,7 +34,7 @@ _MESSAGES = {
 def find_removal(claim: Claim, record: Record) -> Iterator[Contradiction]:
     reading, known = read(claim.entry.body), known_terms(claim)
     knows_it = (reading.kinds | kinds_above(claim.entry.context)) & _KNOWS_IT
-    if claim.kind == "plan" or reading.clauses[0].kinds & _NOT_RELYING:
+    if claim.kind == "plan" or reading.text.endswith((":", "：")) or reading.clauses[0].kinds & _NOT_RELYING:
         return
     sole = _sole_holder(reading)
     things = [(sole, ("removed",))] if sole else [] if knows_it else _relied_on(claim, reading, record)
@@ -184,7 +184,8 @@ def _object(statement: Statement, cue: Cue) -> list[Word]:
     if after and ("broken" in cue.kinds or ("ceased" in cue.kinds and len(before) > 1)):
         return []
     if "ousting" in cue.kinds:
-        return after
+        # "X replaces Y" is how designs are worded too, so something must show that X is there.
+        return after if "ceased" in cue.kinds or reading.kinds & {"done", "healthy"} else []
     if after or before:
         return after or before
     if start == reading.label_end:

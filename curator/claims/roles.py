@@ -28,14 +28,22 @@ def is_new_value(reading: Reading, clause: Clause, value: Value) -> bool:
     is_named = "changing" in clause.kinds and clause.has_cue("target", value.start - 4, value.start)
     if is_named and any(clause.has_cue(kind, value.end, end) for kind in ("passed", "finished")):
         return True
+    if clause.has_cue("replacing", start, value.start) and clause.has_cue(
+        "agent", value.start - 8, value.start
+    ):
+        return True
+    # "Actually, mornings suit me better" is about every morning; "actually, Monday morning" is about one.
+    if value.kind in ("daypart", "weekday") and value.text.endswith("s") and "correcting" in clause.kinds:
+        return True
     if value.kind in TIMES:
         is_led = clause.has_cue("shift", 0, value.start) and clause.has_cue("target", start, value.start)
     else:
         is_led = value.kind not in ("url", "ip") and clause.has_cue("nudge", start, value.start)
         is_led = is_led and clause.has_cue("target", value.start - len("down to port "), value.start)
+    is_linked = any(clause.has_cue(kind, start, value.start) for kind in ("link", "healthy"))
     adverbs = (c for c in clause.cues if c.kinds >= {"change", "glue"} or "henceforth" in c.kinds)
     return is_led or (
-        (clause.has_cue("link", start, value.start) or "henceforth" in clause.kinds)
+        (is_linked or "henceforth" in clause.kinds)
         and any(
             0 <= cue.start - value.end <= 1
             or (value.end <= cue.start < end and not clause.words_in(cue.end, end))
@@ -54,10 +62,14 @@ def is_settled(reading: Reading, clause: Clause, value: Value) -> bool:
         not (is_moved and "target" in cue.kinds) for cue in bounds
     ):
         return False
+    if value.kind in ("number", "measure") and any(
+        c.end + 1 == value.start for c in clause.cues_of("beyond")
+    ):
+        return False
     if reading.text[max(0, value.start - 2) : value.start].rstrip(":").isdigit() and value.kind == "number":
         # The minutes at the end of "16:18-17:14".
         return False
-    if value.kind == "time":
+    if value.kind in ("time", "daypart"):
         return not any(other.kind == "date" and abs(other.end - value.start) < 6 for other in clause.values)
     return not (value.kind == "number" and _YEAR.fullmatch(value.text))
 

@@ -3,7 +3,13 @@
 from typing import Literal, NamedTuple
 
 from curator.claims.clauses import Clause, Word
-from curator.claims.doubts import is_another_change, is_another_measure, is_close_enough, is_of_another_thing
+from curator.claims.doubts import (
+    is_another_change,
+    is_another_measure,
+    is_close_enough,
+    is_for_one_day,
+    is_of_another_thing,
+)
 from curator.claims.roles import (
     TIMES,
     is_field_value,
@@ -44,7 +50,7 @@ def saying_in(
 ) -> Said | None:
     _, reading, clause = statement
     values = [value for value in clause.values if is_comparable(slot, value, statement)]
-    if is_other_variant(statement, known):
+    if is_other_variant(statement, known) or any(is_for_one_day(statement, value) for value in values):
         return None
     if slot.value.kind == "number" and not values:
         # "From 3 to 5" need not say again what it counts.
@@ -66,6 +72,9 @@ def saying_in(
             ):
                 return None
             values, is_sequel = [new], True
+    # "Port 80 clashed, so it is on 81 now" names the old value only to leave it.
+    if len(values) == 2 and [is_new_value(reading, clause, value) for value in values] == [False, True]:
+        values = values[1:]
     # A doubtful agreement silences a finding; a doubtful disagreement must not raise one.
     for value in values:
         start = reading.phrase(clause, value.start)[0]

@@ -39,6 +39,8 @@ class Slot:
     """ "Never on Fridays" is not overtaken by "on Tuesdays"."""
     lead: str
     """The two words before it, as "leaves at" stands before a time."""
+    projects: list[Word]
+    """For `Frontend: React 18`, the identifiers in its headings. Each project has a React of its own."""
     reading: Reading
     clause: Clause
     home: list[Word]
@@ -81,13 +83,26 @@ def slot_of(claim: Claim, reading: Reading, clause: Clause, value: Value, record
     if not (named := named or [word for word in words if noun and "person" in word.kinds]):
         return None
     is_denied = clause.has_cue("negation", start, value.start)
-    subject, home = Subject.of(named + noun, record), _home(claim, reading, named)
-    return Slot(value, subject, noun, owner, is_denied, lead_of(reading, value), reading, clause, home)
+    is_part = owner and reading.label and owner not in reading.label
+    projects = _identifiers_above(claim) if is_part else []
+    subject, home = Subject.of(named + noun, record), _home(claim, reading, named, record)
+    return Slot(
+        value, subject, noun, owner, is_denied, lead_of(reading, value), projects, reading, clause, home
+    )
 
 
-def _home(claim: Claim, reading: Reading, named: list[Word]) -> list[Word]:
+def _home(claim: Claim, reading: Reading, named: list[Word], record: Record) -> list[Word]:
+    if not reading.label or any(word.is_name for word in named):
+        return []
     is_field = any("attribute" in word.kinds for word in reading.label) and claim.entry.form != "row"
-    return title_words(claim.entry.context) if is_field and not any(w.is_name for w in named) else []
+    is_common = not any(is_telling(word) and record.is_distinctive(word.key) for word in reading.label)
+    return title_words(claim.entry.context) if is_field or is_common else []
+
+
+def _identifiers_above(claim: Claim) -> list[Word]:
+    titles = (read(title) for title in claim.entry.context if ".md" not in title)
+    names = (word for title in titles for word in title.words if word.is_name)
+    return [w for w in names if not (w.text.istitle() or w.text.isupper() or any(map(str.isdigit, w.text)))]
 
 
 def title_words(context: tuple[str, ...]) -> list[Word]:

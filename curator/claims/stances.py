@@ -17,7 +17,7 @@ _AGAINST = frozenset(["aversion", "ceased", "negation", "switched_off"])
 _TAKES_SIDES = frozenset(["liking", "aversion", "ceased", "order", "switched_on", "switched_off"])
 _SWITCH = frozenset(["switched_on", "switched_off"])
 _NEW_MATTER = frozenset(["liking", "because", "outranking"])
-_NO_THING = frozenset(["habit", "general", "henceforth", "month_offset", "week_offset"])
+_NO_THING = frozenset(["habit", "light_verb", "general", "henceforth", "month_offset", "week_offset"])
 _FOR_A_WHILE = frozenset(["condition", "one_off", "partial", "past"])
 
 
@@ -196,7 +196,7 @@ def _answers(mine: _Stance, theirs: _Stance) -> bool:
 def _rivals(mine: _Stance, theirs: _Stance, statement: Statement) -> tuple[str, str] | None:
     """ "Now prefers light mode" displaces dark mode. One can like both, but prefer only one."""
     is_choice = mine.is_for and theirs.is_for and "sole" in mine.kinds & theirs.kinds
-    is_change = statement.clause.kinds & {"change", "also"} == {"change"}
+    is_change = bool(statement.clause.kinds & {"change", "now"}) and "also" not in statement.clause.kinds
     if not (is_choice and is_change and len(mine.thing) == len(theirs.thing) == 2):
         return None
     (old, head), (new, other_head) = mine.thing, theirs.thing

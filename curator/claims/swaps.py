@@ -104,6 +104,14 @@ def _fills_same_role(
     """Whether "switched the editor to helix" answers `Editor: vim`, though it never names vim."""
     if not (swap.topic and held and _looks_named(held, record) and _looks_named(swap.new, record)):
         return False
+    said = {word.key for word in swap.topic}
+    if any(not is_vague(word) and word.key not in said for word in _without_user(reading.label)[-1:]):
+        # A change to the thing of the heading need not be a change to this field of it.
+        return False
+    start = reading.phrase(reading.clauses[0], held[0].start)[0]
+    if any(start <= value.start < held[-1].start for value in reading.values):
+        # The field's value is a time or an amount, and the name only follows it.
+        return False
     if len(held) > 1 and not is_unspaced(held[0].text) and not any(word.is_name for word in held):
         # Several common words describe a thing, and do not name one.
         return False
@@ -204,6 +212,7 @@ def _equation(reading: Reading, clause: Clause) -> _Swap | None:
     if not (role and name and clause.has_cue("article", start, role[0].start)):
         return None
     is_whole = name == clause.words_in(verb.end, end) and not clause.values
+    is_whole = is_whole and not any("nationality" in word.kinds for word in name)
     is_direct = all("change" in cue.kinds for cue in clause.cues if verb.end < cue.end < name[0].start)
     role = [word for word in role if "person" not in word.kinds]
     return _Swap(role, [], name, "change" in clause.kinds) if is_whole and is_direct else None
