@@ -1,7 +1,6 @@
 """Entries that disagree with a newer entry."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from functools import cache, partial
 
@@ -13,9 +12,10 @@ from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import read
 from curator.claims.corvin import find_contradiction
 from curator.claims.subjects import known_terms, telling_terms
+from curator.evidence.columns import Columns
 from curator.evidence.index import Index
 from curator.evidence.passage import Passage
-from curator.evidence.record import Postings, Watch
+from curator.evidence.record import Watch
 from curator.text.terms import terms
 
 _TEMPLATE_ROLES = ("instructions",)
@@ -28,31 +28,15 @@ class _Entries:
     def __init__(self, claims: list[Claim], index: Index) -> None:
         self.rarity, self.is_distinctive = index.rarity, index.is_distinctive
         self._claims, self._passages = claims, [_as_passage(claim) for claim in claims]
-        found: dict[tuple[str, str], set[int]] = defaultdict(set)
-        for key, passage in enumerate(self._passages):
-            for column, held in (("body", passage.terms), ("context", passage.context_terms)):
-                for term in held:
-                    found[term, column].add(key)
-                    found[term, "either"].add(key)
-        self._postings = {key: frozenset(holders) for key, holders in found.items()}
-        self._day_numbers = {key: claim.written.toordinal() for key, claim in enumerate(claims)}
+        self.columns = Columns.of((p.day.toordinal(), p.terms, p.context_terms) for p in self._passages)
         self._claim = claims[0]
 
     def rivals_of(self, claim: Claim) -> "_Entries":
         self._claim = claim
         return self
 
-    def postings(self, term: str, column: str = "body") -> frozenset[int]:
-        return self._postings.get((term, column), frozenset())
-
-    def holding_any(self, terms: frozenset[str]) -> frozenset[int]:
-        return frozenset().union(*map(self.postings, terms))
-
-    def watching(self, watch: Watch) -> Postings:
-        return self.postings
-
-    def day_numbers(self) -> Mapping[int, int]:
-        return self._day_numbers
+    def watch(self, watch: Watch) -> None:
+        """The results are kept until an entry changes."""
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         # Of two entries from one day, the lower one was appended to correct the upper.

@@ -1,29 +1,27 @@
 """The Corvin check: look a claim up in the record, whether or not anyone doubted it."""
 
 from dataclasses import replace
+from itertools import islice
 
 from curator.claims.cadence import find_new_cadence
 from curator.claims.claim import Claim, Contradiction, Verdict
 from curator.claims.clauses import read
 from curator.claims.closing import find_closing
 from curator.claims.drift import find_drift
+from curator.claims.evidence import add_unlike, likely_news, likely_sources
 from curator.claims.removal import find_removal
-from curator.claims.speakers import OUTSIDERS, STANDING, is_echo, trusted
+from curator.claims.speakers import OUTSIDERS, trusted
 from curator.claims.stances import find_reversal
 from curator.claims.support import find_support
 from curator.claims.swaps import find_swap
 from curator.evidence.index import Index
 from curator.evidence.passage import Citation, Passage
 from curator.evidence.record import Record
-from curator.evidence.search import search_terms
 from curator.text.terms import terms
 
 MOST_EVIDENCE = 8
 _SOURCES_FIRST = 3
-_SEARCH_DEPTH = 30
 _WEIGHED = 12
-_WRITE_UP, _JUST_BEFORE = 0.65, 1.2
-_FRESH_DAYS = 2
 _CONFIDENCES = ("high", "medium", "low")
 _STANDING_ROLES = ("identity", "instructions")
 _UNCORRECTED_ROLES = ("diary", "note")
@@ -31,18 +29,14 @@ _UNCORRECTED_ROLES = ("diary", "note")
 
 def corvin_check(claim: Claim, index: Index) -> Verdict:
     entry = claim.entry
-    wanted = terms(entry.body)
+    wanted = set(terms(entry.body))
     if not index.size or not wanted or entry.form == "heading":
         return Verdict("unchecked")
-    around = terms(" ".join(entry.context[-2:]))
-    hits = search_terms(index, wanted, _SEARCH_DEPTH, around)
-    hits.sort(key=lambda hit: -hit.score * _standing(hit.passage, claim))
-    passages = [hit.passage for hit in hits if hit.passage.file != entry.file]
-    passages = [passage for passage in passages if not is_echo(passage, claim, frozenset(wanted))]
-    support = find_support(claim, [each for each in passages if _may_support(each, claim)][:_WEIGHED], index)
+    sources = list(islice(likely_sources(claim, index), _WEIGHED))
+    support = find_support(claim, [each for each in sources if _may_support(each, claim)], index)
     contradiction = None if claim.role in _UNCORRECTED_ROLES else find_contradiction(claim, index)
     leading = [support.detailed] if support.detailed else []
-    evidence = [passage.cite_terms(set(wanted)) for passage in _most_telling(claim, leading + passages)]
+    evidence = [passage.cite_terms(wanted) for passage in _most_telling(claim, leading + sources, index)]
     is_contradicted = contradiction is not None and contradiction.confidence != "low"
     if contradiction:
         evidence = _with(evidence, contradiction.citation, 0 if is_contradicted else _SOURCES_FIRST)
@@ -107,20 +101,15 @@ def _may_support(passage: Passage, claim: Claim) -> bool:
     return passage.speaker not in OUTSIDERS or claim.kind not in ("rule", "preference")
 
 
-def _standing(passage: Passage, claim: Claim) -> float:
-    """A diary is nearer to what happened than a write-up is, and most entries come from a recent one."""
-    if passage.speaker:
-        return STANDING[passage.speaker]
-    if not passage.is_diary:
-        return _WRITE_UP
-    is_fresh = 0 <= (claim.written - passage.day).days <= _FRESH_DAYS and not claim.lineage.weak
-    return _JUST_BEFORE if is_fresh else 1.0
-
-
-def _most_telling(claim: Claim, passages: list[Passage]) -> list[Passage]:
-    """The likeliest sources, then what was said since, then the rest."""
-    later = [passage for passage in passages if passage.day > claim.written]
-    return list(dict.fromkeys([*passages[:_SOURCES_FIRST], *later, *passages]))[:MOST_EVIDENCE]
+def _most_telling(claim: Claim, sources: list[Passage], index: Index) -> list[Passage]:
+    """The likeliest sources, then the likeliest news, then more sources."""
+    chosen: list[Passage] = []
+    add_unlike(chosen, sources, _SOURCES_FIRST)
+    is_newest = claim.lineage.weak and claim.written.toordinal() >= index.columns.days.max()
+    if claim.role not in _UNCORRECTED_ROLES and not is_newest:
+        add_unlike(chosen, likely_news(claim, index), MOST_EVIDENCE, apart=True)
+    add_unlike(chosen, sources, MOST_EVIDENCE)
+    return chosen
 
 
 def _with(evidence: list[Citation], citation: Citation, at: int) -> list[Citation]:

@@ -5,7 +5,9 @@ from curator.claims.clauses import Clause, read
 from curator.evidence.passage import Passage
 
 OUTSIDERS = ("tool", "fetched")
-STANDING = {"owner": 1.25, "agent": 0.9, "other": 0.7, "tool": 0.6, "fetched": 0.5}
+# A diary is nearer to what happened than a write-up or pasted code is.
+STANDING = {"diary": 1.0, "note": 0.55, "code": 0.6}
+STANDING |= {"owner": 1.25, "agent": 0.9, "other": 0.7, "tool": 0.6, "fetched": 0.5}
 _NEWS = frozenset(["change", "done", "removed", "revert", "repaired"])
 _VERBATIM = 0.8
 

@@ -11,7 +11,7 @@ from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.speakers import may_overtake, with_a_say
 from curator.evidence.naming import passages_naming
 from curator.evidence.passage import Citation, Passage
-from curator.evidence.record import Record
+from curator.evidence.record import Record, Watch
 from curator.text.cues import cue_terms, may_have_cue
 from curator.text.terms import terms
 
@@ -136,19 +136,19 @@ class Subject:
         cued: frozenset[str] = frozenset(),
         since: date = date.min,
         only: Callable[[Passage], bool] | None = None,
+        in_text: bool = False,
     ) -> Iterator[tuple[Statement, float]]:
         """Each clause that names at least this share of the subject, latest first.
 
         Reading is the slow part, so the caller can rule out what is older than `since`, clauses with
-        no cue of the kinds in `cued`, and passages that fail `only`.
+        no cue of the kinds in `cued`, passages that fail `only`, and with `in_text` those that
+        name the subject only in their headings.
         """
         for passage in sorted(
-            with_a_say(self._candidates(record, least, cued, since)),
+            with_a_say(self._candidates(record, least, cued, since, in_text)),
             key=lambda each: each.order,
             reverse=True,
         ):
-            if passage.day < since:
-                break
             if (only and not only(passage)) or (cued and not _may_have_cue(passage.text, cued)):
                 continue
             reading = read(passage.text)
@@ -157,10 +157,18 @@ class Subject:
                 if may_overtake(passage, clause) and (share := self.share_of(statement)) >= least:
                     yield statement, share
 
-    def _candidates(self, record: Record, least: float, cued: frozenset[str], since: date) -> list[Passage]:
-        words = sorted(zip(self.weights, map(_index_terms, self.words), strict=True), reverse=True)
-        needed = least * sum(self.weights)
-        return record.passages(passages_naming(record, words, needed, cue_terms(cued), since))
+    def _candidates(
+        self, record: Record, least: float, cued: frozenset[str], since: date, in_text: bool
+    ) -> list[Passage]:
+        weights: dict[str, float] = {}
+        for word, weight in zip(self.words, self.weights, strict=True):
+            spelling = _index_terms(word)
+            for term in spelling:
+                weights[term] = weights.get(term, 0) + weight / len(spelling)
+        in_context = 0 if in_text and len(weights) == 1 else _IN_CONTEXT
+        needs = tuple(weights) if in_text and in_context else ()
+        wanted = Watch(weights, least * sum(self.weights), in_context, needs)
+        return record.passages(passages_naming(record, wanted, cue_terms(cued), since))
 
 
 def weight_of(word: Word, record: Record) -> float:

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from curator.errors import Problem
 from curator.evidence.memos import Memos
 from curator.evidence.passage import Passage
-from curator.evidence.reader import IndexReader
-from curator.evidence.record import Postings, Watch
+from curator.evidence.reader import IndexReader, id_range
+from curator.evidence.record import Watch
 from curator.workspace.dating import date_in_name
 from curator.workspace.entry import CredentialSite
 
@@ -47,15 +47,19 @@ class Index(IndexReader):
         return Memos(self._database, self.size, self._watches)
 
     def postings(self, term: str, column: str = "body") -> frozenset[int]:
-        return self.watching(Watch({term: 1}))(term, column)
+        self.watch(Watch({term: 1}))
+        return super().postings(term, column)
 
-    def watching(self, watch: Watch) -> Postings:
+    def watch(self, watch: Watch) -> None:
         self._watches.append(watch)
-        return self._holders
 
-    def _matching(self, query: str) -> frozenset[int]:
-        # A scan keeps thousands of these, and a copy takes half the room of a set that has grown.
-        return frozenset[int]().union(super()._matching(query))
+    def places_of(self, name: str) -> slice:
+        """Where a file's passages stand in `columns`."""
+        row = self._database.execute(
+            "SELECT id FROM files WHERE session = '' AND name = ?", (name,)
+        ).fetchone()
+        low, high = id_range(row[0]) if row else (0, -1)
+        return slice(*self.columns.keys.searchsorted([low, high + 1]).tolist())
 
     def copies_of(self, texts: Iterable[str]) -> frozenset[str]:
         """The notes that largely repeat these texts word for word. A dated file is a record, and no copy."""
@@ -74,9 +78,7 @@ class Index(IndexReader):
             "SELECT p.id FROM json_each(?) j CROSS JOIN files f ON f.session = '' AND f.name = j.value"
             " CROSS JOIN passages p ON p.file = f.id"
         )
-        self._left_out = frozenset(key for (key,) in self._database.execute(sql, (json.dumps(list(files)),)))
-        self._postings.clear()
-        self._unions.clear()
+        self._leave_out(key for (key,) in self._database.execute(sql, (json.dumps(list(files)),)))
 
     def latest(self, count: int) -> list[Passage]:
         """The last dated passages, latest first."""

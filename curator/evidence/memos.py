@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import TypeVar, cast
 
+from curator.evidence.passage import length_factor
 from curator.evidence.reader import IndexReader
 from curator.evidence.record import Watch
 from curator.evidence.rows import Changes, terms_of
@@ -68,7 +69,7 @@ class _News:
             for at in self._holders[term]:
                 scores[at] += watch.weights[term] * (1 if term in self._bodies[at] else watch.in_context)
         return any(
-            score >= watch.least - _ROUNDING
+            score >= watch.least * length_factor(len(self._bodies[at]), watch.length_penalty) - _ROUNDING
             and not (watch.needs and self._bodies[at].isdisjoint(watch.needs))
             for at, score in scores.items()
         )
@@ -104,7 +105,9 @@ class Memos:
                 return cast(T, pickle.loads(saved))
         self._watches.clear()
         value = work()
-        watches = [(dict(w.weights), w.least, w.in_context, tuple(w.needs)) for w in self._watches]
+        watches = [
+            (dict(w.weights), w.least, w.in_context, tuple(w.needs), w.length_penalty) for w in self._watches
+        ]
         self._saved[key] = saved = pickle.dumps(value)
         self._new.append((key, marshal.dumps((tuple(terms()), watches)), self._size, saved))
         return value

@@ -3,12 +3,15 @@
 from bisect import bisect
 from collections.abc import Collection
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from curator.text.plain import shorten
 from curator.text.terms import WORD, word_terms
 
 LONGEST_QUOTE = 400
+# Pasted code, a note that is no diary, a diary, and then the speakers of a conversation.
+VOICES = ("code", "note", "diary", "owner", "agent", "other", "tool", "fetched")
+_TYPICAL_TERMS = 16
 
 
 class Citation(NamedTuple):
@@ -77,6 +80,11 @@ class Passage(NamedTuple):
         places = [m.start() for m in WORD.finditer(self.text) if any(t in wanted for t in word_terms(m[0]))]
         spans = [(bisect(places, place + LONGEST_QUOTE // 2) - at, -place) for at, place in enumerate(places)]
         return self.cite(-max(spans, default=(0, 0))[1])
+
+
+def length_factor(size: Any, penalty: float) -> Any:
+    """What the score of a passage with `size` terms is divided by. It takes an array of sizes too."""
+    return 1 - penalty + penalty * (size / _TYPICAL_TERMS) ** 0.8
 
 
 def quote_of(text: str, focus: int = 0) -> str:

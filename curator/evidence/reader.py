@@ -5,16 +5,17 @@ import math
 import os
 import sqlite3
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import date
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from curator.evidence.passage import Passage
 
 if TYPE_CHECKING:
-    from curator.evidence.record import Postings, Watch
+    from curator.evidence.columns import Columns
+    from curator.evidence.record import Watch
 
 # A row of `files` is a file of the workspace, or one session of a transcript.
 SCHEMA = """
@@ -29,7 +30,7 @@ CREATE TABLE IF NOT EXISTS traced (sum INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS searches (file INTEGER, day INTEGER, is_empty INTEGER);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
-    context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER);
+    context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER, size INTEGER);
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
 CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, grounds BLOB, size INTEGER, value BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
@@ -45,7 +46,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-7.sqlite"
+    return cache_dir / "index-8.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:
@@ -58,41 +59,41 @@ class IndexReader:
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self._postings: dict[tuple[str, str], frozenset[int]] = {}
-        self._unions: dict[frozenset[str], frozenset[int]] = {}
         self._passages: dict[int, Passage] = {}
         self._left_out: frozenset[int] = frozenset()
-        self._day_numbers: dict[int, int] = {}
         self._rarities: dict[str, float] = {}
         self.size: int = database.execute("SELECT count(*) FROM passages").fetchone()[0]
         self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
 
     def postings(self, term: str, column: str = "body") -> frozenset[int]:
         """The passages that hold the term, in their own text, in their `context`, or in `either`."""
-        return self._holders(term, column)
-
-    def watching(self, watch: "Watch") -> "Postings":
-        return self._holders
-
-    def holding_any(self, terms: frozenset[str]) -> frozenset[int]:
-        if terms not in self._unions:
-            self._unions[terms] = self._matching(f"body : ({' OR '.join(map(_quoted, terms))})")
-        return self._unions[terms]
-
-    def _holders(self, term: str, column: str) -> frozenset[int]:
         found = self._postings.get((term, column))
         if found is None:
             if column == "either":
-                own, around = self._holders(term, "body"), self._holders(term, "context")
-                found = own | around if around else own
+                found = self.postings(term) | self.postings(term, "context")
             else:
-                found = frozenset() if " " in term else self._matching(f"{column} : {_quoted(term)}")
+                found = frozenset(json.loads(f"[{self._matching([term], column) or ''}]")) - self._left_out
             self._postings[term, column] = found
         return found
 
-    def _matching(self, query: str) -> frozenset[int]:
-        sql = "SELECT json_group_array(rowid) FROM terms WHERE terms MATCH ?"
-        found = frozenset(json.loads(self._database.execute(sql, (query,)).fetchone()[0]))
-        return found if self._left_out.isdisjoint(found) else found - self._left_out
+    def _matching(self, terms: Iterable[str], column: str) -> str | None:
+        """The ids of the passages that hold any of them, joined by commas."""
+        query = " OR ".join(_quoted(term) for term in terms if " " not in term)
+        sql = "SELECT group_concat(rowid) FROM terms WHERE terms MATCH ?"
+        return self._database.execute(sql, (f"{column} : ({query})",)).fetchone()[0] if query else None
+
+    @cached_property
+    def columns(self) -> "Columns":
+        # Imported here, because most hooks have no time for NumPy and no need of it.
+        from curator.evidence.column_loading import load_columns
+
+        return load_columns(self._database, self._matching, self._left_out)
+
+    def watch(self, watch: "Watch") -> None:
+        """A reader keeps no results."""
+
+    def _count(self, term: str) -> int:
+        return len(self.columns.own(term) if "columns" in vars(self) else IndexReader.postings(self, term))
 
     def stamps(self) -> dict[str, str]:
         """Each file's `file_stamp` when it was indexed."""
@@ -114,35 +115,27 @@ class IndexReader:
             " JOIN passages p ON p.file = f.id"
         )
         rows = self._database.execute(sql, (json.dumps(list(filter(None, sessions))),))
-        self._left_out |= {key for (key,) in rows}
+        self._leave_out(key for (key,) in rows)
+
+    def _leave_out(self, keys: Iterable[int]) -> None:
+        self._left_out = self._left_out.union(keys)
         self._postings.clear()
-        self._unions.clear()
+        self._rarities.clear()
+        vars(self).pop("columns", None)
 
     def with_credentials(self) -> list[str]:
         """The files whose credentials are masked in other files too."""
         return [name for (name,) in self._database.execute("SELECT name FROM files WHERE traces = 'true'")]
 
-    def day_numbers(self) -> Mapping[int, int]:
-        if not self._day_numbers:
-            # Two arrays cross into Python much faster than a row for each passage.
-            sql = (
-                "SELECT json_group_array(p.id), json_group_array(coalesce(p.day, f.day))"
-                " FROM passages p JOIN files f ON f.id = p.file"
-            )
-            keys, days = map(json.loads, self._database.execute(sql).fetchone())
-            self._day_numbers = dict(zip(keys, days, strict=True))
-        return self._day_numbers
-
     def is_distinctive(self, term: str) -> bool:
-        return len(self._holders(term, "body")) <= self.distinctive_limit
+        return self._count(term) <= self.distinctive_limit
 
     def rarity(self, term: str) -> float:
         """From near 0 for a term in every passage to 1 for a term in at most one."""
         if term not in self._rarities:
             # The padding keeps a word from looking common only because the record is short.
             size = self.size + 100
-            holders = len(self._holders(term, "body"))
-            self._rarities[term] = math.log(size / max(1, holders)) / math.log(size)
+            self._rarities[term] = math.log(size / max(1, self._count(term))) / math.log(size)
         return self._rarities[term]
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:

@@ -1,12 +1,13 @@
 """What a Corvin check needs of a body of passages."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from curator.evidence.passage import Passage
 
-Postings = Callable[[str, str], frozenset[int]]
+if TYPE_CHECKING:
+    from curator.evidence.columns import Columns
 
 
 @dataclass(slots=True)
@@ -19,22 +20,18 @@ class Watch:
     """The share of its weight that a term has in a passage's context."""
     needs: Collection[str] = ()
     """If there are any, the passage's own text must hold one of these too."""
+    length_penalty: float = 0
+    """As `length_factor` takes it."""
 
 
 class Record(Protocol):
-    def postings(self, term: str, column: str = "body") -> frozenset[int]:
-        """The passages that hold the term in their `body`, their `context` or `either`."""
+    @property
+    def columns(self) -> "Columns": ...
 
-    def holding_any(self, terms: frozenset[str]) -> frozenset[int]:
-        """For choosing among the passages that a watched look-up found."""
-
-    def watching(self, watch: Watch) -> Postings:
-        """`postings`, for a look-up that says which passages matter to it, so its result is kept longer."""
+    def watch(self, watch: Watch) -> None:
+        """Whoever looks in `columns` says which passages matter, so that the result can be kept."""
 
     def passages(self, ids: Iterable[int]) -> list[Passage]: ...
-
-    def day_numbers(self) -> Mapping[int, int]:
-        """For each passage's id, a number that grows with its day."""
 
     def rarity(self, term: str) -> float: ...
 

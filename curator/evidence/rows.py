@@ -23,13 +23,14 @@ class Row(NamedTuple):
     moment: int = 0
 
 
+SELECT_ROWS = f"SELECT {', '.join(Row._fields)} FROM passages"
 Changes = list[tuple[Row, int]]
 """Each passage that came, with 1, or went, with -1."""
 
 
 def replace_rows(database: sqlite3.Connection, file_id: int, rows: Iterable[Row]) -> Changes:
     fresh = set(rows)
-    stored = database.execute("SELECT * FROM passages WHERE id BETWEEN ? AND ?", id_range(file_id)).fetchall()
+    stored = database.execute(f"{SELECT_ROWS} WHERE id BETWEEN ? AND ?", id_range(file_id)).fetchall()
     gone, new = [Row._make(row) for row in stored if row not in fresh], sorted(fresh.difference(stored))
     for row in gone:
         remove_rows(database, row.id, row.id)
@@ -51,12 +52,13 @@ def remove_rows(database: sqlite3.Connection, low: int, high: int) -> set[str]:
 def add_rows(database: sqlite3.Connection, rows: list[Row]) -> set[str]:
     """Returns their terms."""
     touched: set[str] = set()
-    term_rows = []
+    term_rows, sized = [], []
     for row in rows:
         own, around = terms_of(row)
         touched.update(own, around)
+        sized.append((*row, len(set(own))))
         term_rows.append((row.id, " ".join(own), " ".join(around)))
-    database.executemany(f"INSERT INTO passages VALUES ({', '.join('?' * len(Row._fields))})", rows)
+    database.executemany(f"INSERT INTO passages VALUES ({', '.join('?' * len(Row._fields))}, ?)", sized)
     database.executemany("INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)", term_rows)
     return touched
 

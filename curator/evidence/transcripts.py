@@ -12,7 +12,7 @@ from typing import Any
 
 from curator.evidence.masking import Masker
 from curator.evidence.reader import id_range
-from curator.evidence.rows import Row, add_rows, remove_rows
+from curator.evidence.rows import SELECT_ROWS, Row, add_rows, remove_rows
 from curator.evidence.turns import Conversation, Search, Turn
 from curator.hosts import claude_code
 from curator.hosts.transcripts.events import (
@@ -125,7 +125,7 @@ class _Indexer:
         if not self._masker.has_learned:
             return
         hide, changed = self._masker.hide_traced, []
-        for row in map(Row._make, self._database.execute("SELECT * FROM passages WHERE speaker != ''")):
+        for row in map(Row._make, self._database.execute(f"{SELECT_ROWS} WHERE speaker != ''")):
             if (masked := row._replace(text=hide(row.text), context=hide(row.context))) != row:
                 changed.append(masked)
         for row in changed:

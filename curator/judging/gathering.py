@@ -3,53 +3,30 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain, zip_longest
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
+from curator.claims.evidence import repeats
 from curator.claims.speakers import OUTSIDERS, is_echo
-from curator.claims.subjects import is_vague
+from curator.claims.weights import NAME, Weights, subject_weights
 from curator.evidence.index import Index
 from curator.evidence.passage import Passage
+from curator.evidence.record import Watch
+from curator.evidence.search import for_length, ranked
 from curator.judging.orders import addresses_the_judge
 from curator.text.terms import terms
 
-Weights = dict[str, float]
-
 MOST_PASSAGES, MOST_ENTRIES = 14, 5
 _CANDIDATES = 200
-_LONGEST_TITLE = 90
-_NAME, _LABEL, _HEADING, _IN_CONTEXT = 1.5, 1.5, 0.7, 0.6
+_IN_CONTEXT = 0.6
 _EARLIER, _SAME_DAY, _WRITE_UP = 0.6, 0.85, 0.65
 _UNNAMED = 0.25
 _NOT_LATER, _NEWS, _OTHER_VALUE, _ECHO = 0.8, 1.5, 1.4, 0.8
-_SAID_ALREADY, _ALIKE = 0.85, 0.7
+_SAID_ALREADY = 0.85
 _MOST_READ = 600
 _NEWS_CUES = frozenset(["change", "done", "finished", "removed", "ceased", "revert", "repaired", "broken"])
-
-
-def subject_weights(claim: Claim, index: Index) -> Weights:
-    """What the entry is about counts for more than what it says of it, which is what may have changed."""
-    entry, weights = claim.entry, dict[str, float]()
-
-    def add(found: Iterable[str], factor: float) -> None:
-        for term in found:
-            weights[term] = max(weights.get(term, 0), factor * index.rarity(term) ** 1.5)
-
-    body = read(entry.body)
-    add(terms(" ".join(value.text for value in body.values if value.kind != "date")), 0.6)
-    for word in body.words:
-        add(word.terms[1:], 0.6)
-        add(word.terms[:1], _NAME if word.is_name else 1)
-    for word in read(entry.cells[0]).words if entry.cells else body.label:
-        add(word.terms, _LABEL)
-    # The outermost of several headings is the file's title. A short entry leans on the others.
-    lean = _HEADING * (1.5 if len(body.words) < 5 else 1)
-    for depth, title in enumerate(reversed((entry.context[1:] or entry.context)[-3:])):
-        for word in read(title[:_LONGEST_TITLE]).words:
-            add(word.terms, lean * 0.7**depth * (0.5 if is_vague(word) else 1))
-    return weights
 
 
 def gather(claim: Claim, index: Index) -> list[Passage]:
@@ -62,7 +39,7 @@ def gather(claim: Claim, index: Index) -> list[Passage]:
     searches.append(_ranked(claim, index, _of_names(claim, weights, index), for_news=True))
     chosen: list[Passage] = []
     for passage in chain.from_iterable(zip_longest(*searches)):
-        if passage and not any(_repeats(passage, other) for other in chosen):
+        if passage and not any(repeats(passage, other) for other in chosen):
             chosen.append(passage)
             if len(chosen) == MOST_PASSAGES:
                 break
@@ -76,7 +53,7 @@ def _of_names(claim: Claim, weights: Weights, index: Index) -> Weights:
     label = read(entry.cells[0]).words if entry.cells else body.label or body.words[:2]
     names = {word.terms[0] for word in (*label, *(w for w in body.words if w.is_name)) if word.terms}
     rest = {term: weight * _UNNAMED for term, weight in weights.items()}
-    return rest | {term: _NAME * index.rarity(term) for term in names}
+    return rest | {term: NAME * index.rarity(term) for term in names}
 
 
 def _ranked(claim: Claim, index: Index, weights: Weights, *, for_news: bool) -> Iterator[Passage]:
@@ -94,16 +71,10 @@ def _ranked(claim: Claim, index: Index, weights: Weights, *, for_news: bool) -> 
 
 
 def _candidates(weights: Weights, index: Index) -> list[Passage]:
-    scores: dict[int, float] = defaultdict(float)
-    for term, weight in sorted(weights.items()):
-        holders = index.postings(term)
-        for key in holders:
-            scores[key] += weight
-        for key in index.postings(term, "context") - holders:
-            scores[key] += weight * _IN_CONTEXT
-    best = heapq.nlargest(_CANDIDATES, sorted(scores, reverse=True), key=scores.__getitem__)
+    wanted, unpenalised = Watch(weights, in_context=_IN_CONTEXT), for_length(index.columns, 0)
+    best = islice(ranked(index, wanted, unpenalised, batch=_CANDIDATES), _CANDIDATES)
     # Of equals, and of copies, the latest is taken.
-    return sorted(index.passages(best), key=lambda passage: passage.order, reverse=True)
+    return sorted((hit.passage for hit in best), key=lambda passage: passage.order, reverse=True)
 
 
 def _shared(passage: Passage, weights: Weights) -> Iterator[tuple[str, float]]:
@@ -137,10 +108,6 @@ def _news_factor(passage: Passage, claim: Claim, own: frozenset[str]) -> float:
     if any(value.kind in kinds and value.key not in keys for value in theirs.values):
         factor *= _OTHER_VALUE
     return factor * (1 - _ECHO * len(own & passage.terms) / max(1, len(own)))
-
-
-def _repeats(passage: Passage, other: Passage) -> bool:
-    return len(passage.terms & other.terms) >= _ALIKE * len(passage.terms | other.terms)
 
 
 class Neighbours:

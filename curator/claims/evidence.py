@@ -1,0 +1,110 @@
+"""The passages that bear on a claim: those that it may come from, and news of what it is about."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import islice
+
+import numpy as np
+
+from curator.claims.claim import Claim
+from curator.claims.clauses import read
+from curator.claims.speakers import STANDING, is_echo
+from curator.claims.weights import source_weights, subject_weights
+from curator.evidence.columns import Columns, Scores
+from curator.evidence.index import Index
+from curator.evidence.passage import VOICES, Passage
+from curator.evidence.record import Watch
+from curator.evidence.search import for_length, ranked
+from curator.text.dates import find_dates
+from curator.text.terms import terms
+
+_IN_CONTEXT = 0.6
+_SOURCE_LENGTH_PENALTY, _NEWS_LENGTH_PENALTY = 0.2, 0.3
+_JUST_BEFORE, _OF_ITS_DAY = 1.2, 1.3
+_FRESH_DAYS = 2
+_EARLIER, _SAME_DAY = 0.3, 0.85
+_ALIKE = 0.65
+_NEAR_LINES = 3
+_MOST_READ = 48
+
+
+def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
+    """Best first. Most entries come from a diary of the days before, or of the day that they name."""
+    columns, days = index.columns, _named_days(claim)
+    written = None if claim.lineage.weak else claim.written
+
+    def factors() -> Scores:
+        found = _by_voice(columns, _SOURCE_LENGTH_PENALTY).copy()
+        if written:
+            age = written.toordinal() - columns.days
+            found[(age >= 0) & (age <= _FRESH_DAYS) & (columns.voices == VOICES.index("diary"))] *= (
+                _JUST_BEFORE
+            )
+        for day in days:
+            found[columns.days == day.toordinal()] *= _OF_ITS_DAY
+        # A diary's line is no evidence for itself, nor for its neighbours.
+        found[index.places_of(claim.entry.file)] = 0
+        return found
+
+    wanted = Watch(source_weights(claim, index), 0, _IN_CONTEXT, (), _SOURCE_LENGTH_PENALTY)
+    most = max(_JUST_BEFORE, *STANDING.values()) * (_OF_ITS_DAY if days else 1)
+    shared = columns.derived(("sources", written, days, claim.entry.file), factors)
+    return _found(claim, index, wanted, shared, most)
+
+
+def likely_news(claim: Claim, index: Index) -> Iterator[Passage]:
+    """Best first. News of a thing names it, comes later, and seldom repeats what was said of it."""
+    columns, is_weak = index.columns, claim.lineage.weak
+    since = min(claim.written, max(_named_days(claim), default=claim.written)).toordinal()
+
+    def factors() -> Scores:
+        before = _SAME_DAY if is_weak else np.where(columns.days == since, _SAME_DAY, _EARLIER)
+        return _by_voice(columns, _NEWS_LENGTH_PENALTY) * np.where(columns.days > since, 1, before)
+
+    wanted = Watch(subject_weights(claim, index), 0, _IN_CONTEXT, (), _NEWS_LENGTH_PENALTY)
+    shared = columns.derived(("news", since, is_weak), factors)
+    return _found(claim, index, wanted, shared, max(STANDING.values()))
+
+
+def add_unlike(
+    chosen: list[Passage], passages: Iterable[Passage], total: int, *, apart: bool = False
+) -> None:
+    """Fill up to `total` with those that repeat none before them; if `apart`, that adjoin none either."""
+    if len(chosen) < total:
+        for passage in passages:
+            if not any(repeats(passage, other) or (apart and _adjoins(passage, other)) for other in chosen):
+                chosen.append(passage)
+                if len(chosen) == total:
+                    return
+
+
+def repeats(passage: Passage, other: Passage) -> bool:
+    shared = len(passage.terms & other.terms)
+    return shared >= _ALIKE * (len(passage.terms) + len(other.terms) - shared)
+
+
+def _adjoins(passage: Passage, other: Passage) -> bool:
+    return (
+        not passage.session and passage.file == other.file and abs(passage.first - other.first) <= _NEAR_LINES
+    )
+
+
+def _found(claim: Claim, index: Index, wanted: Watch, factors: Scores, most: float) -> Iterator[Passage]:
+    own = frozenset(terms(claim.entry.body))
+    passages = (hit.passage for hit in ranked(index, wanted, factors, most))
+    return islice((passage for passage in passages if not is_echo(passage, claim, own)), _MOST_READ)
+
+
+def _by_voice(columns: Columns, length_penalty: float) -> Scores:
+    def work() -> Scores:
+        standing = np.array([STANDING[voice] for voice in VOICES])
+        return for_length(columns, length_penalty) * standing[columns.voices]
+
+    return columns.derived(("voices", length_penalty), work)
+
+
+def _named_days(claim: Claim) -> frozenset[date]:
+    body = claim.entry.body
+    has_date = any(value.kind == "date" for value in read(body).values)
+    days = {found.day for found in find_dates(body, claim.written)} if has_date else set()
+    return frozenset(days | {claim.dated} if claim.dated else days)

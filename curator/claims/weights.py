@@ -1,0 +1,58 @@
+"""How much each term of a claim counts in a search."""
+
+from collections.abc import Iterable
+
+from curator.claims.claim import Claim
+from curator.claims.clauses import read
+from curator.claims.subjects import is_vague
+from curator.evidence.record import Record
+from curator.text.terms import terms
+
+Weights = dict[str, float]
+
+NAME = 1.5
+_RARITY_POWER = 1.5
+_PART, _SLIGHT = 0.6, 0.3
+_LABEL, _HEADING, _EACH_HEADING_UP = 1.2, 0.45, 0.7
+_FEW_WORDS = 5
+_LONGEST_TITLE = 90
+
+
+def source_weights(claim: Claim, record: Record) -> Weights:
+    """All that the entry says. Its function words, dates and headings count for little."""
+    entry, body = claim.entry, read(claim.entry.body)
+    factors = dict.fromkeys(terms(" ".join((*entry.context[-2:], entry.body))), _SLIGHT)
+    factors |= {term: _PART for word in body.words for term in word.terms[1:]}
+    factors |= {word.key: 1 for word in body.words + body.bridges if " " not in word.key}
+    factors |= dict.fromkeys(_value_terms(claim), 1)
+    return _by_rarity(factors, record)
+
+
+def subject_weights(claim: Claim, record: Record) -> Weights:
+    """What the entry is about counts for more than what it says of it, which is what may have changed."""
+    entry, body, factors = claim.entry, read(claim.entry.body), Weights()
+
+    def add(found: Iterable[str], factor: float) -> None:
+        for term in found:
+            factors[term] = max(factors.get(term, 0), factor)
+
+    add(_value_terms(claim), 1)
+    for word in body.words:
+        add(word.terms[1:], _PART)
+        add(word.terms[:1], NAME if word.is_name else 1)
+    for word in read(entry.cells[0]).words if entry.cells else body.label or body.words[:2]:
+        add(word.terms, _LABEL)
+    # The outermost of several headings is the file's title. A short entry leans on the others.
+    lean = _HEADING * (1.5 if len(body.words) < _FEW_WORDS else 1)
+    for depth, title in enumerate(reversed((entry.context[1:] or entry.context)[-3:])):
+        for word in read(title[:_LONGEST_TITLE]).words:
+            add(word.terms, lean * _EACH_HEADING_UP**depth * (0.5 if is_vague(word) else 1))
+    return _by_rarity(factors, record)
+
+
+def _value_terms(claim: Claim) -> list[str]:
+    return terms(" ".join(value.text for value in read(claim.entry.body).values if value.kind != "date"))
+
+
+def _by_rarity(factors: Weights, record: Record) -> Weights:
+    return {term: factor * record.rarity(term) ** _RARITY_POWER for term, factor in factors.items()}

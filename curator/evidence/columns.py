@@ -1,0 +1,96 @@
+"""A body of passages as arrays, so that all of them are scored in a few steps."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integers = NDArray[np.int64]
+Places = NDArray[np.intp]
+"""Positions in the columns, ascending."""
+Scores = NDArray[np.float64]
+
+_MOST_DERIVED = 24
+
+
+class Traits(NamedTuple):
+    """One array each, in the order of the passages' ids."""
+
+    keys: Integers
+    days: Integers
+    sizes: Integers
+    """How many different terms each has."""
+    voices: Integers
+    """Its place in `VOICES`."""
+
+
+class Columns:
+    """`find` gives the ids of the passages with any of some terms in their `body`, or in their `context`."""
+
+    def __init__(self, traits: Traits, find: Callable[[Iterable[str], str], Integers]) -> None:
+        self.keys, self.days, self.sizes, self.voices = traits
+        self._find = find
+        self._own: dict[str, Places] = {}
+        self._around: dict[str, Places] = {}
+        self._derived: dict[Hashable, Scores] = {}
+        self._marks = np.zeros(len(self.keys), np.bool_)
+        self._holding_any: dict[frozenset[str], NDArray[np.bool_]] = {}
+
+    @classmethod
+    def of(cls, passages: Iterable[tuple[int, frozenset[str], frozenset[str]]]) -> "Columns":
+        """From each passage's day, terms and context's terms. Their ids count from 0."""
+        holders: dict[tuple[str, str], list[int]] = {}
+        days = []
+        for key, (day, own, around) in enumerate(passages):
+            days.append(day)
+            for column, held in (("body", own), ("context", around)):
+                for term in held:
+                    holders.setdefault((term, column), []).append(key)
+
+        def find(terms: Iterable[str], column: str) -> Integers:
+            return np.array(sorted({k for term in terms for k in holders.get((term, column), ())}), np.int64)
+
+        unknown = np.zeros(len(days), np.int64)
+        return cls(Traits(np.arange(len(days)), np.array(days, np.int64), unknown, unknown), find)
+
+    def own(self, term: str) -> Places:
+        """The passages whose own text holds the term."""
+        if (found := self._own.get(term)) is None:
+            found = self._own[term] = self.keys.searchsorted(self._find([term], "body"))
+        return found
+
+    def around(self, term: str) -> Places:
+        """Those that have it only in their headings, parents or column names."""
+        if (found := self._around.get(term)) is None:
+            found, own = self.keys.searchsorted(self._find([term], "context")), self.own(term)
+            if found.size and own.size:
+                self._marks[own] = True
+                found = found[~self._marks[found]]
+                self._marks[own] = False
+            self._around[term] = found
+        return found
+
+    def holding_any(self, terms: frozenset[str]) -> NDArray[np.bool_]:
+        if (found := self._holding_any.get(terms)) is None:
+            found = self._holding_any[terms] = np.zeros(len(self.keys), np.bool_)
+            found[self.keys.searchsorted(self._find(terms, "body"))] = True
+        return found
+
+    def scores(self, weights: Mapping[str, float], in_context: float) -> Scores:
+        """The weight that each passage holds. A term of its context has the share `in_context`."""
+        scores = np.zeros(len(self.keys))
+        # In a fixed order, because sums of floats depend on it.
+        for term, weight in sorted(weights.items()):
+            np.add.at(scores, self.own(term), weight)
+            if in_context:
+                np.add.at(scores, self.around(term), weight * in_context)
+        return scores
+
+    def derived(self, key: Hashable, work: Callable[[], Scores]) -> Scores:
+        """An array that many searches share. The last few are kept."""
+        found = self._derived.pop(key, None)
+        self._derived[key] = found = work() if found is None else found
+        if len(self._derived) > _MOST_DERIVED:
+            del self._derived[next(iter(self._derived))]
+        return found
