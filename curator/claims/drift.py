@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
+from functools import partial
 from itertools import islice
 
 from curator.claims.afterthoughts import afterthoughts
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import read
 from curator.claims.doubts import has_twin, is_another_reading, is_deed, is_itemised
-from curator.claims.sayings import NAMED, WELL_NAMED, Said, saying_in
+from curator.claims.sayings import NAMED, WELL_NAMED, Said, may_give, may_speak_of, saying_in
 from curator.claims.slots import Slot, is_comparable, slot_of
 from curator.claims.subjects import (
     Statement,
@@ -20,7 +21,7 @@ from curator.claims.subjects import (
     known_terms,
     presence,
 )
-from curator.claims.timing import held_since, timing
+from curator.claims.timing import first_day_to_overtake, held_since, timing
 from curator.claims.values import Value, is_same_value
 from curator.evidence.passage import Passage
 from curator.evidence.record import Record
@@ -34,23 +35,33 @@ def find_drift(claim: Claim, record: Record) -> Iterator[Contradiction]:
     reading, known = read(claim.entry.body), known_terms(claim)
     slots = (slot_of(claim, reading, clause, v, record) for clause in reading.clauses for v in clause.values)
     for slot in islice(filter(None, slots), _MOST_VALUES):
-        about = list(slot.subject.statements(record, NAMED))
-        sayings = [
-            said
-            for statement, share in about
-            if not is_numbered_sibling(reading, statement)
-            and (said := saying_in(slot, statement, share, known, record))
-        ]
-        sayings = _following_the_trend(slot, sayings, claim)
-        sayings += _loosely_named(slot, sayings, known, record)
-        sayings += afterthoughts(slot, record) if claim.kind == "preference" else ()
-        sayings = sayings or _miscopied(claim, slot, about)
-        sayings.sort(key=lambda said: said.statement.order, reverse=True)
-        # An entry that holds the record's value too already knows of it.
-        if sayings and not any(is_same_value(sayings[0].value, value) for value in reading.values):
+        # Older notes can only silence a finding, so they are read only where a newer one raises it.
+        since = min(held_since(claim, slot.value.text), claim.written - timedelta(_GARBLE_WITHIN_DAYS))
+        if not _disputing(claim, slot, min(since, first_day_to_overtake(claim)), record):
+            continue
+        if sayings := _disputing(claim, slot, date.min, record):
             found = _judge(claim, slot, sayings, record)
             if found and not _is_taken_back(slot, sayings[0].statement, known, record):
                 yield found
+
+
+def _disputing(claim: Claim, slot: Slot, since: date, record: Record) -> list[Said]:
+    """What the record says of the value, latest first. Nothing if the entry holds the latest value too."""
+    reading, known = read(claim.entry.body), known_terms(claim)
+    about = list(slot.subject.statements(record, NAMED, since=since, only=partial(may_speak_of, slot)))
+    sayings = [
+        said
+        for statement, share in about
+        if not is_numbered_sibling(reading, statement)
+        and (said := saying_in(slot, statement, share, known, record))
+    ]
+    sayings = _following_the_trend(slot, sayings, claim)
+    if not any(said.how == "replaced" for said in sayings):
+        sayings += _loosely_named(slot, since, known, record)
+    sayings += afterthoughts(slot, record) if claim.kind == "preference" else ()
+    sayings = sayings or _miscopied(claim, slot, about)
+    sayings.sort(key=lambda said: said.statement.order, reverse=True)
+    return [] if sayings and any(is_same_value(sayings[0].value, v) for v in reading.values) else sayings
 
 
 def _is_taken_back(slot: Slot, change: Statement, known: frozenset[str], record: Record) -> bool:
@@ -62,17 +73,17 @@ def _is_taken_back(slot: Slot, change: Statement, known: frozenset[str], record:
     )
 
 
-def _loosely_named(slot: Slot, found: list[Said], known: frozenset[str], record: Record) -> list[Said]:
+def _loosely_named(slot: Slot, since: date, known: frozenset[str], record: Record) -> list[Said]:
     """A note that gives the entry's very value as the old one need not use all its words, only no others."""
-    if any(said.how == "replaced" for said in found) or len(slot.subject.words) < 2:
+    if len(slot.subject.words) < 2:
         return []
     names, loose = Subject.of((word for word in slot.subject.words if word.is_name), record), []
 
-    def has_names(passage: Passage) -> bool:
-        return names.share_in(passage.terms | passage.context_terms) == 1
+    def may_replace(passage: Passage) -> bool:
+        return names.share_in(passage.terms | passage.context_terms) == 1 and may_give(slot.value, passage)
 
     for statement, _ in slot.subject.statements(
-        record, _LOOSELY_NAMED, frozenset(["change"]), only=has_names
+        record, _LOOSELY_NAMED, frozenset(["change"]), since, may_replace, in_text=True
     ):
         said = saying_in(slot, statement, WELL_NAMED, known, record)
         if said and said.how == "replaced":

@@ -28,13 +28,17 @@ from curator.claims.subjects import (
     Subject,
     is_other_variant,
     is_vague,
+    presence,
 )
-from curator.claims.values import Value, is_same_value
+from curator.claims.values import Value, is_same_value, may_have_value_like
+from curator.evidence.passage import Passage
 from curator.evidence.record import Record
+from curator.text.cues import may_have_cue
 
 NAMED, WELL_NAMED = 0.55, 0.8
 _ONLY_THAT = 0.65
 _LIKELY_RATIO = 4
+_REVERT = frozenset(["revert"])
 
 
 class Said(NamedTuple):
@@ -43,6 +47,21 @@ class Said(NamedTuple):
     how: Literal["replaced", "changed", "stated"]
     """`replaced` names the claim's value as the old one."""
     share: float
+
+
+def may_speak_of(slot: Slot, passage: Passage) -> bool:
+    """False only where `saying_in` would find nothing, and without reading the passage."""
+    has_value = may_have_value_like(passage.text, slot.value)
+    if has_value and slot.noun:
+        has_value = bool(presence(slot.noun[-1], passage.terms)) or may_give(slot.value, passage)
+    return has_value or may_have_cue(passage.text, _REVERT)
+
+
+def may_give(value: Value, passage: Passage) -> bool:
+    """Whether this very value may stand in it. Only a bare number has one spelling to look for."""
+    if value.kind in ("number", "port") and len(value.key) < 4 and value.key.isdigit():
+        return value.key in passage.text
+    return may_have_value_like(passage.text, value)
 
 
 def saying_in(

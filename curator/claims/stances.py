@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.subjects import Statement, Subject, is_vague, kinds_above, known_terms, presence
-from curator.claims.timing import timing
 from curator.evidence.record import Record
 from curator.text.cues import Cue
 
@@ -51,9 +51,8 @@ def find_reversal(claim: Claim, record: Record) -> Iterator[Contradiction]:
 def _latest_word(claim: Claim, mine: _Stance, record: Record) -> Contradiction | None:
     known = known_terms(claim)
     head = mine.thing[-1:] if "sole" in mine.kinds else mine.thing
-    for statement, _ in Subject.of(head, record).statements(record, _NAMED):
-        if timing(statement.passage, claim) != "later":
-            break
+    subject, since = Subject.of(head, record), claim.written + timedelta(days=1)
+    for statement, _ in subject.statements(record, _NAMED, _TAKES_SIDES | {"negation"}, since, in_text=True):
         for theirs in _stances(statement.reading, statement.clause):
             if not (
                 _is_settled(statement, mine, theirs)

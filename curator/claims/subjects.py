@@ -23,7 +23,6 @@ _VAGUE = frozenset(
     ["attribute", "kind", "general", "status", "habit", "snapshot", "lesson", "decision", "rule"]
 )
 _NOT_YET = frozenset(["plan", "open"])
-_may_have_cue = lru_cache(maxsize=1 << 15)(may_have_cue)
 
 
 class Statement(NamedTuple):
@@ -149,7 +148,7 @@ class Subject:
             key=lambda each: each.order,
             reverse=True,
         ):
-            if (only and not only(passage)) or (cued and not _may_have_cue(passage.text, cued)):
+            if (only and not only(passage)) or (cued and not may_have_cue(passage.text, cued)):
                 continue
             reading = read(passage.text)
             for clause in (each for each in reversed(reading.clauses) if not cued or each.kinds & cued):

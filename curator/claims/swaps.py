@@ -67,6 +67,8 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
             confidence = "medium" if when == "later" else "low"
         else:
             continue
+        if _is_undone(statement, topic or held, record):
+            return
         new = statement.reading.text[swap.new[0].start : swap.new[-1].end]
         yield Contradiction(
             "changed",
@@ -76,6 +78,13 @@ def find_swap(claim: Claim, record: Record) -> Iterator[Contradiction]:
             ((old, new),),
         )
         return
+
+
+def _is_undone(swap: Statement, thing: list[Word], record: Record) -> bool:
+    """Under the thing's heading, "rolled back" need not name it."""
+    subject = Subject.of(thing, record)
+    later = subject.statements(record, _NAMED, frozenset(["revert"]), swap.passage.day) if thing else ()
+    return any(each.order > swap.order and each.reverts and not _swap_in(each) for each, _ in later)
 
 
 def _without_user(words: list[Word]) -> list[Word]:
@@ -140,7 +149,7 @@ def _candidates(claim: Claim, topic: list[Word], held: list[Word], record: Recor
     found = {
         s.order: s
         for subject in subjects
-        for s, _ in subject.statements(record, _NAMED, cued, first_day_to_overtake(claim))
+        for s, _ in subject.statements(record, _NAMED, cued, first_day_to_overtake(claim), in_text=True)
     }
     return [found[order] for order in sorted(found, reverse=True)]
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from curator.text.cues import Cue, cue_kinds, cue_table, find_cues
+from curator.text.cues import Cue, cue_kinds, cue_table, find_cues, may_have_cue
 from curator.text.dates import find_dates
 from curator.text.terms import UNSPACED, ScriptPattern
 
@@ -45,6 +45,15 @@ _MEASURES = {"kg", "g", "lb", "lbs", "km", "cm", "mm", "x", "px", "kcal", "hz", 
 _ROUNDING = 0.005
 _MOST_LINKS = 2
 _DIGIT = re.compile(r"\d")
+# By unit, or else by kind: something that every such value has in it.
+_SIGNS = {
+    "url": re.compile("://"),
+    "ip": re.compile(r"\.\d{1,3}\.\d"),
+    "setting": re.compile("="),
+    "time": re.compile(r"\d(?::\d\d| ?[apAP][mM])"),
+    "%": re.compile("%"),
+    "bytes": re.compile(r"\d ?[kmgtKMGT][iI]?[bB]"),
+}
 
 
 class Value(NamedTuple):
@@ -72,6 +81,13 @@ def is_same_value(one: Value, other: Value) -> bool:
     return shorter == longer or any(
         longer.startswith(shorter + inner[v.kind]) for v in (one, other) if v.kind in inner
     )
+
+
+def may_have_value_like(text: str, value: Value) -> bool:
+    """Of its kind and unit. Never wrongly False, and much quicker than finding the values."""
+    if value.kind in ("weekday", "daypart"):
+        return may_have_cue(text, frozenset([value.kind]))
+    return bool(_SIGNS.get(value.unit if value.kind == "measure" else value.kind, _DIGIT).search(text))
 
 
 def find_values(text: str, cues: list[Cue] | None = None, near: date = date(2000, 7, 1)) -> list[Value]:

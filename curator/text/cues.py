@@ -4,7 +4,7 @@ import marshal
 import zlib
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +67,7 @@ def cue_kinds(text: str) -> frozenset[str]:
     return frozenset().union(*(cue.kinds for cue in find_cues(text)))
 
 
+@lru_cache(maxsize=1 << 15)
 def may_have_cue(text: str, kinds: frozenset[str]) -> bool:
     """Never wrongly False, and much quicker than finding the cues."""
     words, others, in_ascii = _openings(kinds)
