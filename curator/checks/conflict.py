@@ -38,6 +38,9 @@ class _Entries:
     def watch(self, watch: Watch) -> None:
         """The results are kept until an entry changes."""
 
+    def cued(self, ids: list[int], kinds: frozenset[str]) -> list[int]:
+        return ids
+
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         # Of two entries from one day, the lower one was appended to correct the upper.
         day_after = self._claim.written + timedelta(days=1)

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.subjects import Statement, Subject, is_vague, kinds_above, known_terms, presence
+from curator.evidence.passage import Passage
 from curator.evidence.record import Record
-from curator.text.cues import Cue
+from curator.text.cues import Cue, may_have_cue
 
 _NAMED = 0.6
 _MOST_THING_WORDS = 8
@@ -52,7 +53,9 @@ def _latest_word(claim: Claim, mine: _Stance, record: Record) -> Contradiction |
     known = known_terms(claim)
     head = mine.thing[-1:] if "sole" in mine.kinds else mine.thing
     subject, since = Subject.of(head, record), claim.written + timedelta(days=1)
-    for statement, _ in subject.statements(record, _NAMED, _TAKES_SIDES | {"negation"}, since, in_text=True):
+    for statement, _ in subject.statements(
+        record, _NAMED, _TAKES_SIDES | {"negation"}, since, _may_take_sides, in_text=True
+    ):
         for theirs in _stances(statement.reading, statement.clause):
             if not (
                 _is_settled(statement, mine, theirs)
@@ -66,6 +69,13 @@ def _latest_word(claim: Claim, mine: _Stance, record: Record) -> Contradiction |
                 message = "It says {}, but a later note says {}.".format(*rivals)
                 return Contradiction("changed", "medium", message, statement.cite(), (rivals,))
     return None
+
+
+def _may_take_sides(passage: Passage) -> bool:
+    """A denial alone does only in the forms that `_stances` knows."""
+    return may_have_cue(passage.text, _TAKES_SIDES | {"lasting_end"}) or all(
+        may_have_cue(passage.text, frozenset([kind])) for kind in ("person", "copula")
+    )
 
 
 def _stances(reading: Reading, clause: Clause) -> Iterator[_Stance]:

@@ -12,7 +12,7 @@ from curator.claims.speakers import may_overtake, with_a_say
 from curator.evidence.naming import passages_naming
 from curator.evidence.passage import Citation, Passage
 from curator.evidence.record import Record, Watch
-from curator.text.cues import cue_terms, may_have_cue
+from curator.text.cues import cue_terms
 from curator.text.terms import terms
 
 _NAME_WEIGHT = 2.0
@@ -148,7 +148,7 @@ class Subject:
             key=lambda each: each.order,
             reverse=True,
         ):
-            if (only and not only(passage)) or (cued and not may_have_cue(passage.text, cued)):
+            if only and not only(passage):
                 continue
             reading = read(passage.text)
             for clause in (each for each in reversed(reading.clauses) if not cued or each.kinds & cued):
@@ -167,7 +167,8 @@ class Subject:
         in_context = 0 if in_text and len(weights) == 1 else _IN_CONTEXT
         needs = tuple(weights) if in_text and in_context else ()
         wanted = Watch(weights, least * sum(self.weights), in_context, needs)
-        return record.passages(passages_naming(record, wanted, cue_terms(cued), since))
+        keys = passages_naming(record, wanted, cue_terms(cued), since)
+        return record.passages(record.cued(keys, cued) if cued else keys)
 
 
 def weight_of(word: Word, record: Record) -> float:

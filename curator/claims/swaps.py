@@ -7,8 +7,9 @@ from curator.claims.claim import Claim, Confidence, Contradiction
 from curator.claims.clauses import Clause, Reading, Word, read
 from curator.claims.subjects import Statement, Subject, is_other_variant, is_vague, known_terms, with_heading
 from curator.claims.timing import first_day_to_overtake, timing
+from curator.evidence.passage import Passage
 from curator.evidence.record import Record
-from curator.text.cues import Cue
+from curator.text.cues import Cue, may_have_cue
 from curator.text.terms import is_unspaced
 
 _NAMED = 0.8
@@ -16,6 +17,8 @@ _ABOUT_IT = 0.6
 _MOST_NAME_WORDS = 8
 _MOST_ENTRY_WORDS = 24
 _MOST_ASIDE = 4
+_CHANGE, _TARGET = frozenset(["change"]), frozenset(["target"])
+_SWAPS_ALONE = frozenset(["displacing", "leaving", "replacing"])
 _NAMES_THE_OLD = frozenset(["replacing", "displacing", "source", "leaving", "renaming"])
 
 
@@ -145,11 +148,20 @@ def _candidates(claim: Claim, topic: list[Word], held: list[Word], record: Recor
     # Chinese has no capitals, and its verbs are too short to be cues, so the opening stands for the topic.
     is_short = len(reading.words) <= _MOST_NAME_WORDS
     opening = reading.words[:1] if is_short and not topic and is_unspaced(reading.text) else []
+    suffice = cued - _CHANGE | _SWAPS_ALONE
+
+    def may_swap(passage: Passage) -> bool:
+        text = passage.text
+        has_verb = may_have_cue(text, _CHANGE, in_words=True)
+        return (has_verb and may_have_cue(text, _TARGET)) or may_have_cue(text, suffice)
+
     subjects = [Subject.of(words, record) for words in (topic, held, opening, *names) if words]
     found = {
         s.order: s
         for subject in subjects
-        for s, _ in subject.statements(record, _NAMED, cued, first_day_to_overtake(claim), in_text=True)
+        for s, _ in subject.statements(
+            record, _NAMED, cued, first_day_to_overtake(claim), may_swap, in_text=True
+        )
     }
     return [found[order] for order in sorted(found, reverse=True)]
 

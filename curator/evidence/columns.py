@@ -1,7 +1,7 @@
 """A body of passages as arrays, so that all of them are scored in a few steps."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 Integers = NDArray[np.int64]
 Places = NDArray[np.intp]
 """Positions in the columns, ascending."""
-Scores = NDArray[np.float64]
+Scores = NDArray[np.float32]
 
 _MOST_DERIVED = 24
 
@@ -79,18 +79,18 @@ class Columns:
 
     def scores(self, weights: Mapping[str, float], in_context: float) -> Scores:
         """The weight that each passage holds. A term of its context has the share `in_context`."""
-        scores = np.zeros(len(self.keys))
+        scores = np.zeros(len(self.keys), np.float32)
         # In a fixed order, because sums of floats depend on it.
         for term, weight in sorted(weights.items()):
-            np.add.at(scores, self.own(term), weight)
+            np.add.at(scores, self.own(term), np.float32(weight))
             if in_context:
-                np.add.at(scores, self.around(term), weight * in_context)
+                np.add.at(scores, self.around(term), np.float32(weight * in_context))
         return scores
 
-    def derived(self, key: Hashable, work: Callable[[], Scores]) -> Scores:
+    def derived(self, key: Hashable, work: Callable[[], NDArray[np.floating[Any]]]) -> Scores:
         """An array that many searches share. The last few are kept."""
         found = self._derived.pop(key, None)
-        self._derived[key] = found = work() if found is None else found
+        self._derived[key] = found = work().astype(np.float32) if found is None else found
         if len(self._derived) > _MOST_DERIVED:
             del self._derived[next(iter(self._derived))]
         return found

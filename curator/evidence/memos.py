@@ -20,7 +20,7 @@ T = TypeVar("T")
 _MOST_GROWTH = 0.03
 _HOLDERS_STEP = 1.05
 MOST_CHANGES = 2000
-_ROUNDING = 1e-6
+_ROUNDING = 1e-4
 
 
 def forget_memos(database: sqlite3.Connection, changes: Changes, touched: set[str] | None) -> None:

@@ -9,7 +9,7 @@ from curator.evidence.columns import Columns, Places, Scores
 from curator.evidence.record import Record, Watch
 
 _MOST_PASSAGES = 120
-_ROUNDING = 1e-9
+_ROUNDING = 1e-5
 
 
 def passages_naming(record: Record, wanted: Watch, cues: frozenset[str], since: date) -> list[int]:
@@ -42,7 +42,7 @@ def _reaching(
         # Most subjects are one word, and its holders need no score for every other passage.
         ((term, weight),) = weights.items()
         if weight * in_context < least <= weight:
-            return columns.own(term), np.full(len(columns.own(term)), weight)
+            return columns.own(term), np.full(len(columns.own(term)), weight, np.float32)
     scores = columns.scores(weights, in_context)
     places = np.flatnonzero(scores >= max(least, _ROUNDING))
     return places, scores[places]

@@ -4,7 +4,6 @@ import json
 import math
 import os
 import sqlite3
-import sys
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property, lru_cache
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from curator.evidence.passage import Passage
+from curator.text.cues import may_have_cue
 
 if TYPE_CHECKING:
     from curator.evidence.columns import Columns
@@ -61,6 +61,7 @@ class IndexReader:
         self._postings: dict[tuple[str, str], frozenset[int]] = {}
         self._passages: dict[int, Passage] = {}
         self._left_out: frozenset[int] = frozenset()
+        self._cued: dict[frozenset[str], dict[int, bool]] = {}
         self._rarities: dict[str, float] = {}
         self.size: int = database.execute("SELECT count(*) FROM passages").fetchone()[0]
         self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
@@ -138,6 +139,15 @@ class IndexReader:
             self._rarities[term] = math.log(size / max(1, self._count(term))) / math.log(size)
         return self._rarities[term]
 
+    def cued(self, ids: list[int], kinds: frozenset[str]) -> list[int]:
+        known = self._cued.setdefault(kinds, {})
+        if missing := [key for key in ids if key not in known]:
+            sql = "SELECT p.id, text, speaker FROM json_each(?) j JOIN passages p ON p.id = j.value"
+            for key, text, speaker in self._database.execute(sql, (json.dumps(missing),)):
+                # That the owner spoke of a thing at all counts, whatever was said.
+                known[key] = speaker == "owner" or may_have_cue(text, kinds)
+        return [key for key in ids if known[key]]
+
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         ids = list(ids)
         if missing := [each for each in ids if each not in self._passages]:
@@ -160,7 +170,7 @@ class IndexReader:
                     _fields(columns),
                     date.fromordinal(day or file_day),
                     bool(day),
-                    frozenset(map(sys.intern, own.split())),
+                    frozenset(own.split()),
                     _term_set(around),
                     speaker,
                     session,
@@ -175,9 +185,8 @@ def _quoted(term: str) -> str:
 
 @lru_cache(maxsize=1 << 13)
 def _term_set(joined: str) -> frozenset[str]:
-    return frozenset(map(sys.intern, joined.split()))
+    return frozenset(joined.split())
 
 
-@lru_cache(maxsize=1 << 13)
 def _fields(joined: str) -> tuple[str, ...]:
     return tuple(joined.split(FIELD_SEPARATOR)) if joined else ()

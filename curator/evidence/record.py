@@ -33,6 +33,9 @@ class Record(Protocol):
 
     def passages(self, ids: Iterable[int]) -> list[Passage]: ...
 
+    def cued(self, ids: list[int], kinds: frozenset[str]) -> list[int]:
+        """Without most of those that have no cue of these kinds. It spares loading them."""
+
     def rarity(self, term: str) -> float: ...
 
     def is_distinctive(self, term: str) -> bool: ...

@@ -1,7 +1,7 @@
 """Write one file's passages to the index, touching only those that changed."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,10 +28,10 @@ Changes = list[tuple[Row, int]]
 """Each passage that came, with 1, or went, with -1."""
 
 
-def replace_rows(database: sqlite3.Connection, file_id: int, rows: Iterable[Row]) -> Changes:
-    fresh = set(rows)
+def replace_rows(database: sqlite3.Connection, file_id: int, rows: list[Row]) -> Changes:
     stored = database.execute(f"{SELECT_ROWS} WHERE id BETWEEN ? AND ?", id_range(file_id)).fetchall()
-    gone, new = [Row._make(row) for row in stored if row not in fresh], sorted(fresh.difference(stored))
+    gone = list(map(Row._make, set(stored).difference(rows))) if stored else []
+    new = sorted(set(rows).difference(stored) if stored else rows)
     for row in gone:
         remove_rows(database, row.id, row.id)
     add_rows(database, new)
@@ -49,25 +49,26 @@ def remove_rows(database: sqlite3.Connection, low: int, high: int) -> set[str]:
     return touched
 
 
-def add_rows(database: sqlite3.Connection, rows: list[Row]) -> set[str]:
+def add_rows(database: sqlite3.Connection, rows: list[Row]) -> Iterator[str]:
     """Returns their terms."""
-    touched: set[str] = set()
-    term_rows, sized = [], []
-    for row in rows:
-        own, around = terms_of(row)
-        touched.update(own, around)
-        sized.append((*row, len(set(own))))
-        term_rows.append((row.id, " ".join(own), " ".join(around)))
+    found = [terms(row.text) for row in rows]
+    sized = [(*row, len(set(own))) for row, own in zip(rows, found, strict=True)]
     database.executemany(f"INSERT INTO passages VALUES ({', '.join('?' * len(Row._fields))}, ?)", sized)
-    database.executemany("INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)", term_rows)
-    return touched
+    database.executemany(
+        "INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)",
+        [
+            (row.id, " ".join(own), _context_terms(row.context, row.columns))
+            for row, own in zip(rows, found, strict=True)
+        ],
+    )
+    return (term for row in rows for column in terms_of(row) for term in column)
 
 
 def terms_of(row: Row) -> tuple[list[str], list[str]]:
     """Of its own text, and of its context."""
-    return terms(row.text), _context_terms(row.context, row.columns)
+    return terms(row.text), _context_terms(row.context, row.columns).split()
 
 
 @lru_cache(maxsize=256)
-def _context_terms(context: str, columns: str) -> list[str]:
-    return terms(f"{context} {columns}".replace(FIELD_SEPARATOR, " "))
+def _context_terms(context: str, columns: str) -> str:
+    return " ".join(dict.fromkeys(terms(f"{context} {columns}".replace(FIELD_SEPARATOR, " "))))

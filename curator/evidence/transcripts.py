@@ -4,7 +4,7 @@ import json
 import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import date
@@ -196,9 +196,9 @@ class _Indexer:
         self._database.execute("DELETE FROM searches WHERE file = ?", (file_id,))
         self._touch(remove_rows(self._database, *id_range(file_id)))
 
-    def _touch(self, terms: set[str]) -> None:
+    def _touch(self, terms: Iterable[str]) -> None:
         if self.touched is not None:
-            self.touched |= terms
+            self.touched.update(terms)
             self.touched = self.touched if len(self.touched) <= _MOST_TOUCHED else None
 
 

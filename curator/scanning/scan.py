@@ -111,6 +111,10 @@ def _without_collection() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():
+            # This marks them all as old. Otherwise the very next collection would visit each.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 

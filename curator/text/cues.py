@@ -67,14 +67,21 @@ def cue_kinds(text: str) -> frozenset[str]:
     return frozenset().union(*(cue.kinds for cue in find_cues(text)))
 
 
-@lru_cache(maxsize=1 << 15)
-def may_have_cue(text: str, kinds: frozenset[str]) -> bool:
-    """Never wrongly False, and much quicker than finding the cues."""
-    words, others, in_ascii = _openings(kinds)
-    lowered = text.lower()
-    if not words.isdisjoint(_SPACED_WORD.findall(lowered)):
+def may_have_cue(text: str, kinds: frozenset[str], *, in_words: bool = False) -> bool:
+    """False where it has none, and much quicker than finding the cues. `in_words` leaves symbols out."""
+    by_word, by_character = _phrases_of(kinds)
+    lowered, words = _spelling(text)
+    if any(phrase in words for word in by_word.keys() & words.split() for phrase in by_word[word]):
         return True
-    return any(map(lowered.__contains__, in_ascii if lowered.isascii() else others))
+    marks = (mark for mark in by_character.keys() & set(lowered) if mark.isalpha() or not in_words)
+    return any(phrase in lowered for mark in marks for phrase in by_character[mark])
+
+
+@lru_cache(maxsize=1 << 15)
+def _spelling(text: str) -> tuple[str, str]:
+    """In lower case; and its words alone, each between spaces."""
+    lowered = text.lower()
+    return lowered, f" {' '.join(_SPACED_WORD.findall(lowered))} "
 
 
 @cache
@@ -87,16 +94,18 @@ def cue_terms(kinds: frozenset[str]) -> frozenset[str]:
 
 
 @cache
-def _openings(kinds: frozenset[str]) -> tuple[frozenset[str], list[str], list[str]]:
-    """The longest word of each phrase; the symbols and prefixes that are no whole word; those in ASCII."""
-    vocabulary, words, others = _vocabulary(), set(), []
-    for tokens in (tokens for tokens, own in vocabulary.phrases.items() if own & kinds):
-        if found := _SPACED_WORD.findall(" ".join(tokens)):
-            words.add(max(found, key=len))
+def _phrases_of(kinds: frozenset[str]) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """Spelled as `_spelling` spells words, by their longest. The others, by a character."""
+    vocabulary = _vocabulary()
+    by_word, by_character = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for tokens in (tokens for tokens, own in vocabulary.phrases.items() if not own.isdisjoint(kinds)):
+        if words := _SPACED_WORD.findall(" ".join(tokens)):
+            by_word[max(words, key=len)].append(f" {' '.join(words)} ")
         else:
-            others.append(max(tokens, key=len))
-    others += [prefix for group in vocabulary.prefixes.values() for prefix, own in group if own & kinds]
-    return frozenset(words), sorted(set(others)), sorted(filter(str.isascii, set(others)))
+            by_character[tokens[0][-1]].append("".join(tokens) if is_unspaced(tokens[0]) else tokens[0])
+    for prefix in (prefix for group in vocabulary.prefixes.values() for prefix, own in group if own & kinds):
+        by_character[prefix[0]].append(prefix)
+    return by_word, by_character
 
 
 def cue_table(name: str) -> dict[str, int]:

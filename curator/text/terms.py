@@ -48,19 +48,33 @@ _NUMBER = re.compile(r"[vV]?(\d[\d.,:]*)")
 _SEPARATOR = re.compile(r"[-_./:,]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_TERM = 80
+_EDGES = ".,:;!?()[]\"'"
+_MOST_RUNS = 1 << 17
+
+
+class _RunTerms(dict[str, str]):
+    """The terms of what stands between two spaces, joined. Most of it has been seen before."""
+
+    def __missing__(self, run: str) -> str:
+        if len(self) >= _MOST_RUNS:
+            self.clear()
+        # Punctuation at the edges is no part of any word.
+        if (core := run.strip(_EDGES)) != run:
+            found = self[core]
+        elif run.isascii() and run.isalnum():
+            found = " ".join(word_terms(run))
+        else:
+            found = " ".join(chain.from_iterable(map(word_terms, WORD.findall(run))))
+        self[run] = found
+        return found
+
+
+_terms_of_run = _RunTerms().__getitem__
 
 
 def terms(text: str) -> list[str]:
     """Every term of the text, in order, with repeats. A term holds no white space."""
-    return list(chain.from_iterable(map(_run_terms, text.split())))
-
-
-@lru_cache(maxsize=1 << 15)
-def _run_terms(run: str) -> tuple[str, ...]:
-    """No word spans white space, and most of what stands between two spaces has been seen before."""
-    if run.isascii() and run.isalnum():
-        return word_terms(run)
-    return tuple(chain.from_iterable(map(word_terms, WORD.findall(run))))
+    return " ".join(map(_terms_of_run, text.split())).split()
 
 
 def is_unspaced(word: str) -> bool:

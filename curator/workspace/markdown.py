@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from curator.text.plain import plain
+from curator.workspace import shortcut
 from curator.workspace.entry import Entry, Form
 
 MAX_NESTING = 40
@@ -20,7 +21,11 @@ _FIELD = re.compile(
 _ALL_BOLD = re.compile(r"\s*\*\*[^*]{1,60}(?<![.!。！])\*\*\s*")
 _LONGEST_LABEL = 60
 _LABEL_LEVEL = 7
-_INTRODUCED = {"bullet_list_open", "ordered_list_open", "table_open", "fence"}
+_INTRODUCED = {"bullet_list_open", "ordered_list_open", "table_open", "fence", shortcut.LINE_ITEMS}
+_VISITED = {
+    *("list_item_open", "list_item_close", "blockquote_open", "heading_open", "paragraph_open"),
+    *("tr_open", "fence", "hr", shortcut.LINE_ITEMS),
+}
 _SAYS_SOMETHING = re.compile(r"[^\W_]")
 
 
@@ -28,7 +33,9 @@ _SAYS_SOMETHING = re.compile(r"[^\W_]")
 def _parser() -> MarkdownIt:
     # In notes, indented text and text between tags are prose, and link definitions must not vanish.
     unwanted = ["inline", "text_join", "code", "html_block", "reference"]
-    return MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 1}).enable("table").disable(unwanted)
+    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 1}).enable("table").disable(unwanted)
+    parser.block.ruler.before("table", "plain_blocks", shortcut.plain_blocks)
+    return parser
 
 
 def parse_blocks(visible: list[str]) -> tuple[list[Token], list[int]]:
@@ -60,7 +67,8 @@ class EntryWalker:
         self._items: list[Entry | None] = []
         self._columns: tuple[str, ...] = ()
         for at, token in enumerate(tokens):
-            self._visit(at, token)
+            if token.type in _VISITED:
+                self._visit(at, token)
 
     def _visit(self, at: int, token: Token) -> None:
         start, stop = token.map or (0, 0)
@@ -82,6 +90,9 @@ class EntryWalker:
                 self._add(start, stop, "code", " ".join(token.content.split()))
             case "hr":
                 self._close_sections(_LABEL_LEVEL)
+            case shortcut.LINE_ITEMS:
+                for line in range(start, stop):
+                    self._add(line, line + 1, "item")
 
     def _heading(self, at: int, start: int, stop: int) -> None:
         token, title = self._tokens[at], plain(self._tokens[at + 1].content)
@@ -153,10 +164,11 @@ class EntryWalker:
         text = "\n".join(self._lines[start:stop])
         if not _SAYS_SOMETHING.search(text):
             return None
-        parents = tuple(item.body for item in self._items if item)
+        parents = tuple(item.body for item in self._items if item) if self._items else ()
         body = plain(text) if body is None else body
         entry = Entry(self._file, start + 1, stop, form, text, body, self._titles, parents, end=stop)
-        if start and (above := self._lines[start - 1].strip()).startswith("<!--") and above.endswith("-->"):
-            entry.marker = above
+        if start and "<!--" in (above := self._lines[start - 1]):
+            above = above.strip()
+            entry.marker = above if above.startswith("<!--") and above.endswith("-->") else ""
         self.entries.append(entry)
         return entry
