@@ -5,13 +5,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import Reading, read
-from curator.text.cues import cue_table, find_cues
+from curator.text.cues import cue_kinds, cue_table
 from curator.text.terms import WORD, is_unspaced, word_terms
 
 _FILLER = frozenset(["glue", "link", "negation", "approximate", "filler"])
@@ -58,8 +59,14 @@ class Wording:
 def word_claim(claim: Claim) -> Wording:
     reading = read(claim.entry.body)
     pieces = pieces_of(claim.entry.body)
-    context = [piece for text in claim.entry.context + claim.entry.columns for piece in pieces_of(text)]
-    return Wording(claim, reading, pieces, terms_of(pieces), terms_of(context))
+    return Wording(
+        claim, reading, pieces, terms_of(pieces), _terms_above(claim.entry.context + claim.entry.columns)
+    )
+
+
+@lru_cache(maxsize=256)
+def _terms_above(titles: tuple[str, ...]) -> frozenset[str]:
+    return terms_of(piece for title in titles for piece in pieces_of(title))
 
 
 def terms_of(pieces: Iterable[Piece]) -> frozenset[str]:
@@ -70,7 +77,7 @@ def pieces_of(text: str) -> list[Piece]:
     reading = read(text)
     names = {word.start for word in reading.words if word.is_name and word.text[0].isupper()}
     characters, pieces = list(text), []
-    for cue in find_cues(text):
+    for cue in (cue for clause in reading.clauses for cue in clause.cues):
         group = cue_table("synonym").get(text[cue.start : cue.end].lower())
         if group:
             pieces.append(Piece(f"={group}", (), cue.start))
@@ -84,9 +91,14 @@ def pieces_of(text: str) -> list[Piece]:
                 pieces.append(
                     Piece(character, tuple(p for p in pairs if len(p) == 2), start + at, False, True)
                 )
-        elif (found := word_terms(word)) and read(word).kinds.isdisjoint(_FILLER):
+        elif (found := word_terms(word)) and not _is_filler(word):
             pieces.append(Piece(found[0], found[1:], start, start in names or bool(_NAME_SHAPE.search(word))))
     return sorted(pieces, key=lambda piece: piece.start)
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_filler(word: str) -> bool:
+    return not cue_kinds(word).isdisjoint(_FILLER)
 
 
 def presence(piece: Piece, terms: frozenset[str]) -> float:
@@ -102,8 +114,17 @@ def presence(piece: Piece, terms: frozenset[str]) -> float:
     if piece.is_name or len(piece.key) < _SHORTEST_INFLECTED:
         return 0
     # A different start makes a different word: import and export, secure and insecure.
-    alike = [term for term in terms if term[:3] == piece.key[:3]]
+    if not (alike := _by_start(terms).get(piece.key[:3])):
+        return 0
     return 0.9 if process.extractOne(piece.key, alike, scorer=fuzz.ratio, score_cutoff=_SAME_SPELLING) else 0
+
+
+@lru_cache(maxsize=1 << 11)
+def _by_start(terms: frozenset[str]) -> dict[str, list[str]]:
+    grouped = defaultdict(list)
+    for term in terms:
+        grouped[term[:3]].append(term)
+    return grouped
 
 
 class Library:
@@ -111,6 +132,7 @@ class Library:
 
     def __init__(self, wordings: Sequence[Wording]) -> None:
         self._count = len(wordings)
+        self._weights: dict[Wording, list[tuple[Piece, float]]] = {}
         self._holders: dict[str, list[Wording]] = defaultdict(list)
         for wording in wordings:
             for term in wording.terms:
@@ -127,7 +149,8 @@ class Library:
 
     def coverage(self, wording: Wording, terms: frozenset[str]) -> float:
         """The share of the entry that the terms hold, rare words counting most."""
-        weights = [(piece, piece.size * self._rarity(piece.key)) for piece in wording.pieces]
+        if not (weights := self._weights.get(wording)):
+            weights = self._weights[wording] = [(p, p.size * self._rarity(p.key)) for p in wording.pieces]
         return sum(weight * presence(piece, terms) for piece, weight in weights) / sum(w for _, w in weights)
 
     def _rarity(self, term: str) -> float:

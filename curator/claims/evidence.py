@@ -30,7 +30,7 @@ _MOST_READ = 48
 
 def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
     """Best first. Most entries come from a diary of the days before, or of the day that they name."""
-    columns, days = index.columns, _named_days(claim)
+    columns, days = index.columns, named_days(claim)
     written = None if claim.lineage.weak else claim.written
 
     def factors() -> Scores:
@@ -55,7 +55,7 @@ def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
 def likely_news(claim: Claim, index: Index) -> Iterator[Passage]:
     """Best first. News of a thing names it, comes later, and seldom repeats what was said of it."""
     columns, is_weak = index.columns, claim.lineage.weak
-    since = min(claim.written, max(_named_days(claim), default=claim.written)).toordinal()
+    since = min(claim.written, max(named_days(claim), default=claim.written)).toordinal()
 
     def factors() -> Scores:
         before = _SAME_DAY if is_weak else np.where(columns.days == since, _SAME_DAY, _EARLIER)
@@ -103,7 +103,7 @@ def _by_voice(columns: Columns, length_penalty: float) -> Scores:
     return columns.derived(("voices", length_penalty), work)
 
 
-def _named_days(claim: Claim) -> frozenset[date]:
+def named_days(claim: Claim) -> frozenset[date]:
     body = claim.entry.body
     has_date = any(value.kind == "date" for value in read(body).values)
     days = {found.day for found in find_dates(body, claim.written)} if has_date else set()

@@ -1,12 +1,15 @@
 """How well the record bears a claim out, and what it knows that the claim dropped."""
 
 import math
+from collections.abc import Iterable
 from datetime import date
+from itertools import islice
 from typing import NamedTuple
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import Clause, Reading, read
-from curator.claims.subjects import Subject, known_terms, span_terms
+from curator.claims.evidence import named_days
+from curator.claims.subjects import Subject, known_terms, presence, span_terms
 from curator.claims.values import Value
 from curator.evidence.passage import Passage
 from curator.evidence.record import Record
@@ -17,6 +20,7 @@ _SOME_OVERLAP, _MUCH_OVERLAP = 2.5, 7.0
 _RESTATES = 0.75
 _MENTIONS = 0.45
 _FEWEST_WORDS = 2
+_PIECES = 3
 _MOST_WORDS_IF_THIN = 12
 _LONGEST_DETAIL = 160
 
@@ -32,40 +36,85 @@ class Support(NamedTuple):
 
 def find_support(claim: Claim, passages: list[Passage], record: Record) -> Support:
     """`passages` come best first."""
-    reading = read(claim.entry.body)
-    subject = Subject.of(reading.words + reading.bridges, record)
-    values = {term for value in reading.values for term in span_terms(reading.text, value.start, value.end)}
+    match = _Match(claim, record)
+    reading, subject = match.reading, match.subject
+    shares = {passage: match.share_of(passage) for passage in passages}
+    restating = [p for p in passages if shares[p] >= _RESTATES and _agrees(claim, reading, p)]
+    # Reading is slow, so the others are read only while the answer is open.
+    agreeing = (p for p in passages if shares[p] >= _MENTIONS / 2 and _agrees(claim, reading, p))
+    is_supported = len(subject.words) + len(match.values) >= _FEWEST_WORDS and (
+        bool(restating) or (max(shares.values(), default=0) >= _IN_PART and match.is_borne_out(agreeing))
+    )
 
-    def share(known: frozenset[str]) -> float:
-        weight = sum(subject.weights)
-        found = subject.share_in(known) * weight + sum(record.rarity(term) for term in values & known)
-        return found / (weight + sum(map(record.rarity, values)) or 1)
-
-    shares = {p: (share(p.terms) + share(p.terms | p.context_terms)) / 2 for p in passages}
-    agreeing: list[Passage] = []
-    for passage in passages:
-        # Past the best three, only a restatement matters, and reading is slow.
-        least = _MENTIONS / 2 if len(agreeing) < 3 else _RESTATES
-        if shares[passage] >= least and _agrees(claim, reading, passage):
-            agreeing.append(passage)
-    top = agreeing[:3]
-    together = share(frozenset().union(*(p.terms | p.context_terms for p in top)))
-    best = max((shares[p] for p in top), default=0)
-    own = span_terms(reading.text, 0, len(reading.text))
-    overlap = max((math.fsum(map(record.rarity, p.terms & own)) for p in top), default=0)
-    is_pieced = best >= _IN_PART and overlap >= (_SOME_OVERLAP if together >= _TOGETHER else _MUCH_OVERLAP)
-    is_supported = best >= _BEARS_OUT or is_pieced
-    is_supported = is_supported and len(subject.words) + len(values) >= _FEWEST_WORDS
-    restating = (p for p in agreeing if shares[p] >= _RESTATES and p.dated)
-    confirmed = max((p.day for p in restating if _holds_values(p, reading)), default=None)
+    confirmed = max((p.day for p in restating if p.dated and _holds_values(p, reading)), default=None)
     mentioned = max((p.day for p in passages if shares[p] >= _MENTIONS and p.dated), default=None)
-    said = (p.day for p in agreeing if shares[p] >= _RESTATES and p.session and p.is_diary)
+    said = (p.day for p in restating if p.session and p.is_diary)
     support = Support(is_supported, confirmed, mentioned, first_said=min(said, default=None))
     if is_supported and len(subject.words) <= _MOST_WORDS_IF_THIN:
-        for passage in top:
-            if shares[passage] >= _RESTATES and (detail := _dropped_detail(claim, subject, passage)):
+        for passage in restating[:_PIECES]:
+            if detail := _dropped_detail(claim, subject, passage):
                 return support._replace(detail=detail, detailed=passage)
     return support
+
+
+class _Match:
+    """How much of a claim's words and values other texts hold."""
+
+    def __init__(self, claim: Claim, record: Record) -> None:
+        self._claim, self._record = claim, record
+        self.reading = reading = read(claim.entry.body)
+        self.subject = subject = Subject.of(reading.words + reading.bridges, record)
+        # A note is dated by its file, and seldom repeats the day in its text.
+        undated = [value for value in reading.values if value.kind != "date"]
+        self.values = {t for v in undated for t in span_terms(reading.text, v.start, v.end)}
+        self._weights = {term: record.rarity(term) for term in self.values}
+        for word, weight in zip(subject.words, subject.weights, strict=True):
+            self._weights[word.key] = weight
+        self._paths = [word for word in subject.words if "/" in word.key]
+        self._total = math.fsum(self._weights.values()) or 1
+
+    def share_in(self, known: frozenset[str]) -> float:
+        held = known.intersection(self._weights).union(w.key for w in self._paths if presence(w, known))
+        return math.fsum(map(self._weights.__getitem__, held)) / self._total
+
+    def share_of(self, passage: Passage) -> float:
+        own = self.share_in(passage.terms)
+        if not self._paths and passage.context_terms.isdisjoint(self._weights):
+            return own
+        return (own + self.share_in(passage.terms | passage.context_terms)) / 2
+
+    def is_borne_out(self, agreeing: Iterable[Passage]) -> bool:
+        """By one of the best few passages, or by those together."""
+        pieces: list[Passage] = []
+        for passage in islice(agreeing, _PIECES):
+            if self.share_of(passage) >= _BEARS_OUT and self._has_the_point(passage):
+                return True
+            pieces.append(passage)
+        if max(map(self.share_of, pieces), default=0) < _IN_PART:
+            return False
+        own, days = span_terms(self.reading.text, 0, len(self.reading.text)), named_days(self._claim)
+        overlap = max(math.fsum(map(self._record.rarity, passage.terms & own)) for passage in pieces)
+        # The lines of one section are one source, and so are the notes of a day that the entry names.
+        section = [p for p in pieces if (p.file, p.context) == (pieces[0].file, pieces[0].context)]
+        of_its_day = [passage for passage in pieces if passage.dated and passage.day in days]
+        return (
+            overlap >= (_SOME_OVERLAP if self._together(pieces) >= _TOGETHER else _MUCH_OVERLAP)
+            or (len(section) > 1 and self._together(section) >= _BEARS_OUT and self._has_the_point(*section))
+            or (self._together(of_its_day) >= _IN_PART and self._has_the_point(*of_its_day))
+        )
+
+    def _together(self, passages: list[Passage]) -> float:
+        return self.share_in(frozenset().union(*(p.terms | p.context_terms for p in passages)))
+
+    def _has_the_point(self, *passages: Passage) -> bool:
+        """Of `Ruby: 3.2`, a passage that only speaks of Ruby bears nothing out."""
+        if not self.values or len(self.subject.words) > _FEWEST_WORDS:
+            return True
+        kinds = {value.kind for value in self.reading.values}
+        return any(
+            not self.values.isdisjoint(passage.terms) or kinds & {v.kind for v in read(passage.text).values}
+            for passage in passages
+        )
 
 
 def _holds_values(passage: Passage, reading: Reading) -> bool:

@@ -14,6 +14,7 @@ NAME = 1.5
 _RARITY_POWER = 1.5
 _PART, _SLIGHT = 0.6, 0.3
 _LABEL, _HEADING, _EACH_HEADING_UP = 1.2, 0.45, 0.7
+_NEGLIGIBLE = 0.08
 _FEW_WORDS = 5
 _LONGEST_TITLE = 90
 
@@ -55,4 +56,7 @@ def _value_terms(claim: Claim) -> list[str]:
 
 
 def _by_rarity(factors: Weights, record: Record) -> Weights:
-    return {term: factor * record.rarity(term) ** _RARITY_POWER for term, factor in factors.items()}
+    """Without the slightest, which are in the most passages and so the slowest to score."""
+    weights = {term: factor * record.rarity(term) ** _RARITY_POWER for term, factor in factors.items()}
+    least = _NEGLIGIBLE * max(weights.values(), default=0)
+    return {term: weight for term, weight in weights.items() if weight >= least}

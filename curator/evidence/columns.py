@@ -34,7 +34,6 @@ class Columns:
         self._own: dict[str, Places] = {}
         self._around: dict[str, Places] = {}
         self._derived: dict[Hashable, Scores] = {}
-        self._marks = np.zeros(len(self.keys), np.bool_)
         self._holding_any: dict[frozenset[str], NDArray[np.bool_]] = {}
 
     @classmethod
@@ -65,11 +64,16 @@ class Columns:
         if (found := self._around.get(term)) is None:
             found, own = self.keys.searchsorted(self._find([term], "context")), self.own(term)
             if found.size and own.size:
-                self._marks[own] = True
-                found = found[~self._marks[found]]
-                self._marks[own] = False
+                found = found[~self.are_among(found, [own])]
             self._around[term] = found
         return found
+
+    def are_among(self, places: Places, groups: list[Places]) -> NDArray[np.bool_]:
+        """As `np.isin`, which takes ten times as long."""
+        marks = np.zeros(len(self.keys), np.bool_)
+        for group in groups:
+            marks[group] = True
+        return marks[places]
 
     def holding_any(self, terms: frozenset[str]) -> NDArray[np.bool_]:
         if (found := self._holding_any.get(terms)) is None:
@@ -79,12 +83,16 @@ class Columns:
 
     def scores(self, weights: Mapping[str, float], in_context: float) -> Scores:
         """The weight that each passage holds. A term of its context has the share `in_context`."""
-        scores = np.zeros(len(self.keys), np.float32)
         # In a fixed order, because sums of floats depend on it.
-        for term, weight in sorted(weights.items()):
-            np.add.at(scores, self.own(term), np.float32(weight))
-            if in_context:
-                np.add.at(scores, self.around(term), np.float32(weight * in_context))
+        terms = sorted(weights)
+        groups, shares = list(map(self.own, terms)), list(map(weights.__getitem__, terms))
+        if in_context:
+            groups += map(self.around, terms)
+            shares += [share * in_context for share in shares]
+        scores = np.zeros(len(self.keys), np.float32)
+        if groups:
+            each = np.array(shares, np.float32).repeat(list(map(len, groups)))
+            np.add.at(scores, np.concatenate(groups), each)
         return scores
 
     def derived(self, key: Hashable, work: Callable[[], NDArray[np.floating[Any]]]) -> Scores:

@@ -26,6 +26,7 @@ Progress = Callable[[str, int, int], None]
 _MOST_LINES = {"code": 12}
 _MOST_PROSE_LINES = 4
 _LONGEST_CONTEXT = 160
+_CACHE_KIB = 32_000
 
 
 def refresh_index(
@@ -35,6 +36,7 @@ def refresh_index(
     files = {file.name: file for file in (*workspace.static, *workspace.sources)}
     static = {file.name for file in workspace.static}
     stamps = {name: f"{file_stamp(file.path)} {name in static}" for name, file in files.items()}
+    database.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     with database:
         database.execute("BEGIN IMMEDIATE")
         stored = {

@@ -22,7 +22,7 @@ def passages_naming(record: Record, wanted: Watch, cues: frozenset[str], since: 
     places, scores = _reaching(columns, wanted.weights, wanted.in_context, wanted.least - _ROUNDING)
     kept = columns.days[places] >= since.toordinal()
     if wanted.needs:
-        kept &= np.isin(places, np.concatenate([columns.own(term) for term in wanted.needs]))
+        kept &= columns.are_among(places, [columns.own(term) for term in wanted.needs])
     places, scores = places[kept], scores[kept]
     if len(places) > _MOST_PASSAGES:
         order = np.lexsort((places, columns.days[places], scores))[::-1]

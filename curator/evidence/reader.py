@@ -153,9 +153,9 @@ class IndexReader:
         if missing := [each for each in ids if each not in self._passages]:
             rows = self._database.execute(
                 "SELECT p.id, f.name, p.first, p.last, p.form, p.text, p.context, p.columns, p.day, f.day,"
-                " t.body, t.context, p.speaker, f.session, p.moment"
+                " t.c0, t.c1, p.speaker, f.session, p.moment"
                 " FROM json_each(?) j JOIN passages p ON p.id = j.value"
-                " JOIN files f ON f.id = p.file JOIN terms t ON t.rowid = p.id",
+                " JOIN files f ON f.id = p.file JOIN terms_content t ON t.id = p.id",
                 (json.dumps(missing),),
             )
             for key, name, first, last, form, text, context, columns, day, file_day, *rest in rows:

@@ -70,18 +70,25 @@ def cue_kinds(text: str) -> frozenset[str]:
 def may_have_cue(text: str, kinds: frozenset[str], *, in_words: bool = False) -> bool:
     """False where it has none, and much quicker than finding the cues. `in_words` leaves symbols out."""
     by_word, by_character = _phrases_of(kinds)
-    lowered, words = _spelling(text)
-    if any(phrase in words for word in by_word.keys() & words.split() for phrase in by_word[word]):
-        return True
-    marks = (mark for mark in by_character.keys() & set(lowered) if mark.isalpha() or not in_words)
-    return any(phrase in lowered for mark in marks for phrase in by_character[mark])
+    lowered, spaced, highest = _spelling(text)
+    for word in by_word.keys() & spaced.split():
+        if any(map(spaced.__contains__, by_word[word])):
+            return True
+    for character, phrases in by_character.items():
+        if character in lowered:
+            if (character.isalpha() or not in_words) and any(map(lowered.__contains__, phrases)):
+                return True
+        elif character > highest:
+            break
+    return False
 
 
-@lru_cache(maxsize=1 << 15)
-def _spelling(text: str) -> tuple[str, str]:
-    """In lower case; and its words alone, each between spaces."""
+@lru_cache(maxsize=1 << 14)
+def _spelling(text: str) -> tuple[str, str, str]:
+    """In lower case; its words alone, each between spaces; and a bound on its characters."""
     lowered = text.lower()
-    return lowered, f" {' '.join(_SPACED_WORD.findall(lowered))} "
+    highest = "\x7f" if lowered.isascii() else max(lowered)
+    return lowered, f" {' '.join(_SPACED_WORD.findall(lowered))} ", highest
 
 
 @cache
@@ -105,7 +112,7 @@ def _phrases_of(kinds: frozenset[str]) -> tuple[dict[str, list[str]], dict[str, 
             by_character[tokens[0][-1]].append("".join(tokens) if is_unspaced(tokens[0]) else tokens[0])
     for prefix in (prefix for group in vocabulary.prefixes.values() for prefix, own in group if own & kinds):
         by_character[prefix[0]].append(prefix)
-    return by_word, by_character
+    return by_word, dict(sorted(by_character.items()))
 
 
 def cue_table(name: str) -> dict[str, int]:
