@@ -32,6 +32,7 @@ CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
     context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER, size INTEGER);
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
+CREATE INDEX IF NOT EXISTS passages_by_day ON passages (day);
 CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, grounds BLOB, size INTEGER, value BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
     body, context, detail=column, columnsize=0, tokenize="ascii tokenchars '-_./:,'''");

@@ -1,8 +1,9 @@
 """Which items of one version became which items of the next."""
 
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Hashable, Mapping
 from functools import lru_cache
+from itertools import chain
 
 from rapidfuzz import fuzz, process
 
@@ -83,11 +84,12 @@ def _origins(old: Items, new: Items) -> dict[int, list[int]]:
             origins[new_at] = [old_at]
             del arrived[new_at], left[old_at]
     origins |= {at: [origin] for at, origin in take_equal(left, arrived, _slot).items()}
+    new_holders, old_holders = _holders(new_terms if left else {}), _holders(old_terms if arrived else {})
     for old_at, item in left.items():
-        if (merged_into := _container(item, old_terms[old_at], new, new_terms)) is not None:
+        if (merged_into := _container(item, old_terms[old_at], new, new_holders)) is not None:
             origins.setdefault(merged_into, []).append(old_at)
     for new_at, item in arrived.items():
-        if (split_from := _container(item, new_terms[new_at], old, old_terms)) is not None:
+        if (split_from := _container(item, new_terms[new_at], old, old_holders)) is not None:
             origins.setdefault(new_at, [split_from])
     return origins
 
@@ -118,15 +120,23 @@ def _alike(
     return pairs
 
 
-def _container(item: Item, words: set[str], others: Items, their_terms: Mapping[int, set[str]]) -> int | None:
+def _holders(terms_of: Mapping[int, set[str]]) -> dict[str, list[int]]:
+    holders = defaultdict(list)
+    for at, words in terms_of.items():
+        for word in words:
+            holders[word].append(at)
+    return holders
+
+
+def _container(item: Item, words: set[str], others: Items, holders: Mapping[str, list[int]]) -> int | None:
     """The other item that holds nearly all of this one's terms."""
     if item.is_heading or len(words) < 2:
         return None
-    is_free = len(words) >= _SELF_CONTAINED_TERMS
-    shared = {
-        at: len(words & their_terms[at])
-        for at, other in others.items()
-        if not other.is_heading and (is_free or other.section == item.section)
-    }
-    best = max(shared, key=shared.__getitem__, default=None)
-    return best if best is not None and shared[best] >= _CONTAINED * len(words) else None
+    is_free, least = len(words) >= _SELF_CONTAINED_TERMS, _CONTAINED * len(words)
+    shared = Counter(chain.from_iterable(holders.get(word, ()) for word in words))
+    fitting = (
+        at
+        for at in sorted(at for at, count in shared.items() if count >= least)
+        if not others[at].is_heading and (is_free or others[at].section == item.section)
+    )
+    return max(fitting, key=shared.__getitem__, default=None)

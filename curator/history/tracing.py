@@ -60,7 +60,7 @@ def _advance(state: Trace, version: Version) -> Trace:
     new: Items = dict(enumerate(version.items))
 
     kept = take_equal(old, new, lambda item: item)
-    kept |= take_equal(old, new, lambda item: item._replace(parent=""))
+    kept |= take_equal(old, new, lambda item: (item.body, item.section, item.is_heading))
     kept |= take_equal(old, new, wherever_it_stands)
     homes = _renamed_sections(items[: len(state.threads)], version.items, old, new)
     kept |= take_equal(old, new, lambda item: (item.body, homes.get(item.section, item.section)))
