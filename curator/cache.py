@@ -30,9 +30,20 @@ def use_database(path: Path, schema: str, work: Callable[[sqlite3.Connection], T
         return work(database)
 
 
+def _remove_older_formats(path: Path) -> None:
+    """They take room, and may hold a credential that an earlier release did not mask."""
+    name, _, version = path.stem.rpartition("-")
+    for other in path.parent.glob(f"{name}-*.sqlite*") if version.isdigit() else ():
+        number = other.name.removeprefix(f"{name}-").partition(".")[0]
+        if number.isdigit() and int(number) < int(version):
+            other.unlink(missing_ok=True)
+
+
 def _connect(path: Path, schema: str) -> sqlite3.Connection:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            _remove_older_formats(path)
         path.touch(mode=0o600)
         database = sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS)
     except OSError:

@@ -12,6 +12,7 @@ from invoking import run_json
 import curator
 from curator import system
 from curator.evidence.naming import passages_naming
+from curator.evidence.record import Watch
 from curator.evidence.search import search_terms
 from curator.scanning.scan import with_index
 from curator.workspace import find_workspace
@@ -93,19 +94,28 @@ def test_a_credential_that_is_recognised_late_leaves_the_memos(busy):
 
 @pytest.mark.parametrize("least", [1, 3, 6, 8])
 def test_passages_naming_are_the_best_and_then_the_latest(busy, least):
-    words = [(4, ("kiln",)), (2, ("glaze",)), (1, ("wheel",)), (1, ("slip",))]
+    words = {"kiln": 4, "glaze": 2, "wheel": 1, "slip": 1}
 
     def compare(index):
-        days = index.day_numbers()
-        weight = {key: sum(w for w, (term,) in words if key in index.postings(term)) for key in days}
+        days = {key: index.passages([key])[0].day for key in index.texts()}
+        weight = {key: sum(w for term, w in words.items() if key in index.postings(term)) for key in days}
         ranked = sorted((k for k in days if weight[k] >= least), key=lambda k: (weight[k], days[k], k))
         assert ranked
-        assert set(passages_naming(index, words, least, frozenset(), date.min)) == set(ranked[-120:])
+        assert set(passages_naming(index, Watch(words, least), frozenset(), date.min)) == set(ranked[-120:])
 
     with_index(find_workspace(busy.root), TODAY, compare)
 
 
-def test_the_shortlist_keeps_the_passages_with_most_of_the_terms(busy):
+def test_a_search_of_common_words_finds_the_passages_with_all_of_them(busy):
     wanted = {"kiln", "glaze", "wheel", "slip"}
     hits = with_index(find_workspace(busy.root), TODAY, lambda index: search_terms(index, wanted, 3))
     assert [hit.passage.terms >= wanted for hit in hits] == [True] * 3
+
+
+def test_the_index_of_an_earlier_release_is_removed(scratch):
+    folder = find_workspace(scratch.write({"MEMORY.md": MEMORY}).root).cache_dir
+    folder.mkdir(parents=True)
+    for name in ("index-1.sqlite", "index-1.sqlite-wal", "index-999.sqlite"):
+        (folder / name).write_text("older")
+    judged(scratch)
+    assert [path.name for path in folder.iterdir() if path.read_bytes() == b"older"] == ["index-999.sqlite"]

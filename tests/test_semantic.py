@@ -24,7 +24,7 @@ from curator.text.nonsense import nonsense
 from curator.workspace import find_workspace
 
 REAL_MODEL = "Xenova/all-MiniLM-L6-v2"
-EXTRA = {"numpy", "onnxruntime", "tokenizers", "huggingface_hub"}
+EXTRA = {"onnxruntime", "tokenizers", "huggingface_hub"}
 MEANINGS = (("dog", "puppy"), ("car", "automobile"), ("invoice", "bill"))
 WIDTH = 32
 PUPPY, CAR, ORDER = "Adopted the puppy.", "Sold an automobile.", "Order ZX-4417 was shipped."

@@ -97,8 +97,8 @@ def _found(claim: Claim, index: Index, wanted: Watch, factors: Scores, most: flo
 
 def _by_voice(columns: Columns, length_penalty: float) -> Scores:
     def work() -> Scores:
-        standing = np.array([STANDING[voice] for voice in VOICES])
-        return for_length(columns, length_penalty) * standing[columns.voices]
+        standing = np.array([STANDING[voice] for voice in VOICES], np.float32)
+        return for_length(columns, length_penalty) * standing.take(columns.voices)
 
     return columns.derived(("voices", length_penalty), work)
 

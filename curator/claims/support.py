@@ -20,7 +20,7 @@ _SOME_OVERLAP, _MUCH_OVERLAP = 2.5, 7.0
 _RESTATES = 0.75
 _MENTIONS = 0.45
 _FEWEST_WORDS = 2
-_PIECES = 3
+_PIECES = _TELLING_DIGITS = 3
 _MOST_WORDS_IF_THIN = 12
 _LONGEST_DETAIL = 160
 
@@ -43,7 +43,9 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
     # Reading is slow, so the others are read only while the answer is open.
     agreeing = (p for p in passages if shares[p] >= _MENTIONS / 2 and _agrees(claim, reading, p))
     is_supported = len(subject.words) + len(match.values) >= _FEWEST_WORDS and (
-        bool(restating) or (max(shares.values(), default=0) >= _IN_PART and match.is_borne_out(agreeing))
+        bool(restating)
+        or (max(shares.values(), default=0) >= _IN_PART and match.is_borne_out(agreeing))
+        or any(match.has_its_figure(p) and _agrees(claim, reading, p) for p in passages[:1])
     )
 
     confirmed = max((p.day for p in restating if p.dated and _holds_values(p, reading)), default=None)
@@ -90,18 +92,29 @@ class _Match:
             if self.share_of(passage) >= _BEARS_OUT and self._has_the_point(passage):
                 return True
             pieces.append(passage)
-        if max(map(self.share_of, pieces), default=0) < _IN_PART:
+        return bool(pieces) and self._is_pieced(pieces)
+
+    def _is_pieced(self, pieces: list[Passage]) -> bool:
+        """Shared words add up by chance too, so something else must tie the pieces to the entry."""
+        if max(map(self.share_of, pieces)) < _IN_PART:
             return False
-        own, days = span_terms(self.reading.text, 0, len(self.reading.text)), named_days(self._claim)
-        overlap = max(math.fsum(map(self._record.rarity, passage.terms & own)) for passage in pieces)
-        # The lines of one section are one source, and so are the notes of a day that the entry names.
         section = [p for p in pieces if (p.file, p.context) == (pieces[0].file, pieces[0].context)]
-        of_its_day = [passage for passage in pieces if passage.dated and passage.day in days]
-        return (
-            overlap >= (_SOME_OVERLAP if self._together(pieces) >= _TOGETHER else _MUCH_OVERLAP)
-            or (len(section) > 1 and self._together(section) >= _BEARS_OUT and self._has_the_point(*section))
-            or (self._together(of_its_day) >= _IN_PART and self._has_the_point(*of_its_day))
-        )
+        if len(section) > 1 and self._together(section) >= _BEARS_OUT and self._has_the_point(*section):
+            return True
+        own = span_terms(self.reading.text, 0, len(self.reading.text))
+        overlap = max(math.fsum(map(self._record.rarity, passage.terms & own)) for passage in pieces)
+        if self._together(pieces) < _TOGETHER:
+            return overlap >= _MUCH_OVERLAP
+        return overlap >= _SOME_OVERLAP or (self._is_of_its_day(pieces[0]) and self._has_the_point(*pieces))
+
+    def has_its_figure(self, passage: Passage) -> bool:
+        """A note of the day that the entry names, with one of its words and a number that few others have."""
+        figures = (term for term in self.values & passage.terms if len(term) >= _TELLING_DIGITS)
+        is_named = any(word.key in passage.terms for word in self.subject.words)
+        return is_named and any(map(self._record.is_distinctive, figures)) and self._is_of_its_day(passage)
+
+    def _is_of_its_day(self, passage: Passage) -> bool:
+        return passage.dated and passage.day in named_days(self._claim)
 
     def _together(self, passages: list[Passage]) -> float:
         return self.share_in(frozenset().union(*(p.terms | p.context_terms for p in passages)))
