@@ -10,12 +10,12 @@ from curator.scoring.score import Reason, Score
 _PRIORS: dict[Kind, tuple[str, float]] = {
     "rule": ("a standing rule seldom goes stale", 0.01),
     "preference": ("a preference seldom goes stale", 0.02),
-    "fact": ("a fact can change", 0.06),
-    "event": ("a past event may no longer matter", 0.10),
-    "plan": ("a plan gets done or dropped", 0.18),
+    "fact": ("a fact can change", 0.03),
+    "event": ("a past event may no longer matter", 0.04),
+    "plan": ("a plan gets done or dropped", 0.20),
     "state": ("a status holds only for a while", 0.22),
 }
-_MOST_FROM_TIME = 0.35
+_MOST_FROM_TIME = 0.12
 _CONTRADICTED: dict[Confidence, float] = {"high": 0.9, "medium": 0.7, "low": 0.25}
 _FINDING: dict[Confidence, float] = {"high": 0.8, "medium": 0.6, "low": 0.2}
 _FAULTS = {
@@ -45,21 +45,20 @@ def _reasons(claim: Claim, verdict: Verdict, clock: Clock) -> Iterator[Reason]:
     since = max(claim.written, verdict.confirmed or claim.written)
     if weight := round(_MOST_FROM_TIME * faded(claim.kind, days := clock.days_in_use_since(since)), 3):
         yield Reason(f"not confirmed since {since}, {days} days of use ago", weight)
+    if changes := claim.lineage.changes:
+        yield Reason(f"its meaning has changed {_times(changes)}", min(0.33, 0.11 * changes))
     if claim.kind == "rule":
         return
     if claim.drifting:
-        yield Reason(f"it holds a value that can drift ({claim.drifting})", 0.10)
+        yield Reason(f"it holds a value that can drift ({claim.drifting})", 0.03)
     if claim.cues & {"open", "broken", "healthy", "now"}:
-        yield Reason("it says how something stood when it was written", 0.10)
-    if changes := claim.lineage.changes:
-        yield Reason(
-            f"its meaning has changed {'once' if changes == 1 else f'{changes} times'}",
-            min(0.25, 0.08 * changes),
-        )
-    if passed := claim.lineage.passed_over:
-        yield Reason(
-            f"its section was updated {'once' if passed == 1 else f'{passed} times'} without it",
-            min(0.1, 0.03 * passed),
-        )
+        yield Reason("it says how something stood when it was written", 0.04)
+    # That nobody touched a settled fact says nothing against it.
+    if (passed := claim.lineage.passed_over) and (claim.drifting or claim.kind in ("state", "plan")):
+        yield Reason(f"its section was updated {_times(passed)} without it", min(0.03, 0.01 * passed))
     if verdict.mentioned and verdict.mentioned > since:
-        yield Reason(f"its subject came up on {verdict.mentioned} without confirming it", 0.06)
+        yield Reason(f"its subject came up on {verdict.mentioned} without confirming it", 0.03)
+
+
+def _times(count: int) -> str:
+    return "once" if count == 1 else f"{count} times"
