@@ -1,10 +1,11 @@
 """A text as clauses: the words, values and cues of each, and whether it asserts anything."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from curator.claims.values import Value, find_values
 from curator.text.cues import Cue, find_cues
@@ -59,6 +60,10 @@ class Word(NamedTuple):
     """Of the cue that it is, such as `attribute` or `variant`."""
 
 
+_Span = TypeVar("_Span", Word, Value, Cue)
+_START = attrgetter("start")
+
+
 @dataclass(slots=True, eq=False)
 class Clause:
     start: int
@@ -70,10 +75,10 @@ class Clause:
     is_question: bool = False
 
     def cues_of(self, kind: str) -> list[Cue]:
-        return [cue for cue in self.cues if kind in cue.kinds]
+        return [cue for cue in self.cues if kind in cue.kinds] if kind in self.kinds else []
 
     def has_cue(self, kind: str, start: int, end: int) -> bool:
-        return any(start <= cue.start and cue.end <= end for cue in self.cues_of(kind))
+        return kind in self.kinds and any(start <= c.start and c.end <= end for c in self.cues_of(kind))
 
     def words_in(self, start: int, end: int) -> list[Word]:
         return [word for word in self.words if start <= word.start and word.end <= end]
@@ -86,7 +91,7 @@ class Clause:
         return not any(cue.start < at and not cue.kinds.isdisjoint(doubts) for cue in self.cues)
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Reading:
     text: str
     clauses: list[Clause]
@@ -96,11 +101,15 @@ class Reading:
     kinds: frozenset[str]
     label_end: int
     """Where a leading `Label:`, `Label —` or first cell ends; 0 without one."""
-    pauses: list[int]
     bridges: list[Word]
     """Pairs of characters that straddle the edge of a cue. They name nothing, but are part of the wording."""
 
-    @property
+    @cached_property
+    def pauses(self) -> list[int]:
+        inside = {at for value in self.values for at in range(value.start + 1, value.end)}
+        return [at for at in map(re.Match.start, _PAUSE.finditer(self.text)) if at not in inside]
+
+    @cached_property
     def label(self) -> list[Word]:
         return [word for word in self.words if word.end <= self.label_end]
 
@@ -125,20 +134,26 @@ def read(text: str) -> Reading:
         if end > start or not clauses:
             clauses.append(Clause(start, end, is_question=text[end - 1 : end] in ("?", "？")))
             start = end
-    starts = [clause.start for clause in clauses]
-    for word in words:
-        clauses[bisect_right(starts, word.start) - 1].words.append(word)
-    for value in values:
-        clauses[bisect_right(starts, value.start) - 1].values.append(value)
-    for cue in cues:
-        clauses[bisect_right(starts, cue.start) - 1].cues.append(cue)
+    if len(clauses) == 1:
+        clauses[0].words, clauses[0].values, clauses[0].cues = words, values, cues
+    else:
+        for clause in clauses:
+            clause.words, clause.values, clause.cues = (
+                _in(clause, words),
+                _in(clause, values),
+                _in(clause, cues),
+            )
     for clause in clauses:
         clause.kinds = clause.kinds.union(*[cue.kinds for cue in clause.cues])
     label = _LABEL_END.search(text, 0, min(_LONGEST_LABEL, clauses[0].end))
-    inside = {at for value in values for at in range(value.start + 1, value.end)}
-    pauses = [at for at in map(re.Match.start, _PAUSE.finditer(text)) if at not in inside]
-    kinds = frozenset().union(*(clause.kinds for clause in clauses))
-    return Reading(text, clauses, words, values, kinds, label.start() if label else 0, pauses, bridges)
+    kinds = (
+        clauses[0].kinds.union(*[clause.kinds for clause in clauses[1:]]) if clauses[1:] else clauses[0].kinds
+    )
+    return Reading(text, clauses, words, values, kinds, label.start() if label else 0, bridges)
+
+
+def _in(clause: Clause, spans: list[_Span]) -> list[_Span]:
+    return spans[bisect_left(spans, clause.start, key=_START) : bisect_left(spans, clause.end, key=_START)]
 
 
 def _content_words(text: str, cues: list[Cue], values: list[Value]) -> tuple[list[Word], list[Word]]:
@@ -149,7 +164,7 @@ def _content_words(text: str, cues: list[Cue], values: list[Value]) -> tuple[lis
         characters[start:end] = " " * (end - start)
     kinds_at = {cue.start: cue.kinds for cue in cues}
     bridges: list[Word] = []
-    edges = {edge for cue in cues if cue.end - cue.start == 2 for edge in (cue.start, cue.end)}
+    edges = () if text.isascii() else {at for cue in cues if cue.end - cue.start == 2 for at in cue[1:]}
     nothing: frozenset[str] = frozenset()
     words: list[Word] = []
     content, resume, has_handles = "".join(characters), 0, "/" in text or "@" in text
@@ -158,7 +173,10 @@ def _content_words(text: str, cues: list[Cue], values: list[Value]) -> tuple[lis
         if start < resume:
             continue
         found, kinds = word_terms(word), kinds_at.get(start, nothing)
-        if not word.isascii() and is_unspaced(word):
+        if not (kinds or has_handles) and word.isascii() and word.isalpha() and word.islower():
+            # Most words are of this sort, and need none of the tests below.
+            words.append(Word(found[0], found, word, start, end, False, nothing))
+        elif not word.isascii() and is_unspaced(word):
             for at, pair in enumerate(found, start):
                 group = bridges if at + 1 in edges and len(found) > 1 else words
                 group.append(Word(pair, (pair,), pair, at, at + len(pair), False, kinds_at.get(at, nothing)))

@@ -39,10 +39,9 @@ class Statement(NamedTuple):
     @property
     def terms(self) -> frozenset[str]:
         """Of the clause, and of the label that it stands under."""
-        text = self.reading.text
-        return span_terms(text, self.clause.start, self.clause.end) | span_terms(
-            text, 0, self.reading.label_end
-        )
+        text, start = self.reading.text, self.clause.start
+        own = span_terms(text, start, self.clause.end)
+        return own | span_terms(text, 0, self.reading.label_end) if start and self.reading.label_end else own
 
     def cite(self) -> Citation:
         return self.passage.cite(self.clause.start)
@@ -192,6 +191,7 @@ def span_terms(text: str, start: int, end: int) -> frozenset[str]:
     return frozenset(terms(text[start:end])).union(numbered)
 
 
+@lru_cache(maxsize=64)
 def known_terms(claim: Claim) -> frozenset[str]:
     """Of the entry, its headings, its parents and its columns."""
     parts = (claim.entry.body, *claim.entry.context, *claim.entry.columns)

@@ -42,6 +42,7 @@ _CURRENCIES = {
 }
 _CURRENCY_CODES = {*_CURRENCIES.values(), "chf", "jpy", "cad", "aud", "sek", "inr"}
 _MEASURES = {"kg", "g", "lb", "lbs", "km", "cm", "mm", "x", "px", "kcal", "hz", "ghz", "w"}
+_NAMED_KINDS = frozenset(["weekday", "daypart"])
 _ROUNDING = 0.005
 _MOST_LINKS = 2
 _DIGIT = re.compile(r"\d")
@@ -85,7 +86,7 @@ def is_same_value(one: Value, other: Value) -> bool:
 
 def may_have_value_like(text: str, value: Value) -> bool:
     """Of its kind and unit. Never wrongly False, and much quicker than finding the values."""
-    if value.kind in ("weekday", "daypart"):
+    if value.kind in _NAMED_KINDS:
         return may_have_cue(text, frozenset([value.kind]))
     return bool(_SIGNS.get(value.unit if value.kind == "measure" else value.kind, _DIGIT).search(text))
 
@@ -95,13 +96,13 @@ def find_values(text: str, cues: list[Cue] | None = None, near: date = date(2000
     cues = find_cues(text) if cues is None else cues
     found = list(_named_values(text, cues))
     if _DIGIT.search(text) or "=" in text or "://" in text:
-        for day in find_dates(text, near):
+        for day in find_dates(text, near, with_names=any("month" in cue.kinds for cue in cues)):
             found.append(
                 Value("date", text[day.start : day.end], day.day.isoformat()[5:], "", day.start, day.end)
             )
         cue_before = {cue.end: cue for cue in cues}
         for match in (_VALUE if "=" in text else _VALUE_BUT_SETTING).finditer(text):
-            if value := _value(text, match, _kinds_before(text, match.start(), cue_before)):
+            if value := _value(text, match, cue_before):
                 found.append(value)
     values: list[Value] = []
     for value in sorted(found, key=lambda value: (value.start, -value.end)):
@@ -132,13 +133,13 @@ def _kinds_before(text: str, at: int, cue_before: dict[int, Cue]) -> frozenset[s
 
 
 def _named_values(text: str, cues: list[Cue]) -> Iterator[Value]:
-    for cue in cues:
-        for kind in cue.kinds & {"weekday", "daypart"}:
+    for cue in [cue for cue in cues if not _NAMED_KINDS.isdisjoint(cue.kinds)]:
+        for kind in cue.kinds & _NAMED_KINDS:
             word = text[cue.start : cue.end]
             yield Value(kind, word, str(cue_table(kind).get(word.lower())), "", cue.start, cue.end)
 
 
-def _value(text: str, match: re.Match[str], preceding: frozenset[str]) -> Value | None:
+def _value(text: str, match: re.Match[str], cue_before: dict[int, Cue]) -> Value | None:
     if match["setting"]:
         return Value(
             "setting",
@@ -148,6 +149,7 @@ def _value(text: str, match: re.Match[str], preceding: frozenset[str]) -> Value 
             *match.span("setting"),
         )
     if match["amount"]:
+        preceding = _kinds_before(text, match.start(), cue_before)
         # "Phase 3" and "#12" name a thing; they are not values that drift.
         names_a_thing = "numbered" in preceding or text[match.start() - 1 : match.start()] == "#"
         return None if names_a_thing else _amount(text, match, preceding)

@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import date
+from functools import lru_cache
 from itertools import count
 
 from curator.evidence.index import Index
@@ -129,24 +130,28 @@ def _rows(database: sqlite3.Connection, file_id: int, document: Document, last_s
     # Headings are numbered apart, so that a line added at the end moves no other id.
     low, high = id_range(file_id)
     ids = {False: count(low), True: count((low + high) // 2)}
-    rows = []
+    rows, is_moved = [], MOVED_FROM in document.front_matter
     for entry, day in zip(
         document.entries + document.headings, written_days(document, last_saved), strict=True
     ):
-        context = FIELD_SEPARATOR.join(part[:_LONGEST_CONTEXT] for part in entry.context)
-        place = context, FIELD_SEPARATOR.join(entry.columns), day.toordinal() if day else None
-        form = "moved" if MOVED_FROM in document.front_matter else entry.form
+        context, columns = _joined(entry.headings, entry.parents, entry.columns)
+        form, number = "moved" if is_moved else entry.form, day.toordinal() if day else None
         for first, last, text in _pieces(entry):
-            rows.append(Row(next(ids[entry.form == "heading"]), file_id, first, last, form, text, *place))
+            key = next(ids[entry.form == "heading"])
+            rows.append(Row(key, file_id, first, last, form, text, context, columns, number))
     return rows
 
 
-def _pieces(entry: Entry) -> Iterator[tuple[int, int, str]]:
+@lru_cache(maxsize=64)
+def _joined(headings: tuple[str, ...], parents: tuple[str, ...], columns: tuple[str, ...]) -> tuple[str, str]:
+    context = [part[:_LONGEST_CONTEXT] for part in headings + parents]
+    return FIELD_SEPARATOR.join(context), FIELD_SEPARATOR.join(columns)
+
+
+def _pieces(entry: Entry) -> list[tuple[int, int, str]]:
     most = _MOST_LINES.get(entry.form, _MOST_PROSE_LINES)
     if entry.last - entry.first < most:
-        yield entry.first, entry.last, entry.body
-        return
+        return [(entry.first, entry.last, entry.body)]
     lines = entry.text.split("\n")
-    for at in range(0, len(lines), most):
-        piece = lines[at : at + most]
-        yield entry.first + at, entry.first + at + len(piece) - 1, plain("\n".join(piece))
+    pieces = ((entry.first + at, lines[at : at + most]) for at in range(0, len(lines), most))
+    return [(first, first + len(piece) - 1, plain("\n".join(piece))) for first, piece in pieces]

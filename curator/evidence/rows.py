@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curator.evidence.reader import FIELD_SEPARATOR, id_range
-from curator.text.terms import terms
+from curator.text.terms import spaced_terms, terms
 
 
 class Row(NamedTuple):
@@ -24,6 +24,7 @@ class Row(NamedTuple):
 
 
 SELECT_ROWS = f"SELECT {', '.join(Row._fields)} FROM passages"
+_title_terms = lru_cache(maxsize=256)(spaced_terms)
 Changes = list[tuple[Row, int]]
 """Each passage that came, with 1, or went, with -1."""
 
@@ -51,13 +52,13 @@ def remove_rows(database: sqlite3.Connection, low: int, high: int) -> set[str]:
 
 def add_rows(database: sqlite3.Connection, rows: list[Row]) -> Iterator[str]:
     """Returns their terms."""
-    found = [terms(row.text) for row in rows]
-    sized = [(*row, len(set(own))) for row, own in zip(rows, found, strict=True)]
+    found = [spaced_terms(row.text) for row in rows]
+    sized = [(*row, len(set(own.split()))) for row, own in zip(rows, found, strict=True)]
     database.executemany(f"INSERT INTO passages VALUES ({', '.join('?' * len(Row._fields))}, ?)", sized)
     database.executemany(
         "INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)",
         [
-            (row.id, " ".join(own), _context_terms(row.context, row.columns))
+            (row.id, own, _context_terms(row.context, row.columns))
             for row, own in zip(rows, found, strict=True)
         ],
     )
@@ -71,4 +72,4 @@ def terms_of(row: Row) -> tuple[list[str], list[str]]:
 
 @lru_cache(maxsize=256)
 def _context_terms(context: str, columns: str) -> str:
-    return " ".join(dict.fromkeys(terms(f"{context} {columns}".replace(FIELD_SEPARATOR, " "))))
+    return " ".join(map(_title_terms, f"{context}{FIELD_SEPARATOR}{columns}".split(FIELD_SEPARATOR)))

@@ -12,7 +12,7 @@ from curator.evidence.record import Record, Watch
 
 _CONTEXT_WEIGHT = 0.4
 _LENGTH_PENALTY = 0.12
-_FIRST_BATCH = 16
+_FIRST_BATCH = 12
 _NARROWING = 0.6
 
 
@@ -50,7 +50,7 @@ def ranked(
         for key, score, passage in zip(keys, scores[places].tolist(), record.passages(keys), strict=True):
             wanted.least = score / most_standing
             yield Hit(passage, score, key)
-        done, batch = done + len(places), batch * 2
+        done = batch = done + len(places)
     wanted.least = 0
 
 

@@ -29,10 +29,10 @@ class FoundDate(NamedTuple):
     has_year: bool
 
 
-def find_dates(text: str, near: date | None = None) -> list[FoundDate]:
+def find_dates(text: str, near: date | None = None, *, with_names: bool = True) -> list[FoundDate]:
     """A date without a year takes the one that puts it closest to `near`; with no `near` it is skipped.
 
-    01/02/2026 is ambiguous, so it is not read.
+    01/02/2026 is ambiguous, so it is not read. A caller who knows that no month is named can say so.
     """
     if not _DIGIT.search(text):
         return []
@@ -41,7 +41,7 @@ def find_dates(text: str, near: date | None = None) -> list[FoundDate]:
         parts = {name[0]: value for name, value in match.groupdict().items() if value and name != "mark"}
         written.append((match, parts.get("y"), int(parts["m"]), parts["d"]))
     months = cue_table("month")
-    for pattern, day_group, name_group in ((_DAY_FIRST, 1, 2), (_MONTH_FIRST, 2, 1)):
+    for pattern, day_group, name_group in ((_DAY_FIRST, 1, 2), (_MONTH_FIRST, 2, 1)) if with_names else ():
         for match in pattern.finditer(text):
             if match[name_group] != "may" and (month := months.get(match[name_group].lower())):
                 written.append((match, match[3], month, match[day_group]))

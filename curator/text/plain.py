@@ -22,7 +22,8 @@ def split_lines(text: str) -> list[str]:
 
 def plain(markdown: str) -> str:
     """One line without list markers, emphasis, comments, tags, hidden text or struck-out words."""
-    text = LINE_MARKER.sub("", without_remarks(without_hidden(markdown)), count=0 if "\n" in markdown else 1)
+    text = markdown if markdown.isascii() else without_hidden(markdown)
+    text = LINE_MARKER.sub("", without_remarks(text) if "[" in text else text, 0 if "\n" in text else 1)
     if "<!--" in text:
         text = _without_comments(text)
     if "[" in text:
@@ -34,7 +35,8 @@ def plain(markdown: str) -> str:
     if not text.isascii():
         for lookalike, usual in _LOOKALIKES.items():
             text = text.replace(lookalike, usual)
-    return " ".join(text.split())
+    # Of all white space, only the plain space is printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _without_comments(text: str) -> str:

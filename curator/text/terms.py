@@ -74,7 +74,12 @@ _terms_of_run = _RunTerms().__getitem__
 
 def terms(text: str) -> list[str]:
     """Every term of the text, in order, with repeats. A term holds no white space."""
-    return " ".join(map(_terms_of_run, text.split())).split()
+    return spaced_terms(text).split()
+
+
+def spaced_terms(text: str) -> str:
+    """The same, with one space or more between them."""
+    return " ".join(map(_terms_of_run, text.split()))
 
 
 def is_unspaced(word: str) -> bool:
@@ -85,17 +90,17 @@ def is_unspaced(word: str) -> bool:
 @lru_cache(maxsize=1 << 17)
 def word_terms(word: str) -> tuple[str, ...]:
     """The terms of one match of `WORD`. For an identifier, the whole comes first and then its parts."""
-    if word.isascii() and word.isalpha() and word[1:].islower():
-        return (_stem(word[:_LONGEST_TERM]),)
-    if is_unspaced(word):
+    if word.isascii():
+        if word.isalnum() and word[1:].islower():
+            return (_stemmer("english").stemWord(word[:_LONGEST_TERM].lower()),)
+    elif is_unspaced(word):
         return tuple(word[i : i + 2] for i in range(max(1, len(word) - 1)))
-    if not word.isascii():
+    else:
         word = unicodedata.normalize("NFKC", word).replace(" ", "")
     word = word[:_LONGEST_TERM].removesuffix("'s")
     if number := _NUMBER.fullmatch(word):
         return (number[1].replace(",", ""),)
-    segments = [segment for segment in word.split("/") if segment]
-    if len(segments) > 1:
+    if "/" in word and len(segments := [segment for segment in word.split("/") if segment]) > 1:
         return (word.casefold(), *chain.from_iterable(map(word_terms, segments)))
     if not _SEPARATOR.search(word):
         humps = _CAMEL_HUMP.split(word)
