@@ -7,8 +7,8 @@ from curator.claims.roles import is_new_value
 from curator.claims.sayings import WELL_NAMED, Said
 from curator.claims.slots import Slot
 from curator.claims.subjects import Statement, is_vague
-from curator.evidence.passage import Passage
-from curator.evidence.record import Record
+from curator.evidence.passage import VOICES, Passage
+from curator.evidence.record import Record, Watch
 from curator.text.cues import cue_terms
 
 _PASSAGES_BACK = 2
@@ -19,11 +19,11 @@ def afterthoughts(slot: Slot, record: Record) -> Iterator[Said]:
     kind = slot.value.kind
     if kind not in ("daypart", "weekday"):
         return
-    keys = frozenset().union(*map(record.postings, sorted(cue_terms(frozenset(["correcting"])))))
-    keys = keys and keys & record.holding_any(cue_terms(frozenset([kind])))
-    for passage in record.passages(sorted(keys)[-_MOST_CORRECTIONS:]):
-        if passage.speaker != "owner":
-            continue
+    columns, correcting = record.columns, cue_terms(frozenset(["correcting"]))
+    record.watch(Watch(dict.fromkeys(correcting, 1), least=1, in_context=0))
+    is_likely = columns.holding_any(correcting) & columns.holding_any(cue_terms(frozenset([kind])))
+    keys = columns.keys[is_likely & (columns.voices == VOICES.index("owner"))]
+    for passage in record.passages(keys[-_MOST_CORRECTIONS:].tolist()):
         reading = read(passage.text)
         if [value.kind for value in reading.values] != [kind] or not all(map(is_vague, reading.words)):
             continue
@@ -40,5 +40,5 @@ def afterthoughts(slot: Slot, record: Record) -> Iterator[Said]:
 
 def _terms_before(turn: Passage, record: Record) -> frozenset[str]:
     key = turn.moment[1]
-    keys = (each for each in range(key - _PASSAGES_BACK, key) if each in record.day_numbers())
-    return frozenset().union(*(each.terms for each in record.passages(keys) if each.session == turn.session))
+    before = record.passages(range(key - _PASSAGES_BACK, key))
+    return frozenset().union(*(each.terms for each in before if each.session == turn.session))
