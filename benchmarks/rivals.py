@@ -48,7 +48,9 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         root = shutil.copytree(options.workspace, Path(folder, "copy").resolve(), symlinks=True)
-        tools = {"curator": lambda home: scan_command(root)}
+        tools = {
+            f"curator, {form}": lambda home, form=form: scan_command(root, form) for form in ("text", "json")
+        }
         if options.ctxlint:
             tools["ctxlint, its own files"] = lambda home: ctxlint(options.ctxlint, root, home, [])
             tools["ctxlint"] = lambda home: ctxlint(options.ctxlint, root, home, MEMORY_AND_DIARIES)

@@ -2,7 +2,7 @@
 
 python benchmarks/scan.py [WORKSPACE...]
 
-Without a workspace it invents one.
+Without a workspace it invents one. JSON also has a verdict for each entry of the recent diaries.
 """
 
 import os
@@ -42,16 +42,27 @@ def cost_of(command: list[str], home: Path, worst_status: int = 0) -> Cost:
     return Cost(usage.ru_utime + usage.ru_stime, kilobytes / 1024)
 
 
-def scan_command(root: Path) -> list[str]:
+def scan_command(root: Path, form: str = "json") -> list[str]:
     day = subprocess.check_output(["git", "-C", root, "log", "-1", "--format=%cs"], text=True).strip()
-    return [sys.executable, "-m", "curator", "scan", "--workspace", str(root), "--as-of", day]
+    return [
+        sys.executable,
+        "-m",
+        "curator",
+        "scan",
+        "--workspace",
+        str(root),
+        "--as-of",
+        day,
+        "--format",
+        form,
+    ]
 
 
-def measure(root: Path, scratch: Path) -> str:
-    scan, diary = scan_command(root), max((root / "memory").glob("2*.md"))
+def measure(root: Path, scratch: Path, form: str) -> str:
+    scan, diary = scan_command(root, form), max((root / "memory").glob("2*.md"))
     floors, firsts, rescans = [], [], []
     for run in range(RUNS):
-        home = scratch / f"home-{run}"
+        home = scratch / f"home-{form}-{run}"
         floors.append(cost_of([sys.executable, "-c", FLOOR, str(root)], home))
         firsts.append(cost_of(scan, home))
         with diary.open("a") as file:
@@ -72,4 +83,6 @@ if __name__ == "__main__":
                 shutil.copytree(workspace, copy, symlinks=True)
             else:
                 build(copy, USUAL_SIZE)
-            print(f"{workspace.name if workspace else 'invented'}: {measure(copy, Path(folder))}", flush=True)
+            for form in ("text", "json"):
+                name = workspace.name if workspace else "invented"
+                print(f"{name}, {form}: {measure(copy, Path(folder), form)}", flush=True)

@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import date
 
 import pytest
-from invoking import run_json
+from invoking import run, run_json
 
 import curator
 from curator import system
@@ -119,3 +119,15 @@ def test_the_index_of_an_earlier_release_is_removed(scratch):
         (folder / name).write_text("older")
     judged(scratch)
     assert [path.name for path in folder.iterdir() if path.read_bytes() == b"older"] == ["index-999.sqlite"]
+
+
+def test_the_text_report_finds_the_same_and_keeps_the_diaries_results(busy):
+    today = f"memory/{TODAY}.md"
+    entries, findings = judged(
+        busy.write({"SOUL.md": "Be kind.\n", today: "- Moved the amber-relay to port 9100.\n"})
+    )
+    assert {entry["verdict"] for entry in entries if entry["file"] == today} == {"unsupported"}
+    before = memos(busy)
+    text = run(busy.write({"USER.md": "- Likes tea.\n"}), "scan", "--all", "--concise").output
+    assert findings and all(finding["id"] in text for finding in findings)
+    assert {value for _, value in before if b"unsupported" in value} <= {value for _, value in memos(busy)}

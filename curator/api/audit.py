@@ -34,8 +34,10 @@ def scan(
     return scan_opened(open_workspace(workspace, transcripts), as_of or date.today(), progress)
 
 
-def scan_opened(workspace: Workspace, as_of: date, progress: Progress | None = None) -> Report:
-    report = scanning.scan(workspace, as_of, progress)
+def scan_opened(
+    workspace: Workspace, as_of: date, progress: Progress | None = None, *, findings_only: bool = False
+) -> Report:
+    report = scanning.scan(workspace, as_of, progress, findings_only=findings_only)
     return replace(report, problems=[*report.problems, *journal_problems(workspace)])
 
 

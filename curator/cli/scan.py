@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-import curator
 from curator.cli.options import complete_check, print_json, report_options, transcripts_option
 from curator.cli.places import found_elsewhere
 
@@ -45,16 +44,18 @@ def command(
       curator scan --workspace ~/.openclaw/workspace --check outdated
       curator scan --concise --strict
     """
+    from curator.api.audit import open_workspace, scan_opened
     from curator.api.checks import find_check
 
     wanted = {find_check(name).name for name in checks}
+    opened, day = open_workspace(workspace, transcripts), as_of or date.today()
     if sys.stderr.isatty() and not as_json:
         from curator.cli.views.progress import progress_bar
 
         with progress_bar() as progress:
-            report = curator.scan(workspace, as_of=as_of, progress=progress, transcripts=transcripts)
+            report = scan_opened(opened, day, progress, findings_only=True)
     else:
-        report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
+        report = scan_opened(opened, day, findings_only=not as_json)
     if wanted:
         report = replace(report, findings=[found for found in report.findings if found.check in wanted])
     shown = [found for found in report.findings if everything or found.confidence != "low"]

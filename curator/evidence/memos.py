@@ -112,6 +112,9 @@ class Memos:
         self._new.append((key, marshal.dumps((tuple(terms()), watches)), self._size, saved))
         return value
 
+    def keep(self, key: str) -> None:
+        self._unused.discard(key)
+
     def save(self) -> None:
         """Ends the scan's snapshot. Nothing is kept if another process has changed the index, or is at it."""
         database = self._database

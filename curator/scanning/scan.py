@@ -46,8 +46,11 @@ T = TypeVar("T")
 _Read = Callable[[Entry, str, Lineage, date | None], Claim]
 
 
-def scan(workspace: Workspace, today: date, progress: Progress | None = None) -> Report:
-    return _with_scanner(workspace, today, progress, lambda scanner: scanner.report())
+def scan(
+    workspace: Workspace, today: date, progress: Progress | None = None, *, findings_only: bool = False
+) -> Report:
+    """No finding rests on the verdict of a diary's entry, so `findings_only` leaves those unchecked."""
+    return _with_scanner(workspace, today, progress, lambda scanner: scanner.report(findings_only))
 
 
 def inspect(workspace: Workspace, today: date, file_name: str, line: int) -> tuple[Assessment, list[Finding]]:
@@ -131,7 +134,7 @@ class _Scanner:
     def __post_init__(self) -> None:
         self.journal = Journal(self.workspace)
 
-    def report(self) -> Report:
+    def report(self, findings_only: bool = False) -> Report:
         workspace, today = self.workspace, self.clock.today
         static = {file.name: self.load(file) for file in workspace.static}
         diaries = {file.name: self.load(file) for file in self._diaries_in_prompt()}
@@ -148,7 +151,8 @@ class _Scanner:
         assessed = {}
         for done, claim in enumerate(claims):
             self.progress("Checking entries", done, len(claims))
-            verdict = verdicts.of(claim)
+            is_spared = findings_only and claim.entry.file in diaries
+            verdict = verdicts.spare(claim) if is_spared else verdicts.of(claim)
             # A file's time says only when it was last saved; the conversation says when this was learned.
             if claim.lineage.weak and verdict.first_said and verdict.first_said < claim.written:
                 claim.written, claim.lineage = (

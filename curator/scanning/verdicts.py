@@ -49,8 +49,16 @@ class Verdicts:
 
     def of(self, claim: Claim) -> Verdict:
         """For a claim from `read`."""
-        key = f"{self._marks[claim]} {claim.written}"
+        key = self._key(claim)
         return self._memos.get(key, lambda: corvin_check(claim, self._index), lambda: telling_terms(claim))
+
+    def spare(self, claim: Claim) -> Verdict:
+        """Leave it unchecked, and keep any earlier result for a scan that needs it."""
+        self._memos.keep(self._key(claim))
+        return Verdict("unchecked")
+
+    def _key(self, claim: Claim) -> str:
+        return f"{self._marks[claim]} {claim.written}"
 
     def mark_of(self, claims: Iterable[Claim]) -> str:
         """Changes with any of these claims, or with the lines that they stand on."""

@@ -4,7 +4,7 @@ import marshal
 import zlib
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from curator.text.terms import UNSPACED, ScriptPattern, is_unspaced, terms
 # Identifiers are single tokens, so that `delete-old.sh` signals nothing.
 _TOKEN = ScriptPattern(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[-./'][^\W{UNSPACED}]+)*|\[[ x]\]|[-=]>|\S")
 _SHORTEST_PREFIX = 4
-_SPACED_WORD = ScriptPattern(rf"[^\W{UNSPACED}]+")
+_ALNUM_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 
 
 class Cue(NamedTuple):
@@ -70,10 +70,14 @@ def cue_kinds(text: str) -> frozenset[str]:
 def may_have_cue(text: str, kinds: frozenset[str], *, in_words: bool = False) -> bool:
     """False where it has none, and much quicker than finding the cues. `in_words` leaves symbols out."""
     by_word, by_character = _phrases_of(kinds)
-    lowered, spaced, highest = _spelling(text)
-    for word in by_word.keys() & spaced.split():
-        if any(map(spaced.__contains__, by_word[word])):
+    lowered = text.lower()
+    words = _ascii_words(lowered)
+    if found := by_word.keys() & words:
+        spaced = b" %b " % b" ".join(words)
+        if any(phrase in spaced for word in found for phrase in by_word[word]):
             return True
+    # They are in order, so a text in ASCII needs only the first few.
+    highest = "\x7f" if lowered.isascii() else "\U0010ffff"
     for character, phrases in by_character.items():
         if character in lowered:
             if (character.isalpha() or not in_words) and any(map(lowered.__contains__, phrases)):
@@ -83,12 +87,9 @@ def may_have_cue(text: str, kinds: frozenset[str], *, in_words: bool = False) ->
     return False
 
 
-@lru_cache(maxsize=1 << 14)
-def _spelling(text: str) -> tuple[str, str, str]:
-    """In lower case; its words alone, each between spaces; and a bound on its characters."""
-    lowered = text.lower()
-    highest = "\x7f" if lowered.isascii() else max(lowered)
-    return lowered, f" {' '.join(_SPACED_WORD.findall(lowered))} ", highest
+def _ascii_words(lowered: str) -> list[bytes]:
+    """Five times as quick as a pattern. Any other letter parts a word, in a text and a cue alike."""
+    return lowered.encode("ascii", "replace").translate(_ALNUM_ONLY).split()
 
 
 @cache
@@ -101,15 +102,16 @@ def cue_terms(kinds: frozenset[str]) -> frozenset[str]:
 
 
 @cache
-def _phrases_of(kinds: frozenset[str]) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    """Spelled as `_spelling` spells words, by their longest. The others, by a character."""
+def _phrases_of(kinds: frozenset[str]) -> tuple[dict[bytes, list[bytes]], dict[str, list[str]]]:
+    """Those with ASCII words, by the longest; the others, by a character."""
     vocabulary = _vocabulary()
-    by_word, by_character = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    by_word, by_character = defaultdict[bytes, list[bytes]](list), defaultdict[str, list[str]](list)
     for tokens in (tokens for tokens, own in vocabulary.phrases.items() if not own.isdisjoint(kinds)):
-        if words := _SPACED_WORD.findall(" ".join(tokens)):
-            by_word[max(words, key=len)].append(f" {' '.join(words)} ")
+        if words := _ascii_words(" ".join(tokens)):
+            by_word[max(words, key=len)].append(b" %b " % b" ".join(words))
         else:
-            by_character[tokens[0][-1]].append("".join(tokens) if is_unspaced(tokens[0]) else tokens[0])
+            part = "".join(tokens) if is_unspaced(tokens[0]) else max(tokens, key=len)
+            by_character[part[-1] if part.isascii() else part[0]].append(part)
     for prefix in (prefix for group in vocabulary.prefixes.values() for prefix, own in group if own & kinds):
         by_character[prefix[0]].append(prefix)
     return by_word, dict(sorted(by_character.items()))
