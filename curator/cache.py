@@ -50,7 +50,9 @@ def _connect(path: Path, schema: str) -> sqlite3.Connection:
         # Without a cache everything is slower, and still right.
         database = sqlite3.connect(":memory:")
     try:
-        database.executescript(f"PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; {schema}")
+        database.executescript(
+            f"PRAGMA page_size=16384; PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; {schema}"
+        )
     except sqlite3.Error:
         database.close()
         raise

@@ -128,6 +128,6 @@ def test_the_text_report_finds_the_same_and_keeps_the_diaries_results(busy):
     )
     assert {entry["verdict"] for entry in entries if entry["file"] == today} == {"unsupported"}
     before = memos(busy)
-    text = run(busy.write({"USER.md": "- Likes tea.\n"}), "scan", "--all", "--concise").output
+    text = run(busy.write({"USER.md": "- Likes tea.\n"}), "scan", "--all").output
     assert findings and all(finding["id"] in text for finding in findings)
     assert {value for _, value in before if b"unsupported" in value} <= {value for _, value in memos(busy)}

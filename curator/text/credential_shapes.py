@@ -72,10 +72,8 @@ _PRIVATE_KEY = (
 
 
 def find_shapes(text: str) -> Iterator[Credential]:
-    # One emoji makes a text four bytes a character, and as much slower to search.
-    narrow = text if text.isascii() else text.encode("ascii", "replace").decode()
     for shape in _SHAPES:
-        if shape.prefix in narrow:
+        if shape.prefix in text:
             for match in pattern_of(_expression(shape)).finditer(text):
                 start, end = match.span(match.lastindex or 0)
                 body = text[max(start, match.start() + len(shape.prefix)) : end]

@@ -1,10 +1,11 @@
 """Cue words: phrases that signal a change, a plan, a denial and so on. They are data, one file a language."""
 
 import marshal
+import re
 import zlib
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +31,15 @@ class _Vocabulary(NamedTuple):
     """By a phrase's first token, and then by its second."""
     prefixes: dict[str, list[tuple[str, frozenset[str]]]]
     tables: dict[str, dict[str, int]]
+
+
+class _Phrases(NamedTuple):
+    """The cues of some kinds, arranged for a quick look."""
+
+    by_word: dict[bytes, list[bytes]]
+    """Those with ASCII words, by the longest."""
+    by_character: dict[str, list[str]]
+    characters: re.Pattern[str]
 
 
 def find_cues(text: str) -> list[Cue]:
@@ -67,24 +77,20 @@ def cue_kinds(text: str) -> frozenset[str]:
     return frozenset().union(*(cue.kinds for cue in find_cues(text)))
 
 
+@lru_cache(maxsize=1 << 15)
 def may_have_cue(text: str, kinds: frozenset[str], *, in_words: bool = False) -> bool:
     """False where it has none, and much quicker than finding the cues. `in_words` leaves symbols out."""
-    by_word, by_character = _phrases_of(kinds)
+    by_word, by_character, characters = _phrases_of(kinds)
     lowered = text.lower()
     words = _ascii_words(lowered)
     if found := by_word.keys() & words:
         spaced = b" %b " % b" ".join(words)
         if any(phrase in spaced for word in found for phrase in by_word[word]):
             return True
-    # They are in order, so a text in ASCII needs only the first few.
-    highest = "\x7f" if lowered.isascii() else "\U0010ffff"
-    for character, phrases in by_character.items():
-        if character in lowered:
-            if (character.isalpha() or not in_words) and any(map(lowered.__contains__, phrases)):
-                return True
-        elif character > highest:
-            break
-    return False
+    return any(
+        (character.isalpha() or not in_words) and any(map(lowered.__contains__, by_character[character]))
+        for character in set(characters.findall(lowered))
+    )
 
 
 def _ascii_words(lowered: str) -> list[bytes]:
@@ -102,8 +108,7 @@ def cue_terms(kinds: frozenset[str]) -> frozenset[str]:
 
 
 @cache
-def _phrases_of(kinds: frozenset[str]) -> tuple[dict[bytes, list[bytes]], dict[str, list[str]]]:
-    """Those with ASCII words, by the longest; the others, by a character."""
+def _phrases_of(kinds: frozenset[str]) -> _Phrases:
     vocabulary = _vocabulary()
     by_word, by_character = defaultdict[bytes, list[bytes]](list), defaultdict[str, list[str]](list)
     for tokens in (tokens for tokens, own in vocabulary.phrases.items() if not own.isdisjoint(kinds)):
@@ -114,7 +119,8 @@ def _phrases_of(kinds: frozenset[str]) -> tuple[dict[bytes, list[bytes]], dict[s
             by_character[part[-1] if part.isascii() else part[0]].append(part)
     for prefix in (prefix for group in vocabulary.prefixes.values() for prefix, own in group if own & kinds):
         by_character[prefix[0]].append(prefix)
-    return by_word, dict(sorted(by_character.items()))
+    characters = re.compile(f"[{re.escape(''.join(by_character))}]" if by_character else "(?!)")
+    return _Phrases(by_word, by_character, characters)
 
 
 def cue_table(name: str) -> dict[str, int]:
