@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import cache
 from typing import NamedTuple
 
 from curator.text.cues import Cue, cue_kinds, cue_table, find_cues, may_have_cue
@@ -46,14 +47,11 @@ _NAMED_KINDS = frozenset(["weekday", "daypart"])
 _ROUNDING = 0.005
 _MOST_LINKS = 2
 _DIGIT = re.compile(r"\d")
-# By unit, or else by kind: something that every such value has in it.
+# Something that every value of the kind has in it.
 _SIGNS = {
     "url": re.compile("://"),
     "ip": re.compile(r"\.\d{1,3}\.\d"),
-    "setting": re.compile("="),
     "time": re.compile(r"\d(?::\d\d| ?[apAP][mM])"),
-    "%": re.compile("%"),
-    "bytes": re.compile(r"\d ?[kmgtKMGT][iI]?[bB]"),
 }
 
 
@@ -88,7 +86,19 @@ def may_have_value_like(text: str, value: Value) -> bool:
     """Of its kind and unit. Never wrongly False, and much quicker than finding the values."""
     if value.kind in _NAMED_KINDS:
         return may_have_cue(text, frozenset([value.kind]))
-    return bool(_SIGNS.get(value.unit if value.kind == "measure" else value.kind, _DIGIT).search(text))
+    if value.kind == "setting":
+        return f"{value.unit}=" in text.lower()
+    if value.kind == "measure":
+        return bool(_spellings_of(value.unit).search(text.lower()))
+    return bool(_SIGNS.get(value.kind, _DIGIT).search(text))
+
+
+@cache
+def _spellings_of(unit: str) -> re.Pattern[str]:
+    names = (*_BYTES, *_CURRENCIES, *_CURRENCY_CODES, *_MEASURES, *cue_table("seconds"), "ms", "%")
+    own = "|".join(re.escape(name) for name in names if (found := _unit(name)) and found[0] == unit)
+    signs = "".join(f"|{re.escape(sign)}" for sign in "$€£¥₽" if _CURRENCIES[sign] == unit)
+    return re.compile(rf"\d ?(?:k ?)?(?:{own})(?:(?<![a-z])|(?![a-z])){signs}")
 
 
 def find_values(text: str, cues: list[Cue] | None = None, near: date = date(2000, 7, 1)) -> list[Value]:

@@ -23,7 +23,11 @@ def split_lines(text: str) -> list[str]:
 def plain(markdown: str) -> str:
     """One line without list markers, emphasis, comments, tags, hidden text or struck-out words."""
     text = markdown if markdown.isascii() else without_hidden(markdown)
-    text = LINE_MARKER.sub("", without_remarks(text) if "[" in text else text, 0 if "\n" in text else 1)
+    text = without_remarks(text) if "[" in text else text
+    if "\n" in text:
+        text = LINE_MARKER.sub("", text)
+    elif marker := LINE_MARKER.match(text):
+        text = text[marker.end() :]
     if "<!--" in text:
         text = _without_comments(text)
     if "[" in text:
