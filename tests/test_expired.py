@@ -119,3 +119,14 @@ def test_what_four_days_are_enough_to_expire(scratch, memory, is_expired):
     scratch.commit("2026-03-16", {"MEMORY.md": memory + "\n"})
     findings = curator.scan(scratch.root, as_of=date(2026, 3, 20)).findings
     assert any(each.check == "expired" and each.confidence != "low" for each in findings) == is_expired
+
+
+@pytest.mark.parametrize(
+    ("note", "is_expired"),
+    [("Queued the Osprey render jobs.", True), ("No Osprey render jobs queued.", False)],
+)
+def test_only_a_denial_renews_an_empty_state(scratch, note, is_expired):
+    scratch.commit("2026-02-02", {"MEMORY.md": "- No Osprey render jobs currently queued.\n"})
+    scratch.write({"memory/2026-03-19.md": f"- {note}\n"})
+    findings = curator.scan(scratch.root, as_of=date(2026, 3, 20)).findings
+    assert any(each.check == "expired" and each.confidence != "low" for each in findings) == is_expired

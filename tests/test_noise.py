@@ -73,3 +73,11 @@ def test_a_decision_survives_the_log_around_it(scratch):
         "- Answered a question about tides\n- Decided to drop the evening digest\n"
     )
     assert sorted(f.lines[0] for f in noise(scratch, {"MEMORY.md": memory})) == [2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    ("line", "is_noise"), [("Working tree clean.", True), ("Always leave the working tree clean.", False)]
+)
+def test_a_git_status_is_noise_even_under_a_decision(scratch, line, is_noise):
+    scratch.commit("2026-03-02", {"MEMORY.md": f"## Decision: use Deno\n- {line}\n"})
+    assert any(each.check == "noise" for each in curator.scan(scratch.root).findings) == is_noise

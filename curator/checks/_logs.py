@@ -59,7 +59,8 @@ def _judge(claim: Claim) -> Noise | None:
     ):
         return None
     if _titles(claim) & (_LASTING | {"plan"}) and not _is_log_entry(claim):
-        return None
+        # No heading makes a lesson of "working tree clean".
+        return _status(claim) if claim.cues >= {"routine", "passed"} else None
     return _day_log(claim) or _status(claim)
 
 

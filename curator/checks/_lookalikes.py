@@ -37,6 +37,7 @@ def differs(copy: Wording, other: Wording) -> bool:
     """Whether `copy` is about something else than `other`, or says something else about it."""
     tests = (
         _other_row,
+        _other_file,
         _other_day,
         _other_value,
         _other_name,
@@ -58,6 +59,12 @@ def _other_row(copy: Wording, other: Wording) -> bool:
         return mine.cells != theirs.cells or mine.headings != theirs.headings
     # Elsewhere the same cells mean little without the names of their columns.
     return bool(mine.cells) and len(set(mine.cells)) < len(mine.cells)
+
+
+def _other_file(copy: Wording, other: Wording) -> bool:
+    """Two lines of a list of files describe two files, even where one mentions the other."""
+    mine, theirs = ([word.key for word in each.reading.label] for each in (copy, other))
+    return mine != theirs and all(len(keys) == 1 and "." in keys[0] for keys in (mine, theirs))
 
 
 def _other_day(copy: Wording, other: Wording) -> bool:

@@ -62,7 +62,8 @@ CHECK = Check(
         "An agent reads “tomorrow” as the day after the one it wakes on. This check counts relative words "
         "from the day on which the entry was written, and the fix puts the date in their place. It also "
         "reports deadlines and appointments that have passed, and readings or running jobs that are still "
-        "given as the present long after anything confirmed them.\n\n"
+        "given as the present long after anything confirmed them. The same goes for uncommitted work, and "
+        "for an address that has outlived the time that it states.\n\n"
         "Habits, quotations, templates, instructions, future dates and lines under a date of their own are "
         "left alone. Where history cannot tell when an entry was written, no date is proposed."
     ),

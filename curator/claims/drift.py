@@ -158,7 +158,10 @@ def _judge(claim: Claim, slot: Slot, sayings: list[Said], record: Record) -> Con
     message = (
         f"It says {old.text}{_counted(claim, slot)}, but a later note says {new}{_counted(claim, slot)}."
     )
-    if is_itemised(slot) or (not replaced and (is_deed(slot) or has_twin(slot) or _wavers(old, run, since))):
+    # An entry that tells who raised a figure must not be given someone else's.
+    is_retold = latest.how == "replaced" and "change" in slot.clause.kinds
+    is_guess = is_retold or is_deed(slot) or has_twin(slot) or _wavers(old, run, since)
+    if is_itemised(slot) or (is_guess and not replaced):
         return Contradiction("changed", confidence, message, latest.statement.cite(), is_partial=True)
     return Contradiction("changed", confidence, message, latest.statement.cite(), ((old.text, new),))
 
