@@ -76,6 +76,12 @@ def is_another_measure(slot: Slot, statement: Statement, value: Value, known: fr
     if slot.owner and not slot.noun and mine.kind == "number":
         # RFC 822 is not an older RFC 5322.
         return low >= _LEAST_IDENTIFIER
+    following = slot.clause.words_in(slot.noun[-1].end, slot.clause.end)[:1] if slot.noun else []
+    if any(
+        w.start == slot.noun[-1].end + 1 and w.text.endswith("ed") and w.key not in said for w in following
+    ):
+        # "40 repos forked" are some of the repos.
+        return True
     rate = rate_of(reading, value)
     is_other_rate = bool(rate) and rate != rate_of(slot.reading, mine) and rate not in known
     is_of_one_day = clause.has_cue("day_offset", 0, reading.label_end)

@@ -70,6 +70,9 @@ def slot_of(claim: Claim, reading: Reading, clause: Clause, value: Value, record
     words = [word for word in words if word not in reading.label]
     if value.kind == "version" and owner:
         words = [owner]
+    elif reading.label and all("zone" in word.kinds for word in reading.label):
+        # "02:00 UTC — log pruning" is about what follows.
+        words = clause.words_in(*reading.phrase(clause, reading.label_end + len(" — ")))
     elif reading.label and not (owner and owner.is_name and clause.start):
         words = reading.label + (noun if claim.entry.form == "row" and noun else words)
     elif all(is_vague(word) or word in noun for word in words):
