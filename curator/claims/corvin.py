@@ -8,7 +8,7 @@ from curator.claims.claim import Claim, Contradiction, Verdict
 from curator.claims.clauses import read
 from curator.claims.closing import find_closing
 from curator.claims.drift import find_drift
-from curator.claims.evidence import add_unlike, likely_news, likely_sources
+from curator.claims.evidence import add_unlike, likely_news, likely_sources, may_have_news
 from curator.claims.removal import find_removal
 from curator.claims.speakers import OUTSIDERS, trusted
 from curator.claims.stances import find_reversal
@@ -105,8 +105,7 @@ def _most_telling(claim: Claim, sources: list[Passage], index: Index) -> list[Pa
     """The likeliest sources, then the likeliest news, then more sources."""
     chosen: list[Passage] = []
     add_unlike(chosen, sources, _SOURCES_FIRST)
-    is_newest = claim.lineage.weak and claim.written.toordinal() >= index.columns.days.max()
-    if claim.role not in _UNCORRECTED_ROLES and not is_newest:
+    if claim.role not in _UNCORRECTED_ROLES and may_have_news(claim, index):
         add_unlike(chosen, likely_news(claim, index), MOST_EVIDENCE, apart=True)
     add_unlike(chosen, sources, MOST_EVIDENCE)
     return chosen

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from curator.evidence.columns import Columns, Scores
 from curator.evidence.index import Index
 from curator.evidence.passage import VOICES, Passage
 from curator.evidence.record import Watch
-from curator.evidence.search import for_length, ranked
+from curator.evidence.search import Hit, for_length, ranked
 from curator.text.dates import find_dates
 from curator.text.terms import terms
 
@@ -26,6 +26,8 @@ _EARLIER, _SAME_DAY = 0.3, 0.85
 _ALIKE = 0.65
 _NEAR_LINES = 3
 _MOST_READ = 48
+# One shared word among many is chance, unless a later note has it and it is among the most telling.
+_LEAST_OF_SOURCE, _LEAST_OF_NEWS, _OF_THE_HEAVIEST = 0.12, 0.08, 0.5
 
 
 def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
@@ -49,7 +51,8 @@ def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
     wanted = Watch(source_weights(claim, index), 0, _IN_CONTEXT, (), _SOURCE_LENGTH_PENALTY)
     most = max(_JUST_BEFORE, *STANDING.values()) * (_OF_ITS_DAY if days else 1)
     shared = columns.derived(("sources", written, days, claim.entry.file), factors)
-    return _found(claim, index, wanted, shared, most)
+    hits = ranked(index, wanted, shared, most)
+    return _down_to(_LEAST_OF_SOURCE * sum(wanted.weights.values()), hits, claim)
 
 
 def likely_news(claim: Claim, index: Index) -> Iterator[Passage]:
@@ -63,7 +66,14 @@ def likely_news(claim: Claim, index: Index) -> Iterator[Passage]:
 
     wanted = Watch(subject_weights(claim, index), 0, _IN_CONTEXT, (), _NEWS_LENGTH_PENALTY)
     shared = columns.derived(("news", since, is_weak), factors)
-    return _found(claim, index, wanted, shared, max(STANDING.values()))
+    heaviest = max((weight for term, weight in wanted.weights.items() if columns.own(term).size), default=0)
+    least = min(_LEAST_OF_NEWS * sum(wanted.weights.values()), _OF_THE_HEAVIEST * heaviest)
+    return _down_to(least, ranked(index, wanted, shared, max(STANDING.values())), claim)
+
+
+def may_have_news(claim: Claim, index: Index) -> bool:
+    """Not if its date is only a guess, and no note is later than that."""
+    return not claim.lineage.weak or claim.written < index.last_day
 
 
 def add_unlike(
@@ -89,10 +99,10 @@ def _adjoins(passage: Passage, other: Passage) -> bool:
     )
 
 
-def _found(claim: Claim, index: Index, wanted: Watch, factors: Scores, most: float) -> Iterator[Passage]:
+def _down_to(least: float, hits: Iterator[Hit], claim: Claim) -> Iterator[Passage]:
     own = frozenset(terms(claim.entry.body))
-    passages = (hit.passage for hit in ranked(index, wanted, factors, most))
-    return islice((passage for passage in passages if not is_echo(passage, claim, own)), _MOST_READ)
+    hits = takewhile(lambda hit: hit.score >= least, islice(hits, _MOST_READ))
+    return (hit.passage for hit in hits if not is_echo(hit.passage, claim, own))
 
 
 def _by_voice(columns: Columns, length_penalty: float) -> Scores:

@@ -106,6 +106,11 @@ class Index(IndexReader):
         rows = self._database.execute("SELECT DISTINCT day FROM passages WHERE day IS NOT NULL")
         return frozenset(date.fromordinal(day) for (day,) in rows)
 
+    @cached_property
+    def last_day(self) -> date:
+        (day,) = self._database.execute("SELECT max(day) FROM passages").fetchone()
+        return date.fromordinal(day or 1)
+
     def first_turn_day(self) -> date | None:
         """Where the surviving transcripts begin."""
         (day,) = self._database.execute("SELECT min(day) FROM files WHERE session != ''").fetchone()

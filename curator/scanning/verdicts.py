@@ -9,6 +9,7 @@ from typing import Any
 import curator
 from curator.claims.claim import Claim, Verdict
 from curator.claims.corvin import corvin_check
+from curator.claims.evidence import may_have_news
 from curator.claims.reading import read_claim
 from curator.claims.subjects import telling_terms
 from curator.evidence.index import Index
@@ -58,7 +59,7 @@ class Verdicts:
         return Verdict("unchecked")
 
     def _key(self, claim: Claim) -> str:
-        return f"{self._marks[claim]} {claim.written}"
+        return f"{self._marks[claim]} {claim.written} {may_have_news(claim, self._index)}"
 
     def mark_of(self, claims: Iterable[Claim]) -> str:
         """Changes with any of these claims, or with the lines that they stand on."""
