@@ -44,7 +44,7 @@ class Lapse(NamedTuple):
 def find_lapses(claim: Claim, today: date, verdict: Verdict | None) -> Iterator[Lapse]:
     reading = read(claim.entry.body)
     said = _promoted_from(claim) or claim.written
-    confirmed = max(said, _last_confirmed(claim, verdict))
+    confirmed = max(said, verdict.confirmed) if verdict and verdict.confirmed else said
     # Where a source says what came next, the status's age adds nothing.
     is_overtaken = verdict is not None and verdict.name == "contradicted"
     for clause in reading.clauses:
@@ -54,16 +54,6 @@ def find_lapses(claim: Claim, today: date, verdict: Verdict | None) -> Iterator[
             yield from _passed_months(claim, reading, clause, today)
             if not is_overtaken:
                 yield from _moments(claim, reading, clause, confirmed, today)
-
-
-def _last_confirmed(claim: Claim, verdict: Verdict | None) -> date:
-    """A note about the jobs does not confirm that there are no jobs, however many words it shares."""
-    if not (verdict and verdict.confirmed):
-        return date.min
-    if "none" not in claim.cues:
-        return verdict.confirmed
-    denials = (each.date for each in verdict.evidence if each.date and "none" in read(each.quote).kinds)
-    return min(verdict.confirmed, max(denials, default=date.min))
 
 
 def _promoted_from(claim: Claim) -> date | None:

@@ -80,7 +80,11 @@ def find_closing(claim: Claim, record: Record) -> Iterator[Contradiction]:
         if Subject.of(_about(statement, subject), record).share_in(known) < _ONLY_THAT and not is_fully_named:
             continue
         is_sure = when == "later" and is_fully_named and statement.passage.dated
-        is_fair = is_fully_named or (when == "later" and subject.share_in(statement.terms) >= _NAMED)
+        # A line that is open only by its heading, and names no deed, may be a standing project.
+        is_task = bool(verb or awaited or is_fault or reading.kinds & {"open", "broken", "yet"})
+        is_fair = is_fully_named or (
+            is_task and when == "later" and subject.share_in(statement.terms) >= _NAMED
+        )
         what = "this is fixed" if is_fault or "repaired" in statement.clause.kinds else "this is done"
         confidence: Confidence = "high" if is_sure else "medium" if is_fair else "low"
         yield Contradiction("closed", confidence, f"A later note says that {what}.", statement.cite())

@@ -66,9 +66,6 @@ def is_settled(reading: Reading, clause: Clause, value: Value) -> bool:
         c.end + 1 == value.start for c in clause.cues_of("beyond")
     ):
         return False
-    if reading.text[max(0, value.start - 2) : value.start].rstrip(":").isdigit() and value.kind == "number":
-        # The minutes at the end of "16:18-17:14".
-        return False
     if value.kind in ("time", "daypart"):
         return not any(other.kind == "date" and abs(other.end - value.start) < 6 for other in clause.values)
     return not (value.kind == "number" and _YEAR.fullmatch(value.text))

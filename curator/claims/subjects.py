@@ -63,6 +63,9 @@ class Statement(NamedTuple):
     def _is_resolution(self) -> bool:
         """ "Will meet on Sundays from now on" is settled, though it is in the future."""
         clause = self.clause
+        if clause.kinds >= {"henceforth", "request"}:
+            # "Could you send it on Fridays from now on?" only looks like a question.
+            return clause.kinds.isdisjoint({"plan", "negation"})
         if not clause.kinds >= {"henceforth", "future"} or clause.is_question:
             return False
         return all("future" in cue.kinds or not cue.kinds & {"plan", "negation"} for cue in clause.cues)

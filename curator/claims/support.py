@@ -48,7 +48,7 @@ def find_support(claim: Claim, passages: list[Passage], record: Record) -> Suppo
         or any(match.has_its_figure(p) and _agrees(claim, reading, p) for p in passages[:1])
     )
 
-    confirmed = max((p.day for p in restating if p.dated and _holds_values(p, reading)), default=None)
+    confirmed = max((p.day for p in restating if p.dated and _confirms(p, reading)), default=None)
     mentioned = max((p.day for p in passages if shares[p] >= _MENTIONS and p.dated), default=None)
     said = (p.day for p in restating if p.session and p.is_diary)
     support = Support(is_supported, confirmed, mentioned, first_said=min(said, default=None))
@@ -130,9 +130,13 @@ class _Match:
         )
 
 
-def _holds_values(passage: Passage, reading: Reading) -> bool:
+def _confirms(passage: Passage, reading: Reading) -> bool:
     """Whether it gives every value of the entry, and none as one that was left behind."""
-    theirs = {value.key for value in _standing_values(read(passage.text))}
+    other = read(passage.text)
+    if "none" in reading.kinds - other.kinds:
+        # A note about the jobs does not confirm that there are no jobs, however many words it shares.
+        return False
+    theirs = {value.key for value in _standing_values(other)}
     return all(value.key in theirs for value in reading.values if value.kind != "date")
 
 

@@ -21,7 +21,7 @@ _VALUE_SOURCE = (
     r"(?P<name>[A-Za-z][\w.-]{1,60})=(?P<setting>[A-Za-z0-9][A-Za-z0-9_./:-]{0,60}(?<![.:]))"
     rf"|(?P<time>(?:[01]?\d|2[0-3]):[0-5]\d(?::\d\d)?(?: ?[apAP][mM])?|1?\d ?[apAP][mM])(?!{_LATIN})"
     rf"|(?P<version>[vV]\d{{1,4}}(?:\.\d{{1,5}}){{1,3}}|\d{{1,4}}(?:\.\d{{1,5}}){{2,3}})(?!{_LATIN}|\.\d)"
-    rf"|(?P<sign>[$€£¥₽])?(?P<amount>{_AMOUNT})(?!\d|[.:/–-]\d)"
+    rf"|(?P<sign>[$€£¥₽])?(?<!\d:)(?P<amount>{_AMOUNT})(?!\d|[.:/–-]\d)"
     rf"(?P<suffix> ?%|[^\W\d_{UNSPACED}]{{1,4}}(?!{_LATIN}))?(?!{_LATIN}|-{_LATIN})"
     r")"
     r"|(?<=:)(?<!\d\d:)(?P<port>\d{4,5})(?!\d)"
