@@ -60,3 +60,12 @@ def test_numbered_siblings_do_not_disagree(scratch):
     scratch.commit("2026-03-01", {"MEMORY.md": first})
     scratch.commit("2026-03-09", {"MEMORY.md": f"{first}- Shelf 2 of the depot holds crate 74.\n"})
     assert scratch.json("scan")["findings"] == []
+
+
+@pytest.mark.parametrize(("grows_at_top", "count"), [(False, 1), (True, 0)])
+def test_the_lower_entry_of_a_day_corrects_only_where_the_file_grows_downwards(scratch, grows_at_top, count):
+    old = "".join(f"- Shelf {name} holds jars.\n" for name in "abc")
+    new = "\n## Notes\n- The bins go out on Monday.\n\n## Reminders\n- The bins go out on Thursday.\n\n"
+    scratch.commit("2026-03-01", {"MEMORY.md": old})
+    scratch.commit("2026-03-10", {"MEMORY.md": new + old if grows_at_top else old + new})
+    assert [found["check"] for found in scratch.json("scan")["findings"]].count("conflict") == count

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import timedelta
 from functools import cache, partial
+from itertools import groupby
 
 from curator.checks._lookalikes import names_subject
 from curator.checks._rewording import fix_for
@@ -29,7 +30,7 @@ class _Entries:
         self.rarity, self.is_distinctive = index.rarity, index.is_distinctive
         self._claims, self._passages = claims, [_as_passage(claim) for claim in claims]
         self.columns = Columns.of((p.day.toordinal(), p.terms, p.context_terms) for p in self._passages)
-        self._claim = claims[0]
+        self._claim, self._newest_first = claims[0], _newest_first(claims)
 
     def rivals_of(self, claim: Claim) -> "_Entries":
         self._claim = claim
@@ -44,7 +45,10 @@ class _Entries:
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         # Of two entries from one day, the lower one was appended to correct the upper.
         day_after = self._claim.written + timedelta(days=1)
-        rivals = (self._passages[key] for key in ids if _may_overtake(self._claims[key], self._claim))
+        is_appended = self._claim.entry.file not in self._newest_first
+        rivals = (
+            self._passages[key] for key in ids if _may_overtake(self._claims[key], self._claim, is_appended)
+        )
         return [
             passage if passage.day >= day_after else passage._replace(day=day_after) for passage in rivals
         ]
@@ -57,13 +61,24 @@ def _as_passage(claim: Claim) -> Passage:
     return Passage(*place, entry.body, entry.context, entry.columns, claim.written, True, own, around)
 
 
-def _may_overtake(rival: Claim, claim: Claim) -> bool:
+def _newest_first(claims: list[Claim]) -> set[str]:
+    """The files that grow at the top, where a lower entry is no correction of an upper one."""
+    files = set()
+    for file, own in groupby(claims, key=lambda claim: claim.entry.file):
+        days = [claim.lineage.first_seen for claim in own]
+        half = len(days) // 2
+        if half and sorted(days[:half])[half // 2] > sorted(days[-half:])[half // 2]:
+            files.add(file)
+    return files
+
+
+def _may_overtake(rival: Claim, claim: Claim, is_appended: bool) -> bool:
     mine, theirs = claim.entry, rival.entry
     if rival.written < claim.written or rival is claim or (rival.dated and rival.dated < claim.written):
         return False
     if rival.written == claim.written:
         is_same_list = mine.context == theirs.context and (mine.form == "row" or theirs.first - mine.end <= 3)
-        if mine.file != theirs.file or theirs.first < mine.first or is_same_list:
+        if mine.file != theirs.file or theirs.first < mine.first or is_same_list or not is_appended:
             return False
     return not (_has_own_subject(claim, rival) and _has_own_subject(rival, claim))
 

@@ -194,6 +194,10 @@ def _is_predicate(reading: Reading, clause: Clause, cue: Cue) -> bool:
     start, end = reading.phrase(clause, cue.start)
     if reading.text.count('"', 0, cue.start) % 2:
         return False
+    answer = reading.phrase(clause, cue.end + len(": "))
+    if cue.end == reading.label_end and clause.has_cue("none", *answer) and not clause.words_in(*answer):
+        # "Blockers: none" has nothing open.
+        return False
     before = (each for each in clause.cues if each.end + 1 == cue.start)
     if any(each.kinds & {"past", "did"} for each in before):
         # "Got stuck" and "was blocked" tell a story.

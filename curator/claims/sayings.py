@@ -83,7 +83,8 @@ def saying_in(
         is_relevant = old in values or new in values or is_same_value(old, slot.value)
         if is_relevant and statement.asserts(min(old.start, new.start)):
             if is_same_value(old, slot.value) or is_same_value(new, slot.value):
-                return Said(statement, new, "replaced", share)
+                is_near = is_close_enough(slot, new)
+                return Said(statement, slot.value if is_near else new, "replaced", share)
             if is_another_change(slot, statement, old, new) or (
                 slot.noun
                 and noun_of(reading, clause, old)[-1:] not in ([], slot.noun[-1:])
