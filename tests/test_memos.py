@@ -131,3 +131,11 @@ def test_the_text_report_finds_the_same_and_keeps_the_diaries_results(busy):
     text = run(busy.write({"USER.md": "- Likes tea.\n"}), "scan", "--all").output
     assert findings and all(finding["id"] in text for finding in findings)
     assert {value for _, value in before if b"unsupported" in value} <= {value for _, value in memos(busy)}
+
+
+def test_equal_passages_of_one_day_rank_alike_whichever_file_was_indexed_first(busy):
+    line = "- The amber-relay listens on port 8000.\n"
+    judged(busy.write({"memory/2026-03-01-b.md": line}))
+    busy.write({"memory/2026-03-01-a.md": line})
+    found = [cited.file for cited in curator.search("amber-relay port", busy.root, limit=2)]
+    assert found == ["memory/2026-03-01-a.md", "memory/2026-03-01-b.md"]

@@ -7,6 +7,7 @@ import numpy as np
 
 from curator.evidence.columns import Columns, Integers, Traits
 from curator.evidence.passage import VOICES
+from curator.evidence.reader import id_range
 
 _SPEAKERS = " ".join(f"WHEN '{voice}' THEN {at}" for at, voice in enumerate(VOICES))
 _WRITTEN = (
@@ -19,6 +20,11 @@ _TRAITS = (
     f" group_concat(CASE p.speaker WHEN '' THEN {_WRITTEN} {_SPEAKERS} END)"
     " FROM passages p CROSS JOIN files f ON f.id = p.file"
 )
+# Notes by name, and then conversations as they began.
+_FILES = (
+    "SELECT id FROM files f ORDER BY session != '',"
+    " (SELECT moment FROM passages WHERE file = f.id AND session != '' ORDER BY id LIMIT 1), name, session"
+)
 
 
 def load_columns(
@@ -27,13 +33,17 @@ def load_columns(
     left_out: Collection[int],
 ) -> Columns:
     traits = [_integers(joined) for joined in database.execute(_TRAITS).fetchone()]
-    order, hidden = np.argsort(traits[0], kind="stable"), np.array(sorted(left_out), np.int64)
+    by_key, hidden = np.argsort(traits[0], kind="stable"), np.array(sorted(left_out), np.int64)
+    keys, days, sizes, voices = (each[by_key] for each in traits)
+    starts = np.array([id_range(file)[0] for (file,) in database.execute(_FILES)], np.int64)
+    ranks = np.argsort(starts)
+    order = days * len(ranks) + ranks[starts[ranks].searchsorted(keys, "right") - 1]
 
     def find(terms: Iterable[str], column: str) -> Integers:
-        keys = _integers(matching(terms, column))
-        return keys[hidden.take(hidden.searchsorted(keys), mode="clip") != keys] if hidden.size else keys
+        found = _integers(matching(terms, column))
+        return found[hidden.take(hidden.searchsorted(found), mode="clip") != found] if hidden.size else found
 
-    return Columns(Traits(*(each[order] for each in traits)), find)
+    return Columns(Traits(keys, days, sizes, voices, order), find)
 
 
 def _integers(joined: str | None) -> Integers:

@@ -23,13 +23,15 @@ class Traits(NamedTuple):
     """How many different terms each has."""
     voices: Integers
     """Its place in `VOICES`."""
+    order: Integers
+    """Settles ties: by day and then by file, whichever of them was indexed first."""
 
 
 class Columns:
     """`find` gives the ids of the passages with any of some terms in their `body`, or in their `context`."""
 
     def __init__(self, traits: Traits, find: Callable[[Iterable[str], str], Integers]) -> None:
-        self.keys, self.days, self.sizes, self.voices = traits
+        self.keys, self.days, self.sizes, self.voices, self.order = traits
         self._find = find
         self._own: dict[str, Places] = {}
         self._around: dict[str, Places] = {}
@@ -50,8 +52,8 @@ class Columns:
         def find(terms: Iterable[str], column: str) -> Integers:
             return np.array(sorted({k for term in terms for k in holders.get((term, column), ())}), np.int64)
 
-        unknown = np.zeros(len(days), np.int64)
-        return cls(Traits(np.arange(len(days)), np.array(days, np.int64), unknown, unknown), find)
+        dates, unknown = np.array(days, np.int64), np.zeros(len(days), np.int64)
+        return cls(Traits(np.arange(len(days)), dates, unknown, unknown, order=dates), find)
 
     def own(self, term: str) -> Places:
         """The passages whose own text holds the term."""

@@ -16,6 +16,7 @@ def passages_naming(record: Record, wanted: Watch, cues: frozenset[str], since: 
     """Those from `since` on that `wanted` describes.
 
     Of a much discussed subject: the latest that name it best, and the latest with a term of `cues`.
+    `wanted.least` then rises to the weakest of those.
     """
     record.watch(wanted)
     columns = record.columns
@@ -25,7 +26,7 @@ def passages_naming(record: Record, wanted: Watch, cues: frozenset[str], since: 
         kept &= columns.are_among(places, [columns.own(term) for term in wanted.needs])
     places, scores = places[kept], scores[kept]
     if len(places) > _MOST_PASSAGES:
-        order = np.lexsort((places, columns.days[places], scores))[::-1]
+        order = np.lexsort((places, columns.order[places], scores))[::-1]
         groups = [(order, _MOST_PASSAGES // (2 if cues else 1))]
         if cues:
             groups.append((order[columns.holding_any(cues)[places[order]]], _MOST_PASSAGES))

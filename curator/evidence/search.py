@@ -26,7 +26,7 @@ def search_terms(record: Record, wanted: Iterable[str], limit: int) -> list[Hit]
     weights = {term: record.rarity(term) for term in wanted}
     watch = Watch(weights, in_context=_CONTEXT_WEIGHT, length_penalty=_LENGTH_PENALTY)
     factors = for_length(record.columns, _LENGTH_PENALTY)
-    return list(islice(ranked(record, watch, factors, batch=limit), limit))
+    return list(islice(ranked(record, watch, factors, batch=limit), max(0, limit)))
 
 
 def for_length(columns: Columns, penalty: float) -> Scores:
@@ -40,6 +40,7 @@ def ranked(
     """Best first, and read only as far as they are taken. Of equals, the earlier comes first.
 
     `factors` are `for_length` times each passage's standing, which is at most `most_standing`.
+    `wanted.least` follows the reading down, so that it covers just the passages that were taken.
     """
     record.watch(wanted)
     columns, done = record.columns, 0
@@ -62,4 +63,4 @@ def _best(columns: Columns, scores: Scores, count: int) -> Places:
         if len(places) >= count:
             places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
             break
-    return places[np.lexsort((columns.days[places], -scores[places]))[:count]]
+    return places[np.lexsort((columns.order[places], -scores[places]))[:count]]
