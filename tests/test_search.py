@@ -61,3 +61,16 @@ def test_the_index_follows_edits_and_deletions(diary):
     assert (quotes(diary, "lumen"), quotes(diary, "celadon")) == ([], ["Bought celadon."])
     diary.write({"memory/2026-03-02.md": None})
     assert quotes(diary, "celadon") == []
+
+
+def test_a_letter_that_stands_for_brackets_can_be_checked_and_found(scratch):
+    line = "- Valve⑴b and 泵㈠a listen on port 8000.\n"
+    scratch.write({"MEMORY.md": line, "memory/2026-03-01.md": line})
+    assert [each.verdict.name for each in curator.scan(scratch.root).entries] == ["supported"]
+    assert [cited.file for cited in curator.search("valve⑴b", scratch.root)] == ["memory/2026-03-01.md"]
+
+
+@pytest.mark.parametrize("limit", [0, -1])
+def test_a_limit_below_one_finds_nothing(scratch, limit):
+    scratch.write({"MEMORY.md": "- Likes tea.\n", "memory/2026-03-01.md": "- Bought tea.\n"})
+    assert curator.search("tea", scratch.root, limit=limit) == []

@@ -49,6 +49,7 @@ _SEPARATOR = re.compile(r"[-_./:,]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _LONGEST_TERM = 80
 _EDGES = ".,:;!?()[]\"'"
+_WITHOUT_BREAKS = str.maketrans("", "", " ()")
 _MOST_RUNS = 1 << 17
 
 
@@ -96,7 +97,8 @@ def word_terms(word: str) -> tuple[str, ...]:
     elif is_unspaced(word):
         return tuple(word[i : i + 2] for i in range(max(1, len(word) - 1)))
     else:
-        word = unicodedata.normalize("NFKC", word).replace(" ", "")
+        # ⑴ becomes (1), and the index would take a term with a bracket or a space for a phrase.
+        word = unicodedata.normalize("NFKC", word).translate(_WITHOUT_BREAKS)
     word = word[:_LONGEST_TERM].removesuffix("'s")
     if number := _NUMBER.fullmatch(word):
         return (number[1].replace(",", ""),)
