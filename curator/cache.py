@@ -1,5 +1,6 @@
 """Disposable SQLite databases in the user's cache folder."""
 
+import os
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing
@@ -12,11 +13,18 @@ _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _WAIT_FOR_WRITER_SECONDS = 120
 
 
-def use_database(path: Path, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
+def use_database(
+    path: Path,
+    schema: str,
+    work: Callable[[sqlite3.Connection], T],
+    signs_of_damage: tuple[type[Exception], ...] = (),
+) -> T:
     """Run `work` on the database; a damaged one is rebuilt, and `work` runs again.
 
-    `schema` must be idempotent. Put the format's version in the file's name.
+    `schema` must be idempotent. Put the format's version in the file's name. SQLite notices damage to its
+    pages, but not to the values within them: `signs_of_damage` are what `work` raises at such a value.
     """
+    suspected = signs_of_damage if os.path.exists(path) else ()  # noqa: PTH110
     try:
         with closing(_connect(path, schema)) as database:
             return work(database)
@@ -24,6 +32,9 @@ def use_database(path: Path, schema: str, work: Callable[[sqlite3.Connection], T
         # The low byte of an extended result code is its primary code.
         if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGED:
             raise
+    except suspected:
+        # If the database was not the cause, the second run raises it again.
+        pass
     for suffix in ("", "-wal", "-shm"):
         Path(f"{path}{suffix}").unlink(missing_ok=True)
     with closing(_connect(path, schema)) as database:

@@ -26,7 +26,7 @@ from curator.hooks import log
 from curator.journal import Journal
 from curator.workspace import find_workspace
 
-PACKAGES = {"click", "rich", "git", "markdown_it", "yaml", "frontmatter", "rapidfuzz", "textual"}
+PACKAGES = {"click", "rich", "git", "markdown_it", "yaml", "frontmatter", "rapidfuzz", "textual", "numpy"}
 SLOW = {"subprocess", "dataclasses", "tomllib", "inspect", "curator.scanning", "curator.prompt.views"}
 
 

@@ -50,6 +50,11 @@ def index_path(cache_dir: Path) -> Path:
     return cache_dir / "index-8.sqlite"
 
 
+def previous_index_path(cache_dir: Path) -> Path:
+    """The last release's, which hooks can still read."""
+    return cache_dir / "index-7.sqlite"
+
+
 def id_range(file_id: int) -> tuple[int, int]:
     return file_id * _STRIDE, (file_id + 1) * _STRIDE - 1
 
@@ -68,13 +73,10 @@ class IndexReader:
         self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
 
     def postings(self, term: str, column: str = "body") -> frozenset[int]:
-        """The passages that hold the term, in their own text, in their `context`, or in `either`."""
+        """The passages that hold the term, in their `body` or in their `context`."""
         found = self._postings.get((term, column))
         if found is None:
-            if column == "either":
-                found = self.postings(term) | self.postings(term, "context")
-            else:
-                found = frozenset(json.loads(f"[{self._matching([term], column) or ''}]")) - self._left_out
+            found = frozenset(json.loads(f"[{self._matching([term], column) or ''}]")) - self._left_out
             self._postings[term, column] = found
         return found
 
@@ -95,6 +97,7 @@ class IndexReader:
         """A reader keeps no results."""
 
     def _count(self, term: str) -> int:
+        """Never loads the columns, and sets no watch: memos follow rarities by their terms."""
         return len(self.columns.own(term) if "columns" in vars(self) else IndexReader.postings(self, term))
 
     def stamps(self) -> dict[str, str]:

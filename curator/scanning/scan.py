@@ -44,6 +44,7 @@ from curator.workspace.loading import load_document
 
 T = TypeVar("T")
 _Read = Callable[[Entry, str, Lineage, date | None], Claim]
+_SIGNS_OF_DAMAGE = (AttributeError, LookupError, OverflowError, TypeError, ValueError)
 
 
 def scan(
@@ -103,7 +104,7 @@ def _with_scanner(
                 _Scanner(workspace, history, index, Clock(today, history.active_days | index.days()), tell)
             )
 
-        return use_database(index_path(workspace.cache_dir), SCHEMA, run)
+        return use_database(index_path(workspace.cache_dir), SCHEMA, run, _SIGNS_OF_DAMAGE)
 
 
 @contextmanager
