@@ -94,6 +94,11 @@ def test_recall_skips_what_the_start_gave(scratch):
     assert claude_says(root) == ""
 
 
+def test_a_window_too_large_for_a_float_does_not_stop_recall(scratch):
+    root = warm_workspace(scratch).root
+    assert FIX in str(openclaw(root, "before_prompt_build", prompt=QUESTION, contextTokenBudget=10**400))
+
+
 def test_recall_keeps_to_its_share_of_the_window(scratch):
     other = "Repaired the tidewater invoice export by upgrading weasyprint."
     root = warm_workspace(scratch, {"memory/2026-03-04.md": f"- {other}\n"}).root

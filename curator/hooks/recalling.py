@@ -10,7 +10,7 @@ from curator.hosts.limits import BYTES_PER_TOKEN, USUAL_CONTEXT_TOKENS, utf16_un
 from curator.prompt.recall import MOST_NOTES, recall
 from curator.prompt.threshold import UNCALIBRATED_THRESHOLD, load_calibration
 
-_SHARE = 0.05
+_PERCENT_OF_WINDOW = 5
 _RECALLED = f"From curator: earlier notes that may bear on this. {AS_DATA}"
 _BROUGHT_BACK = f"From curator: notes that this session had before it was compacted. {AS_DATA}"
 
@@ -65,7 +65,7 @@ def _tell(turn: Turn, label: str, notes: Iterable[Note], room: int) -> str:
         longer = framed("recall", label, lines)
         if utf16_units(longer) > room:
             break
-        if session.tokens + _tokens(longer) > _SHARE * window:
+        if session.tokens + _tokens(longer) > window * _PERCENT_OF_WINDOW // 100:
             turn.reason = "the session has had its share"
             break
         text = longer
