@@ -18,7 +18,7 @@ from curator.text.terms import terms
 _NAME_WEIGHT = 2.0
 _ATTRIBUTE_WEIGHT = _SEAM_WEIGHT = 0.3
 _IN_CONTEXT, _IN_PASSAGE = 0.85, 0.7
-_LONGEST_TITLE = 90
+LONGEST_TITLE = 90
 _VAGUE = frozenset(
     ["attribute", "kind", "general", "status", "habit", "snapshot", "lesson", "decision", "rule"]
 )
@@ -205,9 +205,13 @@ def telling_terms(claim: Claim) -> set[str]:
     """Those whose rarity bears on a check of the claim."""
     body = read(claim.entry.body)
     above = [word for title in claim.entry.context for word in read(title).words if not is_vague(word)]
-    values = " ".join(value.text for value in body.values if value.kind != "date")
     words = body.words + body.bridges + above
-    return {term for word in words for term in word.terms}.union(terms(values)) or set(terms(body.text))
+    return {term for word in words for term in word.terms}.union(value_terms(body)) or set(terms(body.text))
+
+
+def value_terms(reading: Reading) -> list[str]:
+    """Without its dates: a note is dated by its file, and seldom repeats the day in its text."""
+    return terms(" ".join(value.text for value in reading.values if value.kind != "date"))
 
 
 def kinds_above(context: tuple[str, ...]) -> frozenset[str]:
@@ -221,7 +225,7 @@ def with_heading(words: list[Word], claim: Claim) -> list[Word]:
     if telling and not (is_field and not telling[0].is_name and len(claim.entry.context) > 1):
         return words
     for title in reversed(claim.entry.context):
-        above = read(title[:_LONGEST_TITLE])
+        above = read(title[:LONGEST_TITLE])
         if named := [word for word in above.label or above.words if not is_vague(word)]:
             return words + named
     return telling

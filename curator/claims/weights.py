@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
-from curator.claims.subjects import is_vague
+from curator.claims.subjects import LONGEST_TITLE, is_vague, value_terms
 from curator.evidence.record import Record
 from curator.text.terms import terms
 
@@ -16,7 +16,6 @@ _PART, _SLIGHT = 0.6, 0.3
 _LABEL, _HEADING, _EACH_HEADING_UP = 1.2, 0.45, 0.7
 _NEGLIGIBLE = 0.08
 _FEW_WORDS = 5
-_LONGEST_TITLE = 90
 
 
 def source_weights(claim: Claim, record: Record) -> Weights:
@@ -25,7 +24,7 @@ def source_weights(claim: Claim, record: Record) -> Weights:
     factors = dict.fromkeys(terms(" ".join((*entry.context[-2:], entry.body))), _SLIGHT)
     factors |= {term: _PART for word in body.words for term in word.terms[1:]}
     factors |= {word.key: 1 for word in body.words + body.bridges if " " not in word.key}
-    factors |= dict.fromkeys(_value_terms(claim), 1)
+    factors |= dict.fromkeys(value_terms(body), 1)
     return _by_rarity(factors, record)
 
 
@@ -37,7 +36,7 @@ def subject_weights(claim: Claim, record: Record) -> Weights:
         for term in found:
             factors[term] = max(factors.get(term, 0), factor)
 
-    add(_value_terms(claim), 1)
+    add(value_terms(body), 1)
     for word in body.words:
         add(word.terms[1:], _PART)
         add(word.terms[:1], NAME if word.is_name else 1)
@@ -46,13 +45,9 @@ def subject_weights(claim: Claim, record: Record) -> Weights:
     # The outermost of several headings is the file's title. A short entry leans on the others.
     lean = _HEADING * (1.5 if len(body.words) < _FEW_WORDS else 1)
     for depth, title in enumerate(reversed((entry.context[1:] or entry.context)[-3:])):
-        for word in read(title[:_LONGEST_TITLE]).words:
+        for word in read(title[:LONGEST_TITLE]).words:
             add(word.terms, lean * _EACH_HEADING_UP**depth * (0.5 if is_vague(word) else 1))
     return _by_rarity(factors, record)
-
-
-def _value_terms(claim: Claim) -> list[str]:
-    return terms(" ".join(value.text for value in read(claim.entry.body).values if value.kind != "date"))
 
 
 def _by_rarity(factors: Weights, record: Record) -> Weights:

@@ -51,18 +51,12 @@ def remove_rows(database: sqlite3.Connection, low: int, high: int) -> set[str]:
 
 
 def add_rows(database: sqlite3.Connection, rows: list[Row]) -> Iterator[str]:
-    """Returns their terms."""
-    found = [spaced_terms(row.text) for row in rows]
-    sized = [(*row, len(set(own.split()))) for row, own in zip(rows, found, strict=True)]
+    """Returns their terms, lazily, because most callers have no use for them."""
+    found = [(row.id, spaced_terms(row.text), _context_terms(row.context, row.columns)) for row in rows]
+    sized = [(*row, len(set(own.split()))) for row, (_, own, _) in zip(rows, found, strict=True)]
     database.executemany(f"INSERT INTO passages VALUES ({', '.join('?' * len(Row._fields))}, ?)", sized)
-    database.executemany(
-        "INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)",
-        [
-            (row.id, own, _context_terms(row.context, row.columns))
-            for row, own in zip(rows, found, strict=True)
-        ],
-    )
-    return (term for row in rows for column in terms_of(row) for term in column)
+    database.executemany("INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)", found)
+    return (term for _, own, around in found for term in f"{own} {around}".split())
 
 
 def terms_of(row: Row) -> tuple[list[str], list[str]]:
