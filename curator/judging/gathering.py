@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
-from curator.claims.evidence import repeats
+from curator.claims.evidence import likely_news, repeats
 from curator.claims.speakers import OUTSIDERS, is_echo
 from curator.claims.weights import NAME, Weights, subject_weights
 from curator.evidence.index import Index
@@ -30,12 +30,16 @@ _NEWS_CUES = frozenset(["change", "done", "finished", "removed", "ceased", "reve
 
 
 def gather(claim: Claim, index: Index) -> list[Passage]:
-    """Two searches take turns: one for the whole entry, and one for news of the things that it names.
+    """Three searches take turns: a scan's for news, one for the whole entry, and one for its names.
 
-    Alone, the first finds mostly the notes that the entry was made from.
+    Alone, the second finds mostly the notes that the entry was made from.
     """
     weights = subject_weights(claim, index)
-    searches = [_ranked(claim, index, weights, for_news=False)]
+    own = frozenset(terms(claim.entry.body))
+    searches: list[Iterator[Passage]] = [
+        (p for p in likely_news(claim, index) if _may_be_shown(p, claim, own))
+    ]
+    searches.append(_ranked(claim, index, weights, for_news=False))
     searches.append(_ranked(claim, index, _of_names(claim, weights, index), for_news=True))
     chosen: list[Passage] = []
     for passage in chain.from_iterable(zip_longest(*searches)):
