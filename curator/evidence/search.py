@@ -13,7 +13,7 @@ from curator.evidence.record import Record, Watch
 _CONTEXT_WEIGHT = 0.4
 _LENGTH_PENALTY = 0.12
 _FIRST_BATCH = 12
-_NARROWING = 0.6
+_SHARES_OF_THE_BEST = (0.4, 0.15, 0)
 
 
 class Hit(NamedTuple):
@@ -58,7 +58,7 @@ def ranked(
 def _best(columns: Columns, scores: Scores, count: int) -> Places:
     """Sorting is the slow step, so it gets only those that come near the best."""
     bar, places = float(scores.max(initial=0)), np.zeros(0, np.intp)
-    for share in (_NARROWING, _NARROWING**2, _NARROWING**4, 0):
+    for share in _SHARES_OF_THE_BEST:
         places = np.flatnonzero(scores > bar * share)
         if len(places) >= count:
             places = places[scores[places] >= np.partition(scores[places], -count)[-count]]
