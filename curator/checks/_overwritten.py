@@ -6,6 +6,7 @@ from curator.checks.check import Audit
 from curator.checks.finding import Finding, Fix
 from curator.evidence.passage import Citation, quote_of
 from curator.history.overwriting import Loss, loss_of
+from curator.text.plurals import counted
 from curator.text.remarks import is_remark, remarks_in
 from curator.workspace.entry import Entry
 from curator.workspace.loading import read_file
@@ -31,5 +32,5 @@ def _message(name: str, loss: Loss) -> str:
     if loss.day is None:
         return f"{opening}, and neither git nor a snapshot has an earlier copy."
     counts = ((len(loss.entries), "entry", "entries"), (loss.masked, "credential", "credentials"))
-    lost = " and ".join(f"{count:,} {one if count == 1 else many}" for count, one, many in counts if count)
+    lost = " and ".join(counted(count, one, many) for count, one, many in counts if count)
     return f"{opening}, which lost {lost or 'nothing'} that it held on {loss.day}."

@@ -12,6 +12,7 @@ from curator.checks.finding import Finding, Fix
 from curator.hosts import Fit, Limit, claude_code, fit_files, folder
 from curator.hosts.reach import is_present
 from curator.text.plain import shorten
+from curator.text.plurals import counted
 from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.entry import Document, Entry
 from curator.workspace.loading import read_file
@@ -56,7 +57,7 @@ def _report(
     if not lost or not touched:
         return
     lines = f"line {cut[0]}" if len(cut) == 1 else f"lines {cut[0]}–{cut[-1]}"
-    entries = "1 entry" if lost == 1 else f"{lost:,} entries"
+    entries = counted(lost, "entry", "entries")
     fate = "cuts" if fit.certain else "keeps only a digest of"
     message = f"{fit.reason}, so it {fate} {lines} ({entries})."
     start, stop, fix = touched[0], touched[-1] + 1, None

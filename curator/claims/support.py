@@ -9,7 +9,7 @@ from typing import NamedTuple
 from curator.claims.claim import Claim
 from curator.claims.clauses import Clause, Reading, read
 from curator.claims.evidence import named_days
-from curator.claims.subjects import Subject, known_terms, presence, span_terms
+from curator.claims.subjects import Subject, known_terms, presence, span_terms, value_terms
 from curator.claims.values import Value
 from curator.evidence.passage import Passage
 from curator.evidence.record import Record
@@ -67,9 +67,7 @@ class _Match:
         self._claim, self._record = claim, record
         self.reading = reading = read(claim.entry.body)
         self.subject = subject = Subject.of(reading.words + reading.bridges, record)
-        # A note is dated by its file, and seldom repeats the day in its text.
-        undated = [value for value in reading.values if value.kind != "date"]
-        self.values = {t for v in undated for t in span_terms(reading.text, v.start, v.end)}
+        self.values = set(value_terms(reading))
         self._weights = {term: record.rarity(term) for term in self.values}
         for word, weight in zip(subject.words, subject.weights, strict=True):
             self._weights[word.key] = weight

@@ -71,7 +71,7 @@ class Columns:
         return found
 
     def are_among(self, places: Places, groups: list[Places]) -> NDArray[np.bool_]:
-        """As `np.isin`, which takes ten times as long."""
+        """As `np.isin`, but quicker, since the places are known to lie within the columns."""
         marks = np.zeros(len(self.keys), np.bool_)
         for group in groups:
             marks[group] = True

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from curator import system
 from curator.journal import Journal
 from curator.journal.decisions import field
-from curator.journal.store import RUNS
 from curator.workspace import Workspace
 
 REQUIRED = ("open", "snapshot", "index", "scan", "prompt")
@@ -52,7 +51,7 @@ def status_of(steps: tuple[Step, ...]) -> str:
 
 def run_journal(workspace: Workspace) -> Journal:
     """A file of its own, so that hooks do not read through years of runs to find a decision."""
-    return Journal(workspace, RUNS)
+    return Journal(workspace, "runs.jsonl")
 
 
 def read_progress(journal: Journal) -> Progress:

@@ -17,7 +17,7 @@ from curator.workspace import Workspace
 from curator.workspace.reading import MAX_FILE_BYTES
 
 LOCK_SECONDS = 30
-RECORDS, RUNS = "journal.jsonl", "runs.jsonl"
+RECORDS = "journal.jsonl"
 
 _BLOBS, _LOCK = "blobs", "lock"
 _IGNORE_ALL = b"*\n"

@@ -36,11 +36,11 @@ def gather(claim: Claim, index: Index) -> list[Passage]:
     """
     weights = subject_weights(claim, index)
     own = frozenset(terms(claim.entry.body))
-    searches: list[Iterator[Passage]] = [
-        (p for p in likely_news(claim, index) if _may_be_shown(p, claim, own))
-    ]
-    searches.append(_ranked(claim, index, weights, for_news=False))
-    searches.append(_ranked(claim, index, _of_names(claim, weights, index), for_news=True))
+    searches = (
+        (passage for passage in likely_news(claim, index) if _may_be_shown(passage, claim, own)),
+        _ranked(claim, index, weights, own, for_news=False),
+        _ranked(claim, index, _of_names(claim, weights, index), own, for_news=True),
+    )
     chosen: list[Passage] = []
     for passage in chain.from_iterable(zip_longest(*searches)):
         if passage and not any(repeats(passage, other) for other in chosen):
@@ -60,9 +60,11 @@ def _of_names(claim: Claim, weights: Weights, index: Index) -> Weights:
     return rest | {term: NAME * index.rarity(term) for term in names}
 
 
-def _ranked(claim: Claim, index: Index, weights: Weights, *, for_news: bool) -> Iterator[Passage]:
+def _ranked(
+    claim: Claim, index: Index, weights: Weights, own: frozenset[str], *, for_news: bool
+) -> Iterator[Passage]:
     """Each choice makes its terms count for less, so that every clause of the entry gets its turn."""
-    own, weights = frozenset(terms(claim.entry.body)), dict(weights)
+    weights = dict(weights)
     passages = [p for p in _candidates(weights, index) if _may_be_shown(p, claim, own)]
     factors = {p: _factor(p, claim) * (_news_factor(p, claim, own) if for_news else 1) for p in passages}
     shared = {passage: list(_shared(passage, weights)) for passage in passages}

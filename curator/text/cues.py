@@ -94,7 +94,7 @@ def may_have_cue(text: str, kinds: frozenset[str], *, in_words: bool = False) ->
 
 
 def _ascii_words(lowered: str) -> list[bytes]:
-    """Five times as quick as a pattern. Any other letter parts a word, in a text and a cue alike."""
+    """Quicker than a pattern. Any other letter parts a word, in a text and a cue alike."""
     return lowered.encode("ascii", "replace").translate(_ALNUM_ONLY).split()
 
 
