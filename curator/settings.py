@@ -1,6 +1,7 @@
 """`curator.toml`, from the user's config folder and from the workspace."""
 
 import os
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from types import MappingProxyType
@@ -12,6 +13,8 @@ from curator.errors import CuratorError
 FILE_NAME = "curator.toml"
 MAX_BYTES = 64 * 1024
 MAX_LINE_LENGTH = 4000
+MIN_PACKET_CHARS = 4000
+AGENTS = ("claude", "openclaw", "codex", "hermes")
 CHECK_NAMES = (
     *("outdated", "conflict", "expired", "duplicate", "dead-ref", "noise"),
     *("secret", "unloaded", "decayed", "thin", "untrusted", "missing", "proposed"),
@@ -32,12 +35,14 @@ class Settings(NamedTuple):
     semantic_model: str = ""
     run_every_hours: int = 6
     auto_apply: tuple[str, ...] = ()
+    judge: str = ""
     model: str = ""
     model_url: str = ""
     model_command: tuple[str, ...] = ()
     model_key_env: str = ""
-    model_timeout: int = 120
-    model_tokens: int = 2000
+    model_timeout: int = 600
+    model_tokens: int = 0
+    model_packet_chars: int = 0
     model_packets: int = 40
 
 
@@ -97,6 +102,24 @@ def _text(value: object) -> str:
     return value
 
 
+def _agent(value: object) -> str:
+    if value not in ("", *AGENTS):
+        raise ValueError(f"must be one of {', '.join(AGENTS)}, not {value!r}")
+    return str(value)
+
+
+def _command(value: object) -> tuple[str, ...]:
+    if not isinstance(value, list) or not all(isinstance(word, str) for word in value) or value[:1] == [""]:
+        raise ValueError(f"must be a list of strings that starts with a program, not {value!r}")
+    return tuple(value)
+
+
+def _packet_chars(value: object) -> int:
+    if type(value) is not int or (value and value < MIN_PACKET_CHARS):
+        raise ValueError(f"must be a whole number of at least {MIN_PACKET_CHARS:,}, not {value!r}")
+    return value
+
+
 def _variable(value: object) -> str:
     # The wrong value is likely to be the key itself, so it is not repeated.
     if not isinstance(value, str) or not value.isidentifier():
@@ -137,12 +160,14 @@ KEYS = {
     "private_sessions": Key(_strings, user_only=True),
     "context_tokens": Key(_positive, user_only=True),
     "semantic_model": Key(_model, user_only=True),
+    "judge": Key(_agent, user_only=True),
     "model": Key(_text, user_only=True),
     "model_url": Key(model_address, user_only=True),
-    "model_command": Key(_strings, user_only=True),
+    "model_command": Key(_command, user_only=True),
     "model_key_env": Key(_variable, user_only=True),
     "model_timeout": Key(_positive, user_only=True),
     "model_tokens": Key(_positive, user_only=True),
+    "model_packet_chars": Key(_packet_chars, user_only=True),
     "model_packets": Key(_positive, user_only=True),
     "run_every_hours": Key(_positive, user_only=True),
     "auto_apply": Key(_checks, user_only=True),
@@ -171,6 +196,35 @@ def load_settings(root: Path) -> Settings:
     ):
         _merge(fields, path, is_users=False)
     return Settings(**fields)
+
+
+def save_user_setting(name: str, value: str) -> Path:
+    """Changes nothing else in the file, and returns its path."""
+    import tomlkit
+
+    path = user_settings_path()
+    try:
+        KEYS[name].parse(value)
+    except ValueError as error:
+        raise CuratorError(f"{name} {error}") from error
+    is_set = name in _read(path)
+    target = Path(os.path.realpath(path))
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        old, mode = (target.read_bytes(), target.stat().st_mode) if target.exists() else (b"", 0o600)
+        text = old.decode("utf-8-sig")
+        if is_set:
+            document = tomlkit.parse(text)
+            document[name] = value
+            text = document.as_string()
+        else:
+            # On top, where it can neither fall into a table nor part a comment from its line.
+            text = tomlkit.dumps({name: value}).rstrip() + ("\r\n" if "\r\n" in text else "\n") + text
+        encoding = "utf-8-sig" if old.startswith(BOM_UTF8) else "utf-8"
+        system.replace_file(target, text.encode(encoding), mode)
+    except OSError as error:
+        raise CuratorError(f"{path} cannot be written: {error.strerror}") from error
+    return path
 
 
 def _merge(fields: dict[str, Any], path: Path, *, is_users: bool) -> None:

@@ -35,12 +35,16 @@ def file_stamp(path: str | Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def replace_file(path: Path, data: bytes) -> None:
-    """In one step, and readable by its owner alone. Not synced, so only for what can be made again."""
+def replace_file(path: Path, data: bytes, mode: int | None = None) -> None:
+    """In one step. With a `mode` it is synced too; without, it is private, and for what can be made again."""
     draft = path.with_name(f".curator-{os.urandom(5).hex()}.tmp")
     try:
         with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             file.write(data)
+            if mode is not None:
+                file.flush()
+                os.fchmod(file.fileno(), mode & 0o7777)
+                os.fsync(file.fileno())
         draft.replace(path)
     except BaseException:
         draft.unlink(missing_ok=True)

@@ -5,6 +5,7 @@ set -eu
 OPENCLAW=2026.9.6
 CLAUDE_CODE=2.1.358
 HERMES=0.19.0
+CODEX=0.177.3
 
 mkdir -p "${1:?usage: install.sh FOLDER}"
 cd "$1"
@@ -52,3 +53,4 @@ install_node
 install_host claude-code from_npm "@anthropic-ai/claude-code@$CLAUDE_CODE"
 install_host openclaw from_npm "openclaw@$OPENCLAW"
 install_host hermes from_pypi "hermes-agent==$HERMES"
+install_host codex from_npm "@openai/codex@$CODEX"
