@@ -77,6 +77,16 @@ def test_on_a_chat_platform_the_hermes_owner_is_the_first_to_write_in_private(ho
     assert spoken(host.root) == [("owner", "Message 0."), ("other", "Message 1."), ("other", "Message 2.")]
 
 
+def test_a_session_in_which_hermes_served_as_a_tool_is_no_evidence(home):
+    host = Hermes(home).remember("Be brief.")
+    host.talk("2026-03-02", said.owner("Kept."))
+    session = host.talk("2026-03-03", said.owner("Judge this."), said.agent("It is outdated."))
+    assert len(spoken(host.root)) == 3
+    with closing(connect(host.database)) as database, database:
+        database.execute("UPDATE sessions SET source = 'tool' WHERE id = ?", (session,))
+    assert spoken(host.root) == [("owner", "Kept.")]
+
+
 def test_a_turn_that_hermes_rewinds_leaves_the_index(home):
     host = Hermes(home).remember("Be brief.")
     host.talk("2026-03-02", said.owner("Kept."), said.owner("Taken back."))

@@ -13,6 +13,8 @@ from curator.judges.judge import Reply, without_thinking
 from curator.judges.running import Outcome, Room, private_room
 
 _JOINER = "\u2060"
+# An answer in JSON may spell it out.
+_JOINERS = re.compile(rf"{_JOINER}|(?<!\\)\\u2060")
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ class Agent(ABC):
             packet = self.mention.sub(rf"{_JOINER}\g<0>{_JOINER}", packet)
         with private_room(self.seconds, cancel) as room:
             reply = self._ask(room, instructions, packet)
-        return without_thinking(reply._replace(text=reply.text.replace(_JOINER, "")))
+        return without_thinking(reply._replace(text=_JOINERS.sub("", reply.text)))
 
     @abstractmethod
     def _ask(self, room: Room, instructions: str, packet: str) -> Reply: ...

@@ -120,7 +120,7 @@ def private_room(seconds: int, cancel: threading.Event) -> Iterator[Room]:
             assert sweeper.stdin
             yield Room(Path(folder), sweeper.stdin, seconds, cancel)
     except OSError as error:
-        raise JudgeError(f"cannot prepare a folder for the judge: {error}") from error
+        raise JudgeError(f"cannot start the judge: {error}") from error
 
 
 def _read(file: IO[bytes]) -> str:

@@ -215,4 +215,23 @@ class OpenClaw(Host):
         self.sandbox.run(self.program, "sessions", "compact", self.session)
 
 
+class Codex(Host):
+    """Only ever a judge here."""
+
+    name = "codex"
+
+    def __init__(self, installs, folder):
+        self.program = installs / "codex/node_modules/.bin/codex"
+        self.sandbox = Sandbox(folder, {"PATH": f"{installs / 'node/bin'}:{SYSTEM_PATH}"})
+        self.root = self.sandbox.home / "project"
+        self.memory = self.root / "AGENTS.md"
+        self.settings = self.sandbox.home / ".codex/config.toml"
+        config = (
+            'model_provider = "mock"\n[model_providers.mock]\nname = "mock"\nwire_api = "responses"\n'
+            f'base_url = "{URL}/v1"\nrequires_openai_auth = true\n'
+        )
+        login = json.dumps({"OPENAI_API_KEY": "dummy"})
+        Scratch(self.settings.parent).write({"config.toml": config, "auth.json": login})
+
+
 HOSTS = {host.name: host for host in (OpenClaw, ClaudeCode, Hermes)}

@@ -3,12 +3,16 @@
 In its folder, `requests.jsonl` gets the bodies, and `script.json` holds the replies still to give: a string
 is said, and {"tool", "arguments"} is called. Only a request that offers tools takes one, so that a host's
 side requests (titles, summaries) leave the script alone.
+
+If there is a `judge.json`, it decides every reply instead: {"status", "body"} fails, {"says", "is_cut_off"}
+is said, and {"hangs"} never answers. `processes.txt` then gets every command line and environment.
 """
 
 import json
 import sys
 import threading
 import uuid
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -84,6 +88,38 @@ def openai_stream(message):
     return "".join(f"data: {json.dumps(chunk)}\n\n" for chunk in chunks) + "data: [DONE]\n\n"
 
 
+def responses_message(reply, model):
+    content = [{"type": "output_text", "text": reply}]
+    item = {"type": "message", "id": new_id("msg"), "role": "assistant", "content": content}
+    usage = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
+    return {"id": new_id("resp"), "model": model, "status": "completed", "output": [item], "usage": usage}
+
+
+def responses_stream(message):
+    events = {
+        "response.created": {"response": {"id": message["id"]}},
+        "response.output_item.done": {"output_index": 0, "item": message["output"][0]},
+        f"response.{message['status']}": {"response": message},
+    }
+    return "".join(f"event: {name}\ndata: {json.dumps({'type': name} | e)}\n\n" for name, e in events.items())
+
+
+def cut_off(message):
+    if "choices" in message:
+        message["choices"][0]["finish_reason"] = "length"
+    elif "output" in message:
+        message |= {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
+    else:
+        message["stop_reason"] = "max_tokens"
+
+
+def log_processes():
+    with Path("processes.txt").open("ab") as log:
+        for path in [*Path("/proc").glob("[0-9]*/cmdline"), *Path("/proc").glob("[0-9]*/environ")]:
+            with suppress(OSError):
+                log.write(path.read_bytes() + b"\n")
+
+
 def new_id(prefix):
     return f"{prefix}_{uuid.uuid4().hex[:20]}"
 
@@ -91,6 +127,7 @@ def new_id(prefix):
 PROTOCOLS = {
     "/v1/messages": (anthropic_message, anthropic_stream),
     "/v1/chat/completions": (openai_message, openai_stream),
+    "/v1/responses": (responses_message, responses_stream),
 }
 
 
@@ -105,6 +142,11 @@ class Model(BaseHTTPRequestHandler):
 
     def do_POST(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        if self.path == "/oauth/token":
+            self.answer(
+                "application/json", json.dumps({"access_token": "renewed", "refresh_token": "renewed"})
+            )
+            return
         protocol = PROTOCOLS.get(self.path.partition("?")[0])
         if protocol is None:
             self.send_error(404)
@@ -112,6 +154,17 @@ class Model(BaseHTTPRequestHandler):
         as_message, as_stream = protocol
         body = json.loads(sent)
         message = as_message(self.next_reply(body), body["model"])
+        if Path("judge.json").exists():
+            log_processes()
+            judge = json.loads(Path("judge.json").read_text())
+            if "status" in judge:
+                self.answer("application/json", json.dumps(judge["body"]), judge["status"])
+                return
+            if judge.get("hangs"):
+                threading.Event().wait()
+            message = as_message(judge["says"], body["model"])
+            if judge.get("is_cut_off"):
+                cut_off(message)
         if body.get("stream"):
             self.answer("text/event-stream", as_stream(message))
         else:
@@ -128,8 +181,8 @@ class Model(BaseHTTPRequestHandler):
             script.write_text(json.dumps(replies[1:]))
             return replies[0]
 
-    def answer(self, content_type, text):
-        self.send_response(200)
+    def answer(self, content_type, text, status=200):
+        self.send_response(status)
         self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(text.encode())))
         self.end_headers()

@@ -11,7 +11,7 @@ from curator.hosts.transcripts.database import Row, TableStore
 from curator.hosts.transcripts.events import Event, Place, parsed
 
 _TERMINALS = ("cli", "tui", "acp", "desktop")
-_UNATTENDED = ("cron", "subagent", "tool", "webhook")
+_UNATTENDED = ("cron", "subagent", "webhook")
 _OWN_PROMPTS = ("[SYSTEM:", "[System:", "[IMPORTANT:", "[Your active task list")
 _PARTS = "\0json:"
 _FACTS = ("id", "source", "user_id", "chat_type", "cwd", "parent_session_id", "model_config")
@@ -21,7 +21,9 @@ class MessageStore(TableStore):
     table, number = "messages", "id"
 
     def sessions(self) -> list[str]:
-        return [name for name in self._sessions if not self.owns or self.owns(self._folder(name))]
+        # A program that calls Hermes as a tool, a judge for one, gets back what it put in.
+        names = [name for name, facts in self._sessions.items() if facts["source"] != "tool"]
+        return [name for name in names if not self.owns or self.owns(self._folder(name))]
 
     def read(self, session: str, place: Place) -> Iterator[Event]:
         # A compaction may also go on in a new session, which begins with copies of its parent's messages.
