@@ -15,14 +15,17 @@ _ARGUMENTS = ("infer", "model", "run", "--local", "--json", "--prompt", " ")
 class OpenClaw(Agent):
     title = "OpenClaw"
 
-    def _ask(self, room: Room, instructions: str, packet: str) -> Reply:
+    def _ask(self, room: Room, instructions: str, packet: str, *more: str) -> Reply:
         # The variable reaches Node through any shell wrapper, and outlasts a respawn.
         options = f"{os.environ.get('NODE_OPTIONS', '')} --import={_LAUNCHER.as_uri()}".strip()
-        arguments = [*_ARGUMENTS, *self._model_option()]
+        arguments = [*_ARGUMENTS, *self._model_option(), *more]
         outcome = self._run(room, arguments, f"{instructions}\n{packet}", {"NODE_OPTIONS": options})
         result = next((each for each in outcome.records() if field(each, "ok") is not None), None)
         if outcome.status or not field(result, "ok"):
             said = text_at(result, "error", "message")
+            if "--agent" in said and not more:
+                # It has several agents and no default, and has sent nothing.
+                return self._ask(room, instructions, packet, "--agent=main")
             if "--prompt" in said:
                 raise JudgeError(
                     f"{self.program} does not let curator hand over the notes in private: it runs in a "

@@ -157,6 +157,17 @@ def test_openclaw_judges_through_a_shell_wrapper_while_its_gateway_runs(host):
     assert NOTE in json.dumps(host.sandbox.requests())
 
 
+@on("openclaw")
+def test_of_several_openclaw_agents_the_main_one_judges(host):
+    config = json.loads(host.settings.read_text())
+    config["agents"] |= {"ownership": "explicit", "entries": {"main": {}, "work": {"model": "mock/m2"}}}
+    host.settings.write_text(json.dumps(config))
+    answer_with(host, says="Fine.")
+    reply = ask(host)
+    assert reply.get("model") == "mock/m1", reply
+    assert_isolated(host)
+
+
 @on("codex")
 def test_a_token_that_codex_renews_reaches_the_owners_file(host):
     expired = {"exp": 1, "https://api.openai.com/auth": {"chatgpt_account_id": "a"}}
