@@ -7,6 +7,11 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+from builders import TODAY
+from invoking import run, run_json
+
+from curator.settings import user_settings_path
+
 ENTRY = "- The orchard ledger lives in Airtable."
 NOTE = "Airtable got too dear; Baserow has the orchard ledger, all 412 rows."
 FIXED = "The orchard ledger lives in Baserow."
@@ -18,28 +23,50 @@ def orchard(scratch, *more_notes):
     return scratch.commit("2026-03-09", {"memory/2026-03-09.md": f"# Monday\n\n{notes}"})
 
 
-def answer_to(packet, /, *, cited="Airtable got", **changes):
-    """The right answer, as JSON, but for the changes."""
-    tag = re.search(rf"\[(\w+)\] {re.escape(cited)}", packet)
-    answer = {
-        "packet": re.search(r"PACKET (\w+-\w+)", packet)[1],
-        "reason": "The ledger went to Baserow.",
-        "verdict": "outdated",
-        "sure": True,
-        "source": tag[1] if tag else "entry",
+def tag_of(packet, text):
+    """Of the entry or note that holds the text."""
+    return re.search(rf"(?m)^(\w+)\|.*{re.escape(text)}", packet)[1]
+
+
+def reply_to(packet, *items):
+    """A whole answer with these items. With none, every entry holds."""
+    name = re.search(r"(?m)^PACKET (\w+)", packet)[1]
+    check = " ".join(re.findall(r"(?m)^CHECK \d: (\w+)", packet))
+    lines = [{"packet": name, "check": check}, *items, {"done": name}]
+    return "\n".join(line if isinstance(line, str) else json.dumps(line) for line in lines)
+
+
+def item_for(packet, /, *, about="lives in Airtable", cited="Airtable got", **changes):
+    """The right item for the orchard, but for the changes."""
+    item = {
+        "entry": int(tag_of(packet, about)),
+        "says": about,
+        "fault": "outdated",
+        "sources": [tag_of(packet, cited)] if cited else [],
         "quote": "Baserow has the orchard ledger",
+        "why": "The ledger went to Baserow.",
+        "sure": True,
         "fix": FIXED,
     }
-    return json.dumps(answer | changes)
+    return item | changes
+
+
+def answer_to(packet, /, **changes):
+    return reply_to(packet, item_for(packet, **changes))
 
 
 def completion(content, finish_reason="stop"):
-    return json.dumps({"choices": [{"message": {"content": content}, "finish_reason": finish_reason}]})
+    return json.dumps(
+        {
+            "choices": [{"message": {"content": content}, "finish_reason": finish_reason}],
+            "usage": {"prompt_tokens": 900, "completion_tokens": 70},
+        }
+    )
 
 
 @contextmanager
 def serving(reply):
-    """`reply(packet)` gives a body, an HTTP status, or None to stay silent. A probe is always answered."""
+    """`reply(packet)` gives a body, an HTTP status, or None to stay silent."""
     seen, closing = SimpleNamespace(packets=[], keys=[], paths=[]), threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
@@ -47,10 +74,8 @@ def serving(reply):
             text = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"][-1]["content"]
             seen.keys.append(self.headers["Authorization"])
             seen.paths.append(self.path)
-            result = completion("ready")
-            if text.startswith("PACKET"):
-                seen.packets.append(text)
-                result = reply(text)
+            seen.packets.append(text)
+            result = reply(text)
             if result is None:
                 closing.wait()
                 return
@@ -73,3 +98,21 @@ def serving(reply):
         finally:
             closing.set()
             server.shutdown()
+
+
+def judge(scratch, reply=None, *args, model="owl", today=TODAY, **changes):
+    """`curator verify` against a server: its JSON, with the packets that the server got."""
+    reply = reply or (lambda packet: answer_to(packet, **changes))
+    with serving(lambda packet: completion(reply(packet))) as server:
+        flags = "--model-url", server.url, "--model", model, "--format", "json"
+        done = run(scratch, "verify", *flags, *args, today=today)
+    return json.loads(done.stdout) | {"packets": server.packets, "exit": done.exit_code}
+
+
+def findings(scratch):
+    return [found for found in run_json(scratch, "scan")["findings"] if found["confidence"] != "low"]
+
+
+def set_up(**settings):
+    user_settings_path().parent.mkdir(parents=True, exist_ok=True)
+    user_settings_path().write_text("".join(f"{k} = {json.dumps(v)}\n" for k, v in settings.items()))

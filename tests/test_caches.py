@@ -6,12 +6,12 @@ from contextlib import closing
 from datetime import date
 
 import pytest
-from hooking import FIX, await_refresh, claude_says, claude_start, claude_tool, last_firing, warm_workspace
+from hooking import FIX, await_refresh, claude_says, claude_start, warm_workspace
 from invoking import run_json
 
 from curator import system
 from curator.api.prompt import refresh
-from curator.evidence.reader import index_path, previous_index_path
+from curator.evidence.reader import index_path
 from curator.scanning.scan import with_index
 from curator.text import cues
 from curator.workspace import find_workspace
@@ -82,24 +82,3 @@ def test_a_fault_that_is_not_the_index_s_is_still_raised(scratch):
     workspace = find_workspace(warm_workspace(scratch).root)
     with pytest.raises(ValueError, match="not a number"):
         with_index(workspace, date.today(), lambda index: int("not a number"))
-
-
-def as_the_last_release_left_it(scratch):
-    unmasked = "UPDATE passages SET text = text || ' Door PIN: 80417' WHERE text LIKE 'Cured%'"
-    path = alter_index(warm_workspace(scratch), f"{unmasked}; ALTER TABLE passages DROP COLUMN size")
-    return path.rename(previous_index_path(path.parent))
-
-
-def test_the_first_recall_after_an_upgrade_reads_the_previous_index_and_masks_it_anew(scratch):
-    previous = as_the_last_release_left_it(scratch)
-    told = claude_says(scratch.root)
-    assert f"{FIX} Door PIN" in told and "80417" not in told
-    assert last_firing().reason == "cache behind"
-    assert index_path(previous.parent).exists() and not previous.exists()
-
-
-def test_the_first_write_after_an_upgrade_is_checked_against_the_previous_index(scratch):
-    as_the_last_release_left_it(scratch)
-    diary, content = scratch.root / "memory/2026-03-19.md", f"- I just discovered that I {FIX.lower()}\n"
-    told = claude_tool(scratch.root, "Write", file_path=str(diary), content=content)["additionalContext"]
-    assert "memory/2026-03-01.md:1" in told and "80417" not in told

@@ -11,7 +11,7 @@ from curator.api import agent, review
 from curator.api.feedback import feedback, record_implicit_labels
 from curator.checks.finding import ARCHIVE
 from curator.journal import Journal
-from curator.journal.opinions import Opinion, keep_opinion
+from curator.journal.opinions import Opinion
 from curator.learning.labels import read_labels
 
 TREES = ("oak", "elm", "fir", "yew", "ash")
@@ -154,7 +154,7 @@ def test_a_models_last_opinion_is_a_simulated_label_on_the_rules_finding(scratch
     record_implicit_labels(report)
     for words, verdict in (("port", "outdated"), ("port", "holds"), ("Mei", "expired")):
         opinion = Opinion("judge", "2026-03-20", "MEMORY.md", entry_with(report, words).id, words, verdict)
-        keep_opinion(Journal(report.workspace), opinion)
+        Journal(report.workspace).append("opinion", **opinion._asdict())
     port, mei = (each for each in labels_of(report) if each.source == "simulated")
     assert (port.finding, port.accepted, mei.accepted) == (finding_id(report, "outdated"), False, True)
 

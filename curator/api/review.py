@@ -39,6 +39,7 @@ __all__ = [
 ]
 
 SNOOZE_DAYS = 14
+_A_MODELS = "its fix is a model's; pass model_fixes=True once a person has seen it"
 
 Place = Report | Workspace | Folder
 
@@ -51,19 +52,31 @@ def apply(
     dry_run: bool = False,
     commit: bool = False,
     write_anyway: bool = False,
+    model_fixes: bool = False,
     source: Source = "person",
 ) -> Result:
     """Apply the fixes of these findings, as one batch.
 
     `text` is the owner's own wording for one finding's entry: masked, and with its list marker.
     `write_anyway` edits a file that OpenClaw's trust record covers, instead of keeping an overlay.
+    A fix that a model wrote is refused without `model_fixes`.
     """
     ids, options = list(ids), Options(dry_run, commit, write_anyway, source)
     if text is not None and len(ids) != 1:
         raise CuratorError("Your own text can replace one entry at a time; give one finding.")
 
     def act(findings: list[Finding]) -> Result:
-        return applying.apply(report, findings if text is None else [reworded(findings[0], text)], options)
+        if text is not None:
+            return applying.apply(report, [reworded(findings[0], text)], options)
+        result = applying.apply(report, [f for f in findings if model_fixes or not f.model], options)
+        done = iter(result.outcomes)
+        outcomes = (
+            next(done)
+            if model_fixes or not f.model
+            else Outcome(f.id, "refused", f.file, f.lines[0], _A_MODELS)
+            for f in findings
+        )
+        return replace(result, outcomes=tuple(outcomes))
 
     return replace(act_on(report, ids, act), dry_run=dry_run)
 

@@ -13,7 +13,7 @@ from curator.api.auto_apply import apply_unasked, recently_applied
 from curator.api.prompt import leave_for_hooks, refresh
 from curator.api.review import Outcome
 from curator.api.schema import SCHEMA
-from curator.api.verify import configured_judge, verify
+from curator.api.verify import ask, choose_judge, plan
 from curator.errors import CuratorError
 from curator.hosts.reach import is_folder, real
 from curator.jobs import runs, timing
@@ -220,12 +220,12 @@ class _Pass:
         record_drill(self._journal, run_drill(self._report))
 
     def _ask_model(self) -> None:
-        if not (judge := configured_judge(self._workspace, self._model_url, self._model)):
+        judge = choose_judge(self._workspace.settings, None, self._model_url, self._model)
+        if not judge:
             raise _SkippedError
-        judge.probe()
-        summary = verify(self._report, judge)
-        # The opinions from before a failure count too.
-        if summary.opinions:
+        summary = ask(self._report, judge, plan(self._report, judge))
+        # The answers from before a failure count too.
+        if summary.answered:
             self._refresh()
         if summary.error:
             raise CuratorError(summary.error)

@@ -34,6 +34,7 @@ def report_data(report: Report) -> Data:
         "summary": {
             "files": list(report.documents),
             "entries": len(report.entries),
+            "unread": report.unread,
             "set_aside": Counter(each.why for each in report.set_aside),
             "sources": report.sources,
             "passages": report.passages,
@@ -81,6 +82,7 @@ def assessment_data(assessment: Assessment) -> Data:
         "decay": assessment.decay.value,
         "verdict": assessment.verdict.name,
         "opinion": opinion and {key: getattr(opinion, key) for key in _OPINION_KEYS},
+        "unread": assessment.is_unread,
         "evidence": citations_data(assessment.verdict.evidence[:MOST_EVIDENCE]),
         "reasons": {"staleness": _reasons(assessment.staleness), "decay": _reasons(assessment.decay)},
     }

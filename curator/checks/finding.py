@@ -36,8 +36,12 @@ class Finding:
     fix: Fix | None = None
     last: int = 0
     """The last line, where the finding spans more than its entry."""
+    first: int = field(default=0, kw_only=True)
+    """The first line, where only a part of the entry is at fault."""
     model: str = field(default="", kw_only=True)
     """Set when this is a model's word and no rule's. Only a person may act on it."""
+    quoted: str = field(default="", kw_only=True)
+    """The words of the first citation that a judge was sure overtake the entry, as the source has them."""
     variant: str = ""
     """What else the id depends on, where a check's fix for an entry can be replaced by another."""
 
@@ -52,7 +56,7 @@ class Finding:
 
     @property
     def lines(self) -> tuple[int, int]:
-        return self.entry.first, self.last or self.entry.last
+        return self.first or self.entry.first, self.last or self.entry.last
 
 
 def finding_id(check: str, entry_id: str, variant: str = "") -> str:

@@ -1,5 +1,6 @@
 """The passages that bear on a claim: those that it may come from, and news of what it is about."""
 
+import math
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import islice, takewhile
@@ -8,7 +9,7 @@ import numpy as np
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
-from curator.claims.speakers import STANDING, is_echo
+from curator.claims.speakers import STANDING, UNHEARD, is_echo
 from curator.claims.weights import source_weights, subject_weights
 from curator.evidence.columns import Columns, Scores
 from curator.evidence.index import Index
@@ -23,6 +24,8 @@ _SOURCE_LENGTH_PENALTY, _NEWS_LENGTH_PENALTY = 0.2, 0.3
 _JUST_BEFORE, _OF_ITS_DAY = 1.2, 1.3
 _FRESH_DAYS = 2
 _EARLIER, _SAME_DAY = 0.3, 0.85
+_LATER, _YEAR = 0.1, 365
+_CLOSE_MATCH, _TELLING_TERMS = float(__import__("os").environ.get("CM", 0.5)), 3
 _ALIKE = 0.65
 _NEAR_LINES = 3
 _MOST_READ = 48
@@ -55,20 +58,37 @@ def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
     return _down_to(_LEAST_OF_SOURCE * sum(wanted.weights.values()), hits, claim)
 
 
-def likely_news(claim: Claim, index: Index) -> Iterator[Passage]:
-    """Best first. News of a thing names it, comes later, and seldom repeats what was said of it."""
+def likely_news(claim: Claim, index: Index, among: Scores | None = None) -> Iterator[Passage]:
+    """Best first. News of a thing names it, comes later, and seldom repeats what was said of it.
+
+    `among` is 1 for the passages to look at, and 0 for the rest. Then only close matches are given.
+    """
     columns, is_weak = index.columns, claim.lineage.weak
     since = min(claim.written, max(named_days(claim), default=claim.written)).toordinal()
 
     def factors() -> Scores:
+        after = (columns.days - since).clip(0, _YEAR)
         before = _SAME_DAY if is_weak else np.where(columns.days == since, _SAME_DAY, _EARLIER)
-        return _by_voice(columns, _NEWS_LENGTH_PENALTY) * np.where(columns.days > since, 1, before)
+        return _heard(columns) * np.where(after > 0, 1 + _LATER * np.log1p(after), before)
 
     wanted = Watch(subject_weights(claim, index), 0, _IN_CONTEXT, (), _NEWS_LENGTH_PENALTY)
-    shared = columns.derived(("news", since, is_weak), factors)
     heaviest = max((weight for term, weight in wanted.weights.items() if columns.own(term).size), default=0)
-    least = min(_LEAST_OF_NEWS * sum(wanted.weights.values()), _OF_THE_HEAVIEST * heaviest)
-    return _down_to(least, ranked(index, wanted, shared, max(STANDING.values())), claim)
+    if among is None:
+        shared = columns.derived(("news", since, is_weak), factors)
+        least = min(_LEAST_OF_NEWS * sum(wanted.weights.values()), _OF_THE_HEAVIEST * heaviest)
+    else:
+        shared = _heard(columns) * among
+        least = _CLOSE_MATCH * sum(sorted(wanted.weights.values())[-_TELLING_TERMS:])
+    most = max(STANDING.values()) * (1 + _LATER * math.log1p(_YEAR))
+    return _down_to(least, ranked(index, wanted, shared, most, distinct=True), claim)
+
+
+def _heard(columns: Columns) -> Scores:
+    """Output, web pages and strangers settle nothing, and are where orders to a model come from."""
+    unheard = [VOICES.index(voice) for voice in UNHEARD]
+    return columns.derived(
+        "heard", lambda: _by_voice(columns, _NEWS_LENGTH_PENALTY) * ~np.isin(columns.voices, unheard)
+    )
 
 
 def may_have_news(claim: Claim, index: Index) -> bool:

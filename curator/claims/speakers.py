@@ -5,6 +5,7 @@ from curator.claims.clauses import Clause, read
 from curator.evidence.passage import Passage
 
 OUTSIDERS = ("tool", "fetched")
+UNHEARD = (*OUTSIDERS, "other")
 # A diary is nearer to what happened than a write-up or pasted code is.
 STANDING = {"diary": 1.0, "note": 0.55, "code": 0.6}
 STANDING |= {"owner": 1.25, "agent": 0.9, "other": 0.7, "tool": 0.6, "fetched": 0.5}
@@ -19,7 +20,7 @@ def may_overtake(passage: Passage, clause: Clause) -> bool:
 
 def with_a_say(passages: list[Passage]) -> list[Passage]:
     """Output and web pages settle nothing, and nor does someone else where the owner has spoken."""
-    silenced = (*OUTSIDERS, "other") if any(each.speaker == "owner" for each in passages) else OUTSIDERS
+    silenced = UNHEARD if any(each.speaker == "owner" for each in passages) else OUTSIDERS
     return [passage for passage in passages if passage.speaker not in silenced]
 
 

@@ -1,6 +1,6 @@
 """How much each term of a claim counts in a search."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
@@ -25,7 +25,7 @@ def source_weights(claim: Claim, record: Record) -> Weights:
     factors |= {term: _PART for word in body.words for term in word.terms[1:]}
     factors |= {word.key: 1 for word in body.words + body.bridges if " " not in word.key}
     factors |= dict.fromkeys(value_terms(body), 1)
-    return _by_rarity(factors, record)
+    return _by_rarity(factors, record.rarity)
 
 
 def subject_weights(claim: Claim, record: Record) -> Weights:
@@ -47,11 +47,11 @@ def subject_weights(claim: Claim, record: Record) -> Weights:
     for depth, title in enumerate(reversed((entry.context[1:] or entry.context)[-3:])):
         for word in read(title[:LONGEST_TITLE]).words:
             add(word.terms, lean * _EACH_HEADING_UP**depth * (0.5 if is_vague(word) else 1))
-    return _by_rarity(factors, record)
+    return _by_rarity(factors, record.columns.rarity)
 
 
-def _by_rarity(factors: Weights, record: Record) -> Weights:
+def _by_rarity(factors: Weights, rarity: Callable[[str], float]) -> Weights:
     """Without the slightest, which are in the most passages and so the slowest to score."""
-    weights = {term: factor * record.rarity(term) ** _RARITY_POWER for term, factor in factors.items()}
+    weights = {term: factor * rarity(term) ** _RARITY_POWER for term, factor in factors.items()}
     least = _NEGLIGIBLE * max(weights.values(), default=0)
     return {term: weight for term, weight in weights.items() if weight >= least}

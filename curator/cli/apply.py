@@ -66,6 +66,12 @@ def command(
     wanted = wanted or {found.check for found in report.findings} - {"proposed"}
     chosen = ids or [found.id for found in fixable if found.check in wanted]
     result = review.apply(
-        report, chosen, text=text, dry_run=dry_run, commit=commit, write_anyway=write_anyway
+        report,
+        chosen,
+        text=text,
+        dry_run=dry_run,
+        commit=commit,
+        write_anyway=write_anyway,
+        model_fixes=bool(ids),
     )
     finish(result, as_json, "There is no fix to apply.")

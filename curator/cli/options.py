@@ -62,10 +62,8 @@ def report_options(command: Command) -> Command:
 
 def model_options(command: Command) -> Command:
     """Pass `model_url` and `model` to the command."""
-    url = click.option(
-        "--model-url", metavar="URL", help="An OpenAI-compatible endpoint, for a second opinion."
-    )
-    return url(click.option("--model", metavar="NAME", help="The model that gives it.")(command))
+    url = click.option("--model-url", metavar="URL", help="An OpenAI-compatible endpoint as the judge.")
+    return url(click.option("--model", metavar="NAME", help="The judge's model.")(command))
 
 
 def print_json(data: object) -> None:

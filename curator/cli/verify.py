@@ -1,7 +1,5 @@
 import os
 import sys
-from collections import Counter
-from contextlib import nullcontext
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -11,13 +9,23 @@ import click
 import curator
 from curator.cli.options import model_options, print_json, report_options, transcripts_option
 from curator.errors import CuratorError
+from curator.settings import AGENTS
 
 if TYPE_CHECKING:
-    from curator.api.verify import Summary
-    from curator.judging.packets import Packet
+    from curator.api.verify import Judge, Plan, Summary
+    from curator.scanning.report import Report
 
 
 @click.command("verify")
+@click.option(
+    "--with",
+    "agent",
+    type=click.Choice(AGENTS),
+    help="Your own agent as the judge, on the login that it has.",
+)
+@click.option(
+    "--remember", is_flag=True, help="Keep that agent as the judge, for `verify`, `run` and `review`."
+)
 @report_options
 @transcripts_option
 @model_options
@@ -27,6 +35,7 @@ if TYPE_CHECKING:
 @click.option(
     "--limit", type=click.IntRange(1, 100_000), metavar="N", help="At most this many packets. Default: 40."
 )
+@click.option("--again", is_flag=True, help="Every entry, even those that the judge has read.")
 @click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
 @click.option(
     "--export",
@@ -41,6 +50,8 @@ if TYPE_CHECKING:
     help="Take the answers to exported packets. Needs --model.",
 )
 def command(
+    agent: str | None,
+    remember: bool,
     workspace: Path | None,
     as_of: date | None,
     as_json: bool,
@@ -49,27 +60,31 @@ def command(
     model: str | None,
     files: tuple[str, ...],
     limit: int | None,
+    again: bool,
     dry_run: bool,
     export: Path | None,
     answers: BinaryIO | None,
 ) -> None:
-    """Ask a model about what rules cannot settle.
+    """Have a model read the memory against its later notes.
 
-    Each packet is one entry with its evidence, with credentials masked. Answers are checked and kept in the
-    journal, and show as findings in later scans. No memory file is changed.
+    The judge gets the entries and their evidence, with credentials masked. Its answers are checked, and
+    show as findings in `scan` and `review`. Later runs send only what is new. No memory file is changed.
 
     \b
     Examples:
-      curator verify --dry-run
+      curator verify --with claude
+      curator verify --with openclaw --remember
       curator verify --model-url http://localhost:11434/v1 --model qwen3
       curator verify --export ~/packets.txt
       curator verify --import ~/answers.jsonl --model my-agent
     """
     from curator.api import verify
-    from curator.cli.views.progress import progress_bar
+    from curator.cli.views.judging import how_to_judge, print_skipped, print_summary
 
-    if sum(map(bool, (dry_run, export, answers))) > 1:
-        raise CuratorError("Give only one of --dry-run, --export and --import.")
+    if sum(map(bool, (dry_run, export, answers))) > 1 or (agent and (export or answers)):
+        raise CuratorError("Give only one of --dry-run, --export and --import; the last two take no --with.")
+    if remember and (dry_run or not agent):
+        raise CuratorError("--remember needs --with AGENT, and no --dry-run.")
     if answers and not model:
         raise CuratorError(
             "--import needs --model NAME: an opinion keeps the name of the model that gave it."
@@ -79,68 +94,72 @@ def command(
         if name not in report.documents:
             raise CuratorError(f"{name} is not a memory file; choose from {', '.join(report.documents)}")
     if answers and model:
-        summary = verify.take_answers(report, answers.read().decode("utf-8-sig", "replace"), model)
-        if not summary.opinions and not summary.refused:
-            raise CuratorError(
-                f"{answers.name} holds no answer; each is a JSON object, as the export describes"
-            )
-    elif export:
-        _hand_over(verify.due_packets(report, model or "", limit, files), export, as_json)
-        return
+        summary = _imported(report, answers, model)
     else:
-        judge = verify.configured_judge(report.workspace, model_url, model)
-        if dry_run:
-            _hand_over(verify.due_packets(report, judge.name if judge else "", limit, files), None, as_json)
+        judge = None if export else verify.choose_judge(report.workspace.settings, agent, model_url, model)
+        if not (judge or export or dry_run):
+            raise CuratorError(f"No model is set up. {how_to_judge(report.workspace)}")
+        due = verify.plan(report, judge, model=model or "", limit=limit, files=files, again=again)
+        print_skipped(due)
+        if export or dry_run or not judge:
+            _hand_over(report, due, export, as_json)
             return
-        if judge is None:
-            raise CuratorError("No model is set up. Give --model-url and --model, or use --export.")
-        judge.probe()
-        with progress_bar() if sys.stderr.isatty() and not as_json else nullcontext() as progress:
-            summary = verify.verify(report, judge, limit=limit, files=files, progress=progress)
+        summary = _asked(report, judge, due)
+    saved = verify.remember_agent(agent) if agent and remember and not summary.error else None
     if as_json:
         print_json({"schema": 1, **summary.data()})
     else:
-        _print_summary(summary)
+        offer = agent if agent and agent != report.workspace.settings.judge else ""
+        print_summary(summary, offer, saved)
     if summary.error:
         raise CuratorError(summary.error)
 
 
-def _hand_over(packets: "list[Packet]", export: Path | None, as_json: bool) -> None:
-    from curator.api.verify import export_text
+def _imported(report: "Report", answers: BinaryIO, model: str) -> "Summary":
+    from curator.api.verify import take_answers
+
+    summary = take_answers(report, answers.read().decode("utf-8-sig", "replace"), model)
+    if not summary.answered and not summary.refused:
+        raise CuratorError(f'{answers.name} holds no answer; each opens with {{"packet": …, "check": …}}')
+    return summary
+
+
+def _asked(report: "Report", judge: "Judge", due: "Plan") -> "Summary":
+    from curator.api.verify import ask
+    from curator.cli.views.page import Page
+    from curator.cli.views.progress import waiting_bar
+
+    if due.packets:
+        Page(stderr=True).paragraph(due.notice(judge))
+    if not sys.stderr.isatty():
+        return ask(report, judge, due)
+    with waiting_bar() as progress:
+        return ask(report, judge, due, progress)
+
+
+def _hand_over(report: "Report", due: "Plan", export: Path | None, as_json: bool) -> None:
+    from curator.api.verify import export_text, keep_keys
+    from curator.cli.views.judging import NOTHING_DUE
     from curator.cli.views.page import Page
     from curator.text.plurals import counted
 
-    text = export_text(packets)
-    if export and packets:
+    text = export_text(due)
+    if export and due.packets:
         # Private memory, so for the owner alone; and never over a file that is there.
         with os.fdopen(os.open(export, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
             file.write(text.encode("utf-8", "replace"))
+        keep_keys(report, due)
     if as_json:
-        listed = [{"id": each.id, "file": each.own.file, "text": each.text} for each in packets]
+        listed = [
+            {"id": each.key.packet, "file": each.files[0], "files": each.files, "text": each.text}
+            for each in due.packets
+        ]
         print_json({"schema": 1, "packets": listed})
-    elif not packets:
-        click.echo("No entry is due for a second opinion.")
+    elif not due.packets:
+        click.echo(NOTHING_DUE)
     elif export:
         page = Page()
-        page.paragraph(f"Wrote {counted(len(packets), 'packet')} ({len(text):,} characters) to {export}.")
+        page.paragraph(f"Wrote {counted(len(due.packets), 'packet')} ({len(text):,} characters) to {export}.")
         page.paragraph("Have a model answer them, then run: curator verify --import FILE --model NAME")
     else:
         click.echo(text)
-
-
-def _print_summary(summary: "Summary") -> None:
-    from curator.cli.views.page import Page
-    from curator.text.plurals import counted
-
-    page, answered = Page(), len(summary.opinions) + len(summary.refused)
-    if not answered:
-        if not summary.error:
-            page.paragraph("No entry is due for a second opinion.")
-        return
-    page.paragraph(f"{summary.model} answered {counted(answered, 'packet')}.")
-    verdicts, refusals = (each.verdict for each in summary.opinions), (why for _, why in summary.refused)
-    for label, counts in (("kept", Counter(verdicts)), ("refused", Counter(refusals))):
-        if counts:
-            page.field(label, ", ".join(f"{name} ({number})" for name, number in counts.most_common()))
-    if any(each.verdict != "holds" for each in summary.opinions):
-        page.paragraph("See what it found with `curator review` or `curator scan`.")

@@ -17,7 +17,7 @@ _WRITTEN = (
 )
 _TRAITS = (
     "SELECT group_concat(p.id), group_concat(coalesce(p.day, f.day)), group_concat(p.size),"
-    f" group_concat(CASE p.speaker WHEN '' THEN {_WRITTEN} {_SPEAKERS} END)"
+    f" group_concat(CASE p.speaker WHEN '' THEN {_WRITTEN} {_SPEAKERS} END), group_concat(p.template)"
     " FROM passages p CROSS JOIN files f ON f.id = p.file"
 )
 # Notes by name, and then conversations as they began.
@@ -34,7 +34,7 @@ def load_columns(
 ) -> Columns:
     traits = [_integers(joined) for joined in database.execute(_TRAITS).fetchone()]
     by_key, hidden = np.argsort(traits[0], kind="stable"), np.array(sorted(left_out), np.int64)
-    keys, days, sizes, voices = (each[by_key] for each in traits)
+    keys, days, sizes, voices, templates = (each[by_key] for each in traits)
     starts = np.array([id_range(file)[0] for (file,) in database.execute(_FILES)], np.int64)
     ranks = np.argsort(starts)
     order = days * len(ranks) + ranks[starts[ranks].searchsorted(keys, "right") - 1]
@@ -43,7 +43,7 @@ def load_columns(
         found = _integers(matching(terms, column))
         return found[hidden.take(hidden.searchsorted(found), mode="clip") != found] if hidden.size else found
 
-    return Columns(Traits(keys, days, sizes, voices, order), find)
+    return Columns(Traits(keys, days, sizes, voices, templates, order), find)
 
 
 def _integers(joined: str | None) -> Integers:

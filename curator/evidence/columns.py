@@ -1,6 +1,8 @@
 """A body of passages as arrays, so that all of them are scored in a few steps."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +14,8 @@ Places = NDArray[np.intp]
 Scores = NDArray[np.float32]
 
 _MOST_DERIVED = 24
+# It keeps a word from looking common only because the record is short.
+_PADDING = 100
 
 
 class Traits(NamedTuple):
@@ -23,6 +27,8 @@ class Traits(NamedTuple):
     """How many different terms each has."""
     voices: Integers
     """Its place in `VOICES`."""
+    templates: Integers
+    """The same for passages that differ only in their numbers."""
     order: Integers
     """Settles ties: by day and then by file, whichever of them was indexed first."""
 
@@ -31,7 +37,7 @@ class Columns:
     """`find` gives the ids of the passages with any of some terms in their `body`, or in their `context`."""
 
     def __init__(self, traits: Traits, find: Callable[[Iterable[str], str], Integers]) -> None:
-        self.keys, self.days, self.sizes, self.voices, self.order = traits
+        self.keys, self.days, self.sizes, self.voices, self.templates, self.order = traits
         self._find = find
         self._own: dict[str, Places] = {}
         self._around: dict[str, Places] = {}
@@ -53,7 +59,8 @@ class Columns:
             return np.array(sorted({k for term in terms for k in holders.get((term, column), ())}), np.int64)
 
         dates, unknown = np.array(days, np.int64), np.zeros(len(days), np.int64)
-        return cls(Traits(np.arange(len(days)), dates, unknown, unknown, order=dates), find)
+        keys = np.arange(len(days))
+        return cls(Traits(keys, dates, unknown, unknown, templates=keys, order=dates), find)
 
     def own(self, term: str) -> Places:
         """The passages whose own text holds the term."""
@@ -69,6 +76,23 @@ class Columns:
                 found = found[~self.are_among(found, [own])]
             self._around[term] = found
         return found
+
+    def rarity(self, term: str) -> float:
+        """From near 0 to 1. A line that a job repeats counts once, so that its subject stays telling."""
+        size = self._template_count + _PADDING
+        return math.log(
+            size / max(1, np.count_nonzero(self._is_first_of_template[self.own(term)]))
+        ) / math.log(size)
+
+    @cached_property
+    def _is_first_of_template(self) -> NDArray[np.bool_]:
+        marks = np.zeros(len(self.keys), np.bool_)
+        marks[np.unique(self.templates, return_index=True)[1]] = True
+        return marks
+
+    @cached_property
+    def _template_count(self) -> int:
+        return int(self._is_first_of_template.sum())
 
     def are_among(self, places: Places, groups: list[Places]) -> NDArray[np.bool_]:
         """As `np.isin`, but quicker, since the places are known to lie within the columns."""

@@ -12,6 +12,7 @@ from curator.evidence.memos import Memos
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader, id_range
 from curator.evidence.record import Watch
+from curator.history.store import digest
 from curator.workspace.dating import date_in_name
 from curator.workspace.entry import CredentialSite
 
@@ -24,6 +25,14 @@ class SearchCall(NamedTuple):
     day: date
     session: str
     is_empty: bool
+
+
+class FileState(NamedTuple):
+    mark: str
+    """Changes with the content, and not with a copy or a checkout."""
+    places: slice
+    """In `Index.columns`."""
+    is_session: bool
 
 
 class TranscriptCounts(NamedTuple):
@@ -60,6 +69,27 @@ class Index(IndexReader):
         ).fetchone()
         low, high = id_range(row[0]) if row else (0, -1)
         return slice(*self.columns.keys.searchsorted([low, high + 1]).tolist())
+
+    def file_states(self) -> list[FileState]:
+        """Of each file and each session that has passages."""
+        rows = self._database.execute(
+            "SELECT f.id, f.name, f.session, count(*), sum(length(p.text)), sum(p.template)"
+            " FROM passages p JOIN files f ON f.id = p.file GROUP BY p.file"
+        )
+        states = []
+        for key, name, session, *content in rows:
+            low, high = id_range(key)
+            places = slice(*self.columns.keys.searchsorted([low, high + 1]).tolist())
+            states.append(FileState(digest(name, session, content)[:8], places, bool(session)))
+        return states
+
+    def whole(self, most_characters: int) -> list[Passage]:
+        """Every passage of the notes, the owner and the agent; none if they are longer than this."""
+        heard = "FROM passages WHERE speaker IN ('', 'owner', 'agent')"
+        if self._database.execute(f"SELECT total(length(text)) {heard}").fetchone()[0] > most_characters:
+            return []
+        keys = (key for (key,) in self._database.execute(f"SELECT id {heard}"))
+        return self.passages(key for key in keys if key not in self._left_out)
 
     def copies_of(self, texts: Iterable[str]) -> frozenset[str]:
         """The notes that largely repeat these texts word for word. A dated file is a record, and no copy."""

@@ -30,7 +30,7 @@ CREATE TABLE IF NOT EXISTS traced (sum INTEGER PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS searches (file INTEGER, day INTEGER, is_empty INTEGER);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
-    context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER, size INTEGER);
+    context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER, size INTEGER, template INTEGER);
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
 CREATE INDEX IF NOT EXISTS passages_by_day ON passages (day);
 CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, grounds BLOB, size INTEGER, value BLOB);
@@ -47,12 +47,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-8.sqlite"
-
-
-def previous_index_path(cache_dir: Path) -> Path:
-    """The last release's, which hooks can still read."""
-    return cache_dir / "index-7.sqlite"
+    return cache_dir / "index-9.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """Write one file's passages to the index, touching only those that changed."""
 
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -53,10 +54,19 @@ def remove_rows(database: sqlite3.Connection, low: int, high: int) -> set[str]:
 def add_rows(database: sqlite3.Connection, rows: list[Row]) -> Iterator[str]:
     """Returns their terms, lazily, because most callers have no use for them."""
     found = [(row.id, spaced_terms(row.text), _context_terms(row.context, row.columns)) for row in rows]
-    sized = [(*row, len(set(own.split()))) for row, (_, own, _) in zip(rows, found, strict=True)]
-    database.executemany(f"INSERT INTO passages VALUES ({', '.join('?' * len(Row._fields))}, ?)", sized)
+    measured = [
+        (*row, len(set(own.split())), _template(row)) for row, (_, own, _) in zip(rows, found, strict=True)
+    ]
+    places = ", ".join("?" * (len(Row._fields) + 2))
+    database.executemany(f"INSERT INTO passages VALUES ({places})", measured)
     database.executemany("INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)", found)
     return (term for _, own, around in found for term in f"{own} {around}".split())
+
+
+def _template(row: Row) -> int:
+    """The same for the lines that a job writes again and again, with other numbers."""
+    title = row.context.rpartition(FIELD_SEPARATOR)[2]
+    return zlib.crc32(f"{title}\0{row.text}".encode("utf-8", "replace").translate(None, b"0123456789.,"))
 
 
 def terms_of(row: Row) -> tuple[list[str], list[str]]:

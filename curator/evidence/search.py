@@ -35,23 +35,35 @@ def for_length(columns: Columns, penalty: float) -> Scores:
 
 
 def ranked(
-    record: Record, wanted: Watch, factors: Scores, most_standing: float = 1, batch: int = _FIRST_BATCH
+    record: Record,
+    wanted: Watch,
+    factors: Scores,
+    most_standing: float = 1,
+    batch: int = _FIRST_BATCH,
+    *,
+    distinct: bool = False,
 ) -> Iterator[Hit]:
     """Best first, and read only as far as they are taken. Of equals, the earlier comes first.
 
     `factors` are `for_length` times each passage's standing, which is at most `most_standing`.
+    `distinct` gives only the best of the passages that differ in nothing but their numbers.
     `wanted.least` follows the reading down, so that it covers just the passages that were taken.
     """
     record.watch(wanted)
     columns, done = record.columns, 0
     scores = columns.scores(wanted.weights, wanted.in_context)
     scores *= factors
+    seen = set[int]()
     while len(places := _best(columns, scores, done + batch)[done:]):
+        done = batch = done + len(places)
+        if distinct:
+            firsts = dict(zip(columns.templates[places[::-1]].tolist(), places[::-1].tolist(), strict=True))
+            places = places[np.isin(places, [firsts[each] for each in firsts.keys() - seen])]
+            seen.update(firsts)
         keys = columns.keys[places].tolist()
         for key, score, passage in zip(keys, scores[places].tolist(), record.passages(keys), strict=True):
             wanted.least = score / most_standing
             yield Hit(passage, score, key)
-        done = batch = done + len(places)
     wanted.least = 0
 
 

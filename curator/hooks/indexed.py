@@ -1,13 +1,12 @@
 """The index as a hook may use it: read only, never waited for, and checked against the files."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 
-from curator.evidence.passage import Passage
-from curator.evidence.reader import IndexReader, index_path, previous_index_path
+from curator.evidence.reader import IndexReader, index_path
 from curator.hooks.turn import Turn
-from curator.hosts.reach import home_path, is_file
+from curator.hosts.reach import home_path
 from curator.hosts.transcripts.finding import Transcript, transcript_stamp
 from curator.prompt.plan import load_plan, stamp_of
 from curator.system import file_stamp
@@ -17,34 +16,14 @@ from curator.workspace.selection import is_excluded
 _WAIT_SECONDS = 0.1
 
 
-class _PreviousIndex(IndexReader):
-    """Serves between an upgrade and the first refresh. Its release knew fewer kinds of credential."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        # It has no sizes of passages, which only a search ranks by.
-        database.execute("CREATE TEMP VIEW passages AS SELECT *, 0 AS size FROM main.passages")
-        super().__init__(database)
-
-    def passages(self, ids: Iterable[int]) -> list[Passage]:
-        from curator.text.credentials import mask
-
-        return [
-            each._replace(text=mask(each.text), context=tuple(map(mask, each.context)))
-            for each in super().passages(ids)
-        ]
-
-
 @contextmanager
 def open_index(turn: Turn) -> Iterator[IndexReader | None]:
     """None while there is none. A damaged one ends the block early, and the refresh rebuilds it."""
-    path, reader = index_path(turn.workspace.cache_dir), IndexReader
-    if not is_file(path):
-        path, reader = previous_index_path(turn.workspace.cache_dir), _PreviousIndex
-        turn.found_cache("behind")
+    path = index_path(turn.workspace.cache_dir)
     try:
         database = sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=_WAIT_SECONDS, uri=True)
         database.execute("BEGIN")
-        index = reader(database)
+        index = IndexReader(database)
         database.execute("PRAGMA query_only=ON")
         # The agent has its own conversation already.
         index.leave_out_sessions([turn.event.session, turn.event.conversation])

@@ -1,17 +1,19 @@
-"""What models have said of entries, as the journal has it."""
+"""What judges have said of entries, and what they were shown, as the journal has it."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from curator.journal.decisions import field
 from curator.journal.lines import Record
 from curator.journal.store import Journal
 
-FAULTS = ("outdated", "conflict", "expired")
+UNTRUE = ("outdated", "conflict", "expired")
+FAULTS = (*UNTRUE, "duplicate", "noise")
 VERDICTS = (*FAULTS, "holds")
 
 
 class Opinion(NamedTuple):
-    """An answer that passed the checks. All text is masked."""
+    """An item of an answer that passed the checks. All text is masked."""
 
     model: str
     day: str
@@ -25,24 +27,77 @@ class Opinion(NamedTuple):
     source: str = ""
     """The file that the quote is from."""
     mark: str = ""
-    """Of the whole passage or entry that holds the quote."""
+    """Of the whole passage or entry that holds the quote. For `holds`, of the findings that it dismisses."""
     quote: str = ""
     fix: str | None = None
     """The entry's new words, without its list marker; empty to archive it."""
+    says: str = ""
+    """The faulty words of the entry. Opinions of release e96d56d have none, and count for less."""
+    dropped: str = ""
+    """Why its fix was not kept."""
 
     @property
     def in_words(self) -> str:
         return f"{self.verdict}, says {self.model} ({self.day}). {self.reason}".rstrip()
 
 
-def keep_opinion(journal: Journal, opinion: Opinion) -> None:
-    journal.append("opinion", **opinion._asdict())
+class Answered(NamedTuple):
+    """A packet that a judge has answered."""
+
+    model: str
+    day: str
+    packet: str
+    entries: dict[str, str]
+    """Those that it checked: each id, with a mark of where the entry stood."""
+    refused: list[str]
+    """The ids of the entries on which its answer failed the checks."""
+    notes: list[str]
+    """Marks of the passages that it saw."""
+    files: list[str]
+    """Marks of the record's files as they were then, but for those that an earlier packet lists."""
 
 
-def read_opinions(journal: Journal) -> list[Opinion]:
+def keep_answer(journal: Journal, answered: Answered, opinions: list[Opinion]) -> None:
+    """The packet comes last, so that after a crash its entries are asked about again."""
+    with journal.locked():
+        listed = {mark for each in read_answered(journal) for mark in each.files}
+        for opinion in opinions:
+            journal.append("opinion", **opinion._asdict())
+        new = [mark for mark in answered.files if mark not in listed]
+        journal.append("answered", **answered._replace(files=new)._asdict())
+
+
+def read_answered(journal: Journal) -> list[Answered]:
     """Oldest first."""
-    opinions = map(_opinion, journal.records("opinion"))
-    return [each for each in opinions if each.verdict in VERDICTS and each.model]
+    return list(map(_answered, journal.records("answered")))
+
+
+def latest_opinions(journal: Journal) -> dict[str, list[Opinion]]:
+    """By entry: each judge's last word, latest first. An entry that it checked and did not list holds."""
+    said: dict[str, dict[str, Opinion]] = defaultdict(dict)
+    listed = set[tuple[str, str, str]]()
+
+    def note(opinion: Opinion) -> None:
+        said[opinion.entry].pop(opinion.model, None)
+        said[opinion.entry][opinion.model] = opinion
+
+    for record in journal.records("opinion", "answered"):
+        if record["type"] == "answered":
+            model, day, packet, entries, *_ = _answered(record)
+            for entry in entries:
+                if (model, packet, entry) not in listed:
+                    note(Opinion(model, day, "", entry, packet, "holds"))
+            listed.clear()
+        elif (opinion := _opinion(record)).verdict in VERDICTS and opinion.model:
+            note(opinion)
+            listed.add((opinion.model, opinion.packet, opinion.entry))
+    return {entry: list(reversed(by_model.values())) for entry, by_model in said.items()}
+
+
+def _answered(record: Record) -> Answered:
+    model, day, packet = (field(record, key, "") for key in ("model", "day", "packet"))
+    refused, notes, files = (list(map(str, field(record, key, []))) for key in ("refused", "notes", "files"))
+    return Answered(model, day, packet, field(record, "entries", {}), refused, notes, files)
 
 
 def _opinion(record: Record) -> Opinion:

@@ -1,1 +1,1 @@
-"""The second opinion: packets for a model, the ways to reach one, and the checks on what it says."""
+"""The judge's side of a Corvin check: the packets that it gets, and the checks on what it says."""

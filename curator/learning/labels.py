@@ -8,7 +8,7 @@ from curator.checks import proposed
 from curator.checks.finding import finding_id
 from curator.journal import Journal, Record
 from curator.journal.decisions import Decision, field, read_decisions
-from curator.journal.opinions import FAULTS, VERDICTS
+from curator.journal.opinions import FAULTS, UNTRUE, VERDICTS
 from curator.learning.traits import Traits, traits_in
 
 SOURCES = ("person", "agent", "implicit", "simulated", "bootstrap")
@@ -106,9 +106,10 @@ class _Reader:
     def _doubts_behind(self, opinion: Record) -> list[Record]:
         """As the rules had them before the model spoke, or the traits would give its answer away."""
         entry = field(opinion, "entry", "")
-        queued = [each for each in self._proposed_for(entry) if each["finding"].get("check") in FAULTS]
-        key = finding_id(opinion["verdict"] if opinion["verdict"] in FAULTS else FAULTS[0], entry)
-        unreported = {"id": key, "check": FAULTS[0], "confidence": "low"}
+        same = (opinion["verdict"],) if opinion["verdict"] in ("duplicate", "noise") else UNTRUE
+        queued = [each for each in self._proposed_for(entry) if each["finding"].get("check") in same]
+        key = finding_id(opinion["verdict"] if opinion["verdict"] in FAULTS else same[0], entry)
+        unreported = {"id": key, "check": same[0], "confidence": "low"}
         return queued or [{"file": opinion.get("file"), "entry": entry, "finding": unreported}]
 
     def _judged_by(self, decision: Decision) -> Iterator[tuple[Record, bool]]:

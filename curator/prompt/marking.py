@@ -22,7 +22,9 @@ def marks_of(report: Report) -> dict[str, list[Mark]]:
     """By file, in the order of its lines."""
     faults: dict[Entry, list[Finding]] = defaultdict(list)
     for finding in report.findings:
-        if finding.check in _AGAINST_AN_ENTRY and finding.confidence != "low" and not finding.model:
+        # Of a judge's findings, only those count that can be told in a note's own words.
+        is_told = finding.quoted or not finding.model
+        if finding.check in _AGAINST_AN_ENTRY and finding.confidence != "low" and is_told:
             faults[finding.entry].append(finding)
     by_file: dict[str, list[Assessment]] = defaultdict(list)
     for each in report.entries:
@@ -61,6 +63,10 @@ def _mark(each: Assessment, faults: list[Finding], standing: Standing | None, ru
 
 def _correction(each: Assessment, finding: Finding) -> str:
     """Only what a later note says, with its date and place, so that the agent can weigh it."""
+    if finding.quoted:
+        cited = finding.evidence[0]
+        quote = _around(cited.quote, finding.quoted)
+        return remark(cleaned(f"outdated; {cited.place} says “{quote}”", ()), str(cited.date))
     found = each.verdict.contradiction
     if finding.check != "outdated" or found is None or found.how == "garbled" or not found.citation.date:
         return ""
@@ -73,3 +79,9 @@ def _correction(each: Assessment, finding: Finding) -> str:
     )
     verdict = "outdated" if finding.confidence == "high" else "may be outdated"
     return remark(cleaned(f"{verdict}; {cited.place} {says}", ()), str(cited.date))
+
+
+def _around(text: str, words: str) -> str:
+    """With what leads up to them, since a fragment can lack its subject or a "not"."""
+    start = max(0, text.find(words) - _LONGEST_QUOTE // 2) if len(text) > _LONGEST_QUOTE else 0
+    return shorten(f"…{text[start:]}" if start else text, _LONGEST_QUOTE * 3 // 2)

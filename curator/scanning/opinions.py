@@ -1,15 +1,17 @@
-"""Add to a report the second opinions that still stand. They take nothing from what the rules found."""
+"""Add to a report what judges have said, as far as it still stands."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import chain
 
 from curator.checks.finding import ARCHIVE, Finding, Fix, cite_claim
 from curator.claims.claim import Claim, Confidence
 from curator.evidence.index import Index
-from curator.evidence.passage import Citation
+from curator.evidence.passage import Citation, Passage
 from curator.history.store import digest
-from curator.journal import Journal, JournalError
-from curator.journal.opinions import FAULTS, Opinion, read_opinions
+from curator.journal.opinions import FAULTS, UNTRUE, Opinion
+from curator.scanning.ranking import in_order
 from curator.scanning.report import Assessment, Report
 from curator.text.credentials import mask
 from curator.text.plain import LINE_MARKER
@@ -21,54 +23,98 @@ def source_mark(file: str, text: str) -> str:
     return digest(file, text)[:12]
 
 
-def with_opinions(report: Report, journal: Journal, index: Index) -> Report:
-    by_entry: dict[str, dict[str, Opinion]] = defaultdict(dict)
-    try:
-        for opinion in reversed(read_opinions(journal)):
-            by_entry[opinion.entry].setdefault(opinion.model, opinion)
-    except JournalError:
-        # Reading the decisions, which comes next, reports it.
+def is_doubt(finding: Finding) -> bool:
+    """A rule's finding that a judge is shown, and may dismiss."""
+    return finding.check in FAULTS and finding.confidence == "medium" and not finding.model
+
+
+def doubts_mark(doubts: Iterable[Finding]) -> str:
+    """Changes with their evidence, so that a dismissal does not outlast it."""
+    return digest(sorted((each.id, [cited.quote for cited in each.evidence]) for each in doubts))[:12]
+
+
+class Sources:
+    """Finds the entry or passage that a mark names, wherever it stands now."""
+
+    def __init__(self, report: Report, index: Index) -> None:
+        self._report, self._index = report, index
+        self._by_file: dict[str, dict[str, list[Claim | Passage]]] = {}
+
+    def find(self, file: str, mark: str, other_than: Claim | None = None) -> Claim | Passage | None:
+        return next((each for each in self._marked(file).get(mark, ()) if each is not other_than), None)
+
+    def cited(self, citation: Citation) -> Claim | Passage | None:
+        def is_cited(source: Claim | Passage) -> bool:
+            if isinstance(source, Claim):
+                return source.entry.holds(citation.lines[0])
+            return source.first == citation.lines[0] and citation.quote.strip("…") in source.text
+
+        return next(filter(is_cited, chain.from_iterable(self._marked(citation.file).values())), None)
+
+    def _marked(self, file: str) -> dict[str, list[Claim | Passage]]:
+        if file not in self._by_file:
+            found = self._by_file[file] = defaultdict(list)
+            for claim in (each.claim for each in self._report.entries if each.claim.entry.file == file):
+                if claim.role != "diary":
+                    found[source_mark(file, claim.entry.body)].append(claim)
+            for passage in self._index.in_file(file):
+                found[source_mark(file, passage.text)].append(passage)
+        return self._by_file[file]
+
+
+def with_opinions(report: Report, said: dict[str, list[Opinion]], index: Index) -> Report:
+    if not said:
         return report
-    if not by_entry:
-        return report
-    entries, added = list(report.entries), []
-    for position, each in enumerate(report.entries):
-        # A model can take back its own word, but not another's.
-        said = by_entry[each.claim.entry.id].values()
-        for opinion in sorted(said, key=lambda one: (one.verdict not in FAULTS, not one.sure)):
-            shown = _masked(opinion, report)
-            if opinion.verdict not in FAULTS:
-                entries[position] = replace(each, opinion=shown)
-                break
-            if cited := _citation(opinion, report, index):
-                entries[position] = _doubted(each, shown, cited)
-                added.append(_finding(each.claim, shown, cited))
-                break
-    return replace(report, entries=entries, findings=_merged(report.findings, added))
+    sources, by_entry = Sources(report, index), defaultdict[Entry, list[Finding]](list)
+    for finding in report.findings:
+        by_entry[finding.entry].append(finding)
+    entries = []
+    for each in report.entries:
+        entry = each.claim.entry
+        opinions = [_masked(opinion, report) for opinion in said.get(entry.id, ())]
+        judged, by_entry[entry] = _judged(each, by_entry[entry], opinions, sources)
+        entries.append(judged)
+    findings = in_order(entries, [finding for group in by_entry.values() for finding in group])
+    return replace(report, entries=entries, findings=findings)
+
+
+def _judged(
+    each: Assessment, found: list[Finding], opinions: list[Opinion], sources: Sources
+) -> tuple[Assessment, list[Finding]]:
+    # A judge can take back its own word, but not another's.
+    for opinion in sorted(opinions, key=lambda one: (one.verdict not in FAULTS, not one.sure)):
+        if opinion.verdict not in FAULTS:
+            return _cleared(replace(each, opinion=opinion), found, opinion)
+        is_its_own = opinion.verdict in ("expired", "noise")
+        if source := sources.find(opinion.source, opinion.mark, None if is_its_own else each.claim):
+            finding = _finding(each.claim.entry, opinion, source)
+            return _doubted(each, opinion, finding.evidence[0]), _merged(found, finding)
+    return each, found
 
 
 def _masked(opinion: Opinion, report: Report) -> Opinion:
     known = report.known_credentials
     return opinion._replace(
-        reason=mask(opinion.reason, known),
-        quote=mask(opinion.quote, known),
+        reason=opinion.reason and mask(opinion.reason, known),
+        quote=opinion.quote and mask(opinion.quote, known),
         fix=opinion.fix and mask(opinion.fix, known),
     )
 
 
-def _citation(opinion: Opinion, report: Report, index: Index) -> Citation | None:
-    """Where the cited text stands now, if it still does."""
-    for claim in (each.claim for each in report.entries if each.claim.entry.file == opinion.source):
-        if source_mark(opinion.source, claim.entry.body) == opinion.mark:
-            return cite_claim(claim)
-    for passage in index.in_file(opinion.source):
-        if source_mark(passage.file, passage.text) == opinion.mark:
-            return passage.cite(max(0, passage.text.find(opinion.quote)))
-    return None
+def _cleared(each: Assessment, found: list[Finding], opinion: Opinion) -> tuple[Assessment, list[Finding]]:
+    doubts = list(filter(is_doubt, found))
+    if not doubts or opinion.mark != doubts_mark(doubts):
+        return each, found
+    if any(doubt.check == "outdated" for doubt in doubts):
+        each = replace(each, verdict=replace(each.verdict, name="unchecked", contradiction=None))
+    why = f"Dismissed by {opinion.model}: {opinion.reason or 'the entry holds.'}"
+    return each, [
+        replace(one, confidence="low", message=f"{one.message} {why}") if is_doubt(one) else one
+        for one in found
+    ]
 
 
 def _doubted(each: Assessment, opinion: Opinion, cited: Citation) -> Assessment:
-    """The scores stay as they are, because the prompt is built from them."""
     verdict = each.verdict
     if opinion.verdict == "outdated" and opinion.sure:
         others = (e for e in verdict.evidence if (e.file, e.lines) != (cited.file, cited.lines))
@@ -76,36 +122,48 @@ def _doubted(each: Assessment, opinion: Opinion, cited: Citation) -> Assessment:
     return replace(each, verdict=verdict, opinion=opinion)
 
 
-def _finding(claim: Claim, opinion: Opinion, cited: Citation) -> Finding:
+def _finding(entry: Entry, opinion: Opinion, source: Claim | Passage) -> Finding:
     message = f"Says {opinion.model}: {opinion.reason or 'it no longer holds.'}"
-    confidence: Confidence = "medium" if opinion.sure else "low"
-    fix = _fix(claim.entry, opinion.fix)
-    return Finding(opinion.verdict, claim.entry, confidence, message, (cited,), fix, model=opinion.model)
+    if opinion.dropped:
+        message += f" Its fix was dropped: {opinion.dropped}."
+    confidences: tuple[Confidence, Confidence] = ("medium", "high") if opinion.says else ("low", "medium")
+    if isinstance(source, Claim):
+        cited, quoted = cite_claim(source), ""
+    else:
+        cited = source.cite(max(0, source.text.find(opinion.quote)))
+        quoted = opinion.quote if opinion.says and opinion.sure and opinion.verdict == "outdated" else ""
+    fix = _fix(entry, opinion, source)
+    finding = Finding(opinion.verdict, entry, confidences[opinion.sure], message, (cited,), fix)
+    if entry.form == "code" and opinion.says and (at := entry.text.find(opinion.says)) >= 0:
+        first = entry.first + entry.text.count("\n", 0, at)
+        finding = replace(finding, first=first, last=first + opinion.says.count("\n"))
+    return replace(finding, model=opinion.model, quoted=quoted)
 
 
-def _fix(entry: Entry, words: str | None) -> Fix | None:
-    if words is None:
+def _fix(entry: Entry, opinion: Opinion, source: Claim | Passage) -> Fix | None:
+    if opinion.fix is None:
         return None
-    if not words:
-        # An archived item would take what is nested under it along.
-        return ARCHIVE if entry.end <= entry.last else None
-    marker = LINE_MARKER.match(entry.text)
-    return Fix("update", (marker[0] if marker else "") + words)
+    if opinion.fix:
+        marker = LINE_MARKER.match(entry.text)
+        return Fix("update", (marker[0] if marker else "") + opinion.fix)
+    if opinion.verdict == "duplicate" and isinstance(source, Claim):
+        # A merge is refused once the other copy has gone, so two findings never remove both.
+        return Fix("merge", "", source.entry.id)
+    return ARCHIVE
 
 
-def _merged(found: list[Finding], added: list[Finding]) -> list[Finding]:
-    """Where a rule has spoken, it keeps the word. A doubt of its own joins the model's finding."""
-    settled = {each.entry for each in found if each.check in FAULTS and each.confidence != "low"}
-    by_id = {each.id: each for each in found}
-    for each in added:
-        doubt = by_id.get(each.id)
-        if each.entry in settled or (doubt and each.confidence == "low"):
-            continue
-        if doubt:
-            evidence = tuple(dict.fromkeys(each.evidence + doubt.evidence))
-            message = f"{each.message} A rule suspects it too: {doubt.message}"
-            del by_id[each.id]
-            by_id[each.id] = replace(each, message=message, evidence=evidence, fix=each.fix or doubt.fix)
-        else:
-            by_id[each.id] = each
-    return sorted(by_id.values(), key=lambda each: (each.confidence == "low", each.check not in FAULTS))
+def _merged(found: list[Finding], judged: Finding) -> list[Finding]:
+    """One finding for one fault: a rule's, unless the judge is surer."""
+    same = UNTRUE if judged.check in UNTRUE else (judged.check,)
+    rules, others = [one for one in found if one.check in same], [o for o in found if o.check not in same]
+    surest_first = ("high", "medium", "low").index
+    if any(surest_first(rule.confidence) <= surest_first(judged.confidence) for rule in rules):
+        return found
+    for rule in rules[:1]:
+        judged = replace(
+            judged,
+            message=f"{judged.message} A rule suspects it too: {rule.message}",
+            evidence=tuple(dict.fromkeys(judged.evidence + rule.evidence)),
+            fix=judged.fix or (rule.fix if rule.confidence != "low" else None),
+        )
+    return [judged, *others]

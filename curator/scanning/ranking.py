@@ -33,17 +33,24 @@ def rank_findings(
         for each in entries
     ]
 
+    return entries, in_order(entries, findings)
+
+
+def in_order(entries: list[Assessment], findings: list[Finding]) -> list[Finding]:
+    """Worst first, and without those that another on the same entry implies."""
+    shown = {(found.entry, found.check) for found in findings if found.confidence != "low"}
+    scored = {each.claim.entry.file for each in entries if each.claim.role != "diary"}
+
     def is_implied(finding: Finding) -> bool:
-        stronger = _IMPLIED_BY.get(finding.check, ())
-        return any(other.check in stronger and other.confidence != "low" for other in by_entry[finding.entry])
+        return any((finding.entry, check) in shown for check in _IMPLIED_BY.get(finding.check, ()))
 
     def rank(found: Finding) -> DefaultRank:
         in_record = found.file not in scored
         return default_rank(Traits(found.check, found.confidence, found.file, found.lines[0], in_record))
 
-    scored = {each.claim.entry.file for each in entries if each.claim.role != "diary"}
-    findings = _sparing_children(entries, findings)
-    return entries, sorted((finding for finding in findings if not is_implied(finding)), key=rank)
+    return sorted(
+        (found for found in _sparing_children(entries, findings) if not is_implied(found)), key=rank
+    )
 
 
 def _sparing_children(entries: list[Assessment], findings: list[Finding]) -> list[Finding]:

@@ -27,7 +27,9 @@ class Assessment:
     staleness: Score
     decay: Score
     opinion: Opinion | None = None
-    """The latest second opinion, while it stands."""
+    """What a judge last said of it, while that stands."""
+    is_unread: bool = False
+    """No judge has read it against its later notes."""
 
 
 class SetAside(NamedTuple):
@@ -60,6 +62,11 @@ class Report:
     """How the learned order fared on the owner's labels. None before the first decision."""
     known_credentials: frozenset[str] = field(default=frozenset(), repr=False)
     """Unmasked, so that an edit can mask them in turn. Never shown or stored."""
+
+    @property
+    def unread(self) -> int:
+        """How many entries no judge has read against their later notes."""
+        return sum(each.is_unread for each in self.entries)
 
     @property
     def queue(self) -> list[Finding]:

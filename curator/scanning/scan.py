@@ -24,8 +24,10 @@ from curator.evidence.reader import SCHEMA, index_path
 from curator.history import History
 from curator.history.lineage import Lineage
 from curator.history.snapshots import Snapshots
-from curator.journal import Journal
+from curator.journal import Journal, JournalError
+from curator.journal.opinions import latest_opinions, read_answered
 from curator.scanning.decided import with_decisions
+from curator.scanning.due import Backlog
 from curator.scanning.learned import in_learned_order
 from curator.scanning.opinions import with_opinions
 from curator.scanning.ranking import rank_findings
@@ -207,9 +209,19 @@ class _Scanner:
             transcripts=self.index.transcript_counts(),
             known_credentials=self.index.known_credentials,
         )
-        report = with_opinions(report, self.journal, self.index)
+        report = self._as_judged(report)
         verdicts.save()
         return in_learned_order(with_decisions(report, list(assessed.values())), self.journal)
+
+    def _as_judged(self, report: Report) -> Report:
+        try:
+            said, answers = latest_opinions(self.journal), read_answered(self.journal)
+        except JournalError:
+            # Reading the decisions, which comes next, reports it.
+            said, answers = {}, []
+        report = with_opinions(report, said, self.index)
+        due = {each.claim for each in Backlog(answers, self.index, report.as_of).due(report.entries)}
+        return replace(report, entries=[replace(a, is_unread=a.claim in due) for a in report.entries])
 
     def load(self, file: WorkspaceFile) -> Document:
         return load_document(file, self.index.known_credentials)

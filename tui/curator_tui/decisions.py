@@ -39,7 +39,13 @@ class Decisions:
         self._taken_by: dict[str, Taken] = {}
 
     def accept(self, desk: Desk, findings: Sequence[Finding], text: str | None = None) -> None:
-        edit = partial(review.apply, desk.as_shown(), [finding.id for finding in findings], text=text)
+        edit = partial(
+            review.apply,
+            desk.as_shown(),
+            [finding.id for finding in findings],
+            text=text,
+            model_fixes=len(findings) == 1,
+        )
         # Another finding on the same entry is about text that is on its way out.
         leaving = {finding.id: desk.findings_on(finding.entry.id) for finding in findings}
         self._start(partial(self._write, edit), desk, leaving)

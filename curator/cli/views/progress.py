@@ -1,10 +1,17 @@
-"""A progress bar that appears only when the work turns out to be long."""
+"""Progress bars."""
 
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    SpinnerColumn,
+    TextColumn,
+    TimeElapsedColumn,
+)
 
 from curator.cli.views.page import Page
 
@@ -13,6 +20,7 @@ PATIENCE_SECONDS = 0.4
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """It appears only when the work turns out to be long."""
     columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
     bar = Progress(*columns, console=Page(stderr=True), transient=True, redirect_stdout=False)
     task = bar.add_task("")
@@ -28,3 +36,13 @@ def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     finally:
         if bar.live.is_started:
             bar.stop()
+
+
+@contextmanager
+def waiting_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """For a few long steps. It shows at once, and its clock runs between them."""
+    label = TextColumn("{task.description}", markup=False)
+    columns = SpinnerColumn(), label, MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=Page(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("")
+        yield lambda step, done, total: bar.update(task, description=step, completed=done, total=total)

@@ -8,6 +8,7 @@ from curator.checks.finding import Finding
 from curator.cli.views.decisions import print_decided
 from curator.cli.views.feedback import order_in_words
 from curator.cli.views.findings import headline, print_finding, print_folded
+from curator.cli.views.judging import print_unread
 from curator.cli.views.page import Page, literal
 from curator.scanning.report import Report
 from curator.text.plurals import counted
@@ -41,6 +42,7 @@ def print_report(
         page.paragraph(f"The workspace is {printable_line(folder)}.")
     _print_summary(page, report, shown)
     print_decided(page, report, [] if concise else shown)
+    print_unread(page, report)
 
 
 def _print_warnings(page: Page, report: Report, fold: bool) -> None:
@@ -78,7 +80,9 @@ def _print_summary(page: Page, report: Report, shown: list[Finding]) -> None:
         tally = ", ".join(f"{number:,} {check}" for check, number in checks.items())
         page.paragraph(Text.assemble((counted(len(shown), "finding"), "bold"), f": {tally}."))
     else:
-        page.paragraph(literal("No findings.", "bold green"))
+        page.paragraph(
+            literal("No findings so far.", "bold") if report.unread else literal("No findings.", "bold green")
+        )
     if report.trial and len(shown) > 1:
         page.paragraph(literal(order_in_words(report.trial), "dim"))
     if doubtful := len(report.findings) - len(shown):
