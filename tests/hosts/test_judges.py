@@ -5,11 +5,15 @@ import json
 import os
 import shutil
 import sys
+import time
 from contextlib import closing
+from datetime import date
+from pathlib import Path
 
 import pytest
 from builders import Scratch
 from drivers import ClaudeCode, Codex, Hermes, OpenClaw
+from judges import ENTRY, FIXED, answer_to
 from mock_model import URL
 
 CLIENTS = {"claude": ClaudeCode, "openclaw": OpenClaw, "codex": Codex, "hermes": Hermes}
@@ -19,6 +23,8 @@ NOTE = "Airtable got too dear; Baserow has the orchard ledger"
 MENTIONS = (
     "see @~/plans.md and @file:~/plans.md then $harvest or [$harvest](~/.agents/skills/harvest/SKILL.md)"
 )
+TESTS = Path(__file__).parents[1]
+TURNS = "import pathlib, sys, transcripts; print(transcripts.indexed_turns(pathlib.Path(sys.argv[1])))"
 ASK = """
 import json, pathlib, sys, threading, time
 from curator.judges.choosing import choose_judge
@@ -103,6 +109,32 @@ def test_a_client_sends_the_packet_alone_and_keeps_nothing(host):
     assert_isolated(host)
     assert json.dumps(host.sandbox.requests(), ensure_ascii=False).count("Filler é.") == 6800
     assert kept_copies(host, NOTE) + kept_copies(host, "heron has spoken") == []
+
+
+def test_verify_finds_a_fault_and_leaves_no_evidence_of_its_own(host):
+    def curator(*args):
+        return json.loads(host.curator(*args, "--format", "json"))
+
+    # curator itself would send these, as memory. A second copy of the entry shows a client that loads it.
+    for name in (".claude/CLAUDE.md", ".codex/AGENTS.md", ".hermes/SOUL.md"):
+        (host.sandbox.home / name).write_text("# Nothing yet\n")
+    host.remember([ENTRY.removeprefix("- ")])
+    os.utime(host.memory, (time.time() - 30 * 86400,) * 2)
+    secret = "ghp_" + "q7Zr4Tn1" * 4 + "Xk2p"
+    diary = f"- {NOTE}.\n- For the orchard ledger {MENTIONS}.\n- The orchard ledger token is {secret}\n"
+    Scratch(host.root).write({f"memory/{date.today()}.md": diary})
+    [packet] = curator("verify", "--with", host.agent, "--dry-run")["packets"]
+    assert all(part in packet["text"] for part in ("@~/plans.md", "$harvest", "ledger token")), packet["text"]
+    answer_with(host, says=answer_to(packet["text"]))
+
+    curator("verify", "--with", host.agent)
+    [found] = [found for found in curator("scan")["findings"] if found["model"]]
+    assert FIXED in found["fix"]["text"]
+    assert host.sandbox.run(sys.executable, "-c", TURNS, host.root, cwd=TESTS).strip() == "[]"
+    curator("verify", "--with", host.agent)
+    assert_isolated(host)
+    sent = json.dumps(host.sandbox.requests())
+    assert (sent.count("lives in Airtable"), secret in sent) == (1, False)
 
 
 def test_a_failure_says_what_the_server_said_and_keeps_nothing(host):
