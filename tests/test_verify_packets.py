@@ -160,3 +160,11 @@ def test_a_standing_finding_brings_its_evidence_when_it_is_asked_again(scratch):
     scratch.commit("2026-03-12", {"memory/2026-03-12.md": "- The orchard ledger is back in Airtable.\n"})
     assert NOTE in judge(scratch, reply_to)["packets"][0]
     assert findings(scratch) == []
+
+
+def test_a_loose_match_waits_for_some_days(scratch):
+    entry = "- Quillon sends the Brambleton harvest digest through Mailbarrow to the growers."
+    scratch.commit("2026-03-02", {"MEMORY.md": f"{entry}\n", "memory/2026-03-01.md": "- Rain.\n"})
+    asked_now(scratch)
+    scratch.commit("2026-03-20", {"memory/2026-03-20.md": "- The growers have stopped reading anything.\n"})
+    assert (asked_now(scratch), asked_now(scratch, today="2026-04-05")) == ([], [entry])

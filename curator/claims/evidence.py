@@ -25,7 +25,7 @@ _JUST_BEFORE, _OF_ITS_DAY = 1.2, 1.3
 _FRESH_DAYS = 2
 _EARLIER, _SAME_DAY = 0.3, 0.85
 _LATER, _YEAR = 0.1, 365
-_CLOSE_MATCH, _TELLING_TERMS = float(__import__("os").environ.get("CM", 0.5)), 3
+_TELLING_TERMS = 3
 _ALIKE = 0.65
 _NEAR_LINES = 3
 _MOST_READ = 48
@@ -58,10 +58,13 @@ def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
     return _down_to(_LEAST_OF_SOURCE * sum(wanted.weights.values()), hits, claim)
 
 
-def likely_news(claim: Claim, index: Index, among: Scores | None = None) -> Iterator[Passage]:
+def likely_news(
+    claim: Claim, index: Index, among: Scores | None = None, match: float = 0
+) -> Iterator[Passage]:
     """Best first. News of a thing names it, comes later, and seldom repeats what was said of it.
 
-    `among` is 1 for the passages to look at, and 0 for the rest. Then only close matches are given.
+    `among` is 1 for the passages to look at, and 0 for the rest. They must then
+    have the share `match` of the weight of the entry's most telling terms.
     """
     columns, is_weak = index.columns, claim.lineage.weak
     since = min(claim.written, max(named_days(claim), default=claim.written)).toordinal()
@@ -78,7 +81,7 @@ def likely_news(claim: Claim, index: Index, among: Scores | None = None) -> Iter
         least = min(_LEAST_OF_NEWS * sum(wanted.weights.values()), _OF_THE_HEAVIEST * heaviest)
     else:
         shared = _heard(columns) * among
-        least = _CLOSE_MATCH * sum(sorted(wanted.weights.values())[-_TELLING_TERMS:])
+        least = match * sum(sorted(wanted.weights.values())[-_TELLING_TERMS:])
     most = max(STANDING.values()) * (1 + _LATER * math.log1p(_YEAR))
     return _down_to(least, ranked(index, wanted, shared, most, distinct=True), claim)
 

@@ -80,9 +80,8 @@ class Columns:
     def rarity(self, term: str) -> float:
         """From near 0 to 1. A line that a job repeats counts once, so that its subject stays telling."""
         size = self._template_count + _PADDING
-        return math.log(
-            size / max(1, np.count_nonzero(self._is_first_of_template[self.own(term)]))
-        ) / math.log(size)
+        holders = int(np.count_nonzero(self._is_first_of_template[self.own(term)]))
+        return math.log(size / max(1, holders)) / math.log(size)
 
     @cached_property
     def _is_first_of_template(self) -> NDArray[np.bool_]:

@@ -23,6 +23,9 @@ from curator.text.terms import terms
 _READ_AGAIN = timedelta(days=14)
 _PASSING_KINDS = ("plan", "state")
 _TRIES = 2
+_CLOSE_MATCH, _LOOSE_MATCH, _EACH_DAY = 0.5, 0.2, 0.02
+# Their words, such as "memory" and "session", are in every day's notes.
+_OF_INSTRUCTIONS = 1.6
 _DAY = timedelta(days=1)
 
 
@@ -83,11 +86,17 @@ class Backlog:
         if last.entries[claim.entry.id] != place_mark(claim):
             return Due(claim, "unread")
         if (changed := self._changed_since(checks[-1])) is not None:
-            found = likely_news(claim, self._index, changed)
+            found = likely_news(claim, self._index, changed, self._least_match(claim, last.day))
             if news := tuple(p for p in found if not any(note_mark(p) in self._notes[at] for at in checks)):
                 return Due(claim, "news", news)
         holds = assessed.opinion.verdict == "holds"
         return Due(claim, "time") if holds and self._may_have_passed(claim, last.day) else None
+
+    def _least_match(self, claim: Claim, read_on: str) -> float:
+        """A close match is asked about at once. Loose ones are common, so they wait and go together."""
+        waited = self._today.toordinal() - _ordinal(read_on)
+        least = max(_LOOSE_MATCH, _CLOSE_MATCH - _EACH_DAY * waited)
+        return least * (_OF_INSTRUCTIONS if claim.role in ("identity", "instructions") else 1)
 
     def _may_have_passed(self, claim: Claim, read_on: str) -> bool:
         if claim.kind in _PASSING_KINDS and read_on <= str(self._today - _READ_AGAIN):
