@@ -39,6 +39,9 @@ class Owner:
         await self.pilot.press(*keys)
         await self.until(lambda: not self.app.is_busy)
 
+    async def await_judge(self):
+        await self.until(lambda: not self.app.judging.is_running and not self.app.is_busy)
+
     async def select(self, words):
         wanted = [words in finding.entry.text for finding in self.review.shown].index(True)
         await self.press("g", *"j" * wanted)
@@ -57,8 +60,9 @@ class Owner:
 
 
 @asynccontextmanager
-async def reviewing(scratch, size=(130, 40), wait=True, **options):
-    async with CuratorApp(scratch.root, date.fromisoformat(TODAY), **options).run_test(size=size) as pilot:
+async def reviewing(scratch, size=(130, 40), wait=True, notifications=False, **options):
+    app = CuratorApp(scratch.root, date.fromisoformat(TODAY), **options)
+    async with app.run_test(size=size, notifications=notifications) as pilot:
         owner = Owner(pilot)
         if wait:
             await owner.press()

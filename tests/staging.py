@@ -1,5 +1,6 @@
 """A report made of fixed data, so that what the app draws does not depend on the checks."""
 
+from dataclasses import replace
 from datetime import date
 
 from curator import Assessment, Citation, Finding, Report
@@ -7,6 +8,7 @@ from curator.api.audit import open_workspace
 from curator.checks.finding import ARCHIVE, Fix
 from curator.claims.claim import Claim, Verdict
 from curator.history.lineage import Lineage, Revision
+from curator.journal.opinions import Opinion
 from curator.scoring.score import Reason, Score
 from curator.workspace.loading import load_document
 
@@ -59,6 +61,9 @@ def staged_scan(root, *, as_of, progress):
     verdicts = [Verdict("contradicted", (quotes[1],)), Verdict("contradicted"), Verdict("unchecked")]
     verdicts += [Verdict("supported")] * len(rest)
     assessments = [_assess(entry, verdict) for entry, verdict in zip(entries, verdicts, strict=True)]
+    opinion = Opinion("claude", "2026-03-05", "MEMORY.md", "", "", "holds")
+    assessments[1] = replace(assessments[1], opinion=opinion, has_news=True)
+    assessments[-1] = replace(assessments[-1], opinion=opinion, is_unread=False)
     return Report(workspace, as_of, documents, assessments, findings, [], "", 1, len(diary))
 
 
@@ -70,4 +75,5 @@ def _assess(entry, verdict):
     claim = Claim(entry, "memory", Lineage(revisions, WRITTEN), "fact", WRITTEN, None, frozenset())
     reasons = [Reason("a source contradicts it", 0.9)] if verdict.name == "contradicted" else []
     staleness = Score.of([*reasons, Reason("a fact can change", 0.1)])
-    return Assessment(claim, verdict, staleness, Score.of([Reason("not mentioned for 46 days", 0.4)]))
+    decay = Score.of([Reason("not mentioned for 46 days", 0.4)])
+    return Assessment(claim, verdict, staleness, decay, is_unread=True)

@@ -30,6 +30,8 @@ class Assessment:
     """What a judge last said of it, while that stands."""
     is_unread: bool = False
     """No judge has read it against its later notes."""
+    has_news: bool = False
+    """Notes that bear on it have come since a judge read it."""
 
 
 class SetAside(NamedTuple):

@@ -220,8 +220,13 @@ class _Scanner:
             # Reading the decisions, which comes next, reports it.
             said, answers = {}, []
         report = with_opinions(report, said, self.index)
-        due = {each.claim for each in Backlog(answers, self.index, report.as_of).due(report.entries)}
-        return replace(report, entries=[replace(a, is_unread=a.claim in due) for a in report.entries])
+        due = {
+            each.claim: each.why for each in Backlog(answers, self.index, report.as_of).due(report.entries)
+        }
+        entries = [
+            replace(a, is_unread=a.claim in due, has_news=due.get(a.claim) == "news") for a in report.entries
+        ]
+        return replace(report, entries=entries)
 
     def load(self, file: WorkspaceFile) -> Document:
         return load_document(file, self.index.known_credentials)

@@ -28,7 +28,9 @@ from curator.text.terminal import printable, printable_line
 from curator_tui.decisions import Decisions
 from curator_tui.desk import Desk
 from curator_tui.dialogs.help import Help
+from curator_tui.drawing.judging import unread_fact
 from curator_tui.drawing.sheet import BAD, MUTED, literal
+from curator_tui.judging import GROUP, Judging
 from curator_tui.panes import WIDE
 from curator_tui.scanner import Scan, Scanner
 from curator_tui.status import StatusLine, progress_bar, runs_fact
@@ -52,6 +54,8 @@ class CuratorApp(App[None]):
     AUTO_FOCUS = None
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (WIDE, "-wide")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("v", "verify", "Verify", tooltip="Have a model judge the unread entries", id="app.verify"),
+        Binding("V", "stop_judge", "Stop", tooltip="Stop the judge, and keep its answers", id="app.stop"),
         Binding("u", "undo", "Undo", tooltip="Take back the last decision", id="app.undo"),
         Binding("ctrl+r", "rescan", "Rescan", False, tooltip="Check the workspace again", id="app.rescan"),
         Binding("t", "flip_theme", "Light or dark", False, tooltip="Switch the theme", id="app.theme"),
@@ -73,6 +77,7 @@ class CuratorApp(App[None]):
             root, as_of, scan, self._show_progress, self._show_report, self._show_failure, self._learn
         )
         self.decisions = Decisions(self)
+        self.judging = Judging(self)
         self._tabbed = TabbedContent()
         self._sorts_anew = False
         self.register_theme(DARK)
@@ -87,9 +92,9 @@ class CuratorApp(App[None]):
 
     @property
     def is_busy(self) -> bool:
-        """A scan, a decision or a read has yet to finish."""
+        """A scan, a decision or a read has yet to finish. The owner does not wait for a judge."""
         return self.scanner.is_due or any(
-            each.group != "scans" and not each.is_finished for each in self.workers
+            each.group not in ("scans", GROUP) and not each.is_finished for each in self.workers
         )
 
     def compose(self) -> ComposeResult:
@@ -146,6 +151,17 @@ class CuratorApp(App[None]):
                     yield SystemCommand(f"Open {tab.TITLE}", tab.ABOUT, partial(self.open_tab, tab))
         yield SystemCommand("Theme", "Choose among all themes", self.action_change_theme)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        if action in ("verify", "stop_judge"):
+            return self.judging.is_running == (action == "stop_judge")
+        return True
+
+    def action_verify(self) -> None:
+        self.judging.start()
+
+    def action_stop_judge(self) -> None:
+        self.judging.stop()
+
     def action_open(self, number: int) -> None:
         self.open_tab(self.tabs[number - 1])
 
@@ -172,6 +188,7 @@ class CuratorApp(App[None]):
             await self.decisions.finish()
             self.exit()
 
+        self.judging.stop()
         # A decision may be waiting for the answer to a dialog.
         if len(self.screen_stack) > 1:
             self.screen.dismiss(None)
@@ -217,6 +234,7 @@ class CuratorApp(App[None]):
         self.desk = Desk(report, fits, earlier)
         entries = counted(len(report.entries), "entry", "entries")
         self.status.set_fact("scan", literal(f"{entries} · {report.as_of}", MUTED))
+        self.status.set_fact("unread", unread_fact(report))
         self._show_runs(report)
         self.redraw()
         self.journal_changed()

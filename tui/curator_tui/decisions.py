@@ -38,14 +38,15 @@ class Decisions:
         self._notes_shown: set[str] = set()
         self._taken_by: dict[str, Taken] = {}
 
-    def accept(self, desk: Desk, findings: Sequence[Finding], text: str | None = None) -> None:
-        edit = partial(
-            review.apply,
-            desk.as_shown(),
-            [finding.id for finding in findings],
-            text=text,
-            model_fixes=len(findings) == 1,
-        )
+    def accept(self, desk: Desk, finding: Finding, text: str | None = None) -> None:
+        """The owner has this one before them, so its fix may be a model's."""
+        self._apply(desk, [finding], partial(review.apply, text=text, model_fixes=True))
+
+    def accept_together(self, desk: Desk, findings: Sequence[Finding]) -> None:
+        self._apply(desk, findings, review.apply)
+
+    def _apply(self, desk: Desk, findings: Sequence[Finding], apply: Callable[..., Result]) -> None:
+        edit = partial(apply, desk.as_shown(findings), [finding.id for finding in findings])
         # Another finding on the same entry is about text that is on its way out.
         leaving = {finding.id: desk.findings_on(finding.entry.id) for finding in findings}
         self._start(partial(self._write, edit), desk, leaving)

@@ -29,9 +29,13 @@ class Desk:
     def findings_on(self, entry_id: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.entry.id == entry_id]
 
-    def as_shown(self) -> Report:
-        """The report with the queue as it stands, which may hold a finding that an undo brought back."""
-        return replace(self.report, findings=list(self.findings))
+    def as_shown(self, seen: Iterable[Finding] = ()) -> Report:
+        """The report with the queue as it stands, which may hold a finding that an undo brought back.
+
+        Those that the owner has `seen` stay as they were, though a judge has given them another fix since.
+        """
+        by_id = {finding.id: finding for finding in seen}
+        return replace(self.report, findings=[by_id.get(each.id, each) for each in self.findings])
 
     def take(self, findings: Iterable[Finding]) -> Taken:
         ids = {finding.id for finding in findings}

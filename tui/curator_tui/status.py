@@ -19,6 +19,7 @@ class StatusLine(Horizontal):
         self.news = Static(id="news")
         self._facts = Static(id="facts")
         self._by_topic: dict[str, Content] = {}
+        self._under_way = Content("")
 
     def compose(self) -> ComposeResult:
         yield self.news
@@ -30,7 +31,16 @@ class StatusLine(Horizontal):
     def set_fact(self, topic: str, fact: Content) -> None:
         """It stays until the next one on its topic."""
         self._by_topic[topic] = fact
-        self._facts.update(literal(" · ", MUTED).join(filter(None, self._by_topic.values())))
+        self._draw_facts()
+
+    def set_task(self, progress: Content) -> None:
+        """It takes the place of the facts, until an empty one is set."""
+        self._under_way = progress
+        self._draw_facts()
+
+    def _draw_facts(self) -> None:
+        facts = literal(" · ", MUTED).join(filter(None, self._by_topic.values()))
+        self._facts.update(self._under_way or facts)
 
 
 def runs_fact(runs: RunState) -> Content:

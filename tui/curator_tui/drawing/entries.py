@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from textual.content import Content
 
-from curator import Assessment, Citation
+from curator import Assessment, Citation, Finding
 from curator.api.reading import Surroundings
 from curator.text.plain import shorten
 from curator.text.terminal import printable_line
@@ -52,12 +52,14 @@ def add_evidence(sheet: Sheet, evidence: Sequence[Citation], around: Mapping[Cit
                 sheet.add(text, literal(f"{number:>4} │ ", MUTED), literal("     │ ", MUTED))
 
 
-def add_verdict(sheet: Sheet, assessment: Assessment) -> None:
+def add_verdict(sheet: Sheet, assessment: Assessment, findings: Sequence[Finding]) -> None:
+    """With the judge's reason, unless one of the findings on show gives it."""
     mark, style, meaning = VERDICTS[assessment.verdict.name]
     verdict = literal(f"{mark} {assessment.verdict.name}", f"bold {style}")
     sheet.add(verdict + literal(f": {meaning}", MUTED))
-    if assessment.opinion:
-        sheet.add(literal(assessment.opinion.in_words, MUTED))
+    opinion = assessment.opinion
+    if opinion and opinion.reason and not any(opinion.reason in each.message for each in findings):
+        sheet.add(literal(opinion.in_words, MUTED))
 
 
 def add_timeline(sheet: Sheet, assessment: Assessment) -> None:

@@ -13,6 +13,7 @@ from curator.text.plurals import counted
 from curator.workspace.entry import Document
 from curator_tui.drawing.entries import VERDICTS, add_evidence, add_scores, add_timeline, add_verdict, heat
 from curator_tui.drawing.findings import badge
+from curator_tui.drawing.judging import add_reading
 from curator_tui.drawing.sheet import BAD, MUTED, WARY, Sheet, literal
 
 LONGEST_LINE = 2_000
@@ -93,7 +94,8 @@ def entry_sheet(
     assessment: Assessment, findings: list[Finding], around: Mapping[Citation, Surroundings]
 ) -> Sheet:
     sheet = Sheet()
-    add_verdict(sheet, assessment)
+    add_reading(sheet, assessment)
+    add_verdict(sheet, assessment, findings)
     for finding in findings:
         sheet.add(badge(finding) + literal(f" {finding.message}"))
     add_scores(sheet, assessment)

@@ -14,6 +14,7 @@ from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator_tui.drawing.diffs import add_change
 from curator_tui.drawing.entries import add_evidence, add_scores, add_timeline, add_verdict
+from curator_tui.drawing.judging import add_reading, add_unread
 from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
 
 MOST_PROBLEMS = 10
@@ -83,13 +84,15 @@ def finding_sheet(
     sheet = Sheet().add(literal(finding.message, "bold"))
     if finding.entry.context:
         sheet.add(literal("under " + " › ".join(shorten(part, 40) for part in finding.entry.context), MUTED))
+    if assessment:
+        add_reading(sheet, assessment)
     sheet.heading("Fix", literal(fix_in_words(finding), MUTED))
     add_fix(sheet, finding, report)
     add_evidence(sheet, evidence_of(finding), around)
     if assessment:
         add_timeline(sheet, assessment)
         add_scores(sheet, assessment)
-        add_verdict(sheet, assessment)
+        add_verdict(sheet, assessment, [finding])
     return sheet
 
 
@@ -98,10 +101,17 @@ def finding_title(finding: Finding) -> Content:
     return where + literal(f" · {finding.check} · {finding.confidence} confidence", MUTED)
 
 
-def batch_sheet(findings: list[Finding], trial: Result, report: Report) -> Sheet:
+def left_alone(by_models: int) -> str:
+    fixes = counted(by_models, "fix", "fixes")
+    return f"Left alone: {fixes} by a model. Read each, and accept it with a."
+
+
+def batch_sheet(findings: list[Finding], by_models: int, trial: Result, report: Report) -> Sheet:
     """What accepting all of these would do, as a dry run found."""
     outcomes = {outcome.id: outcome for outcome in trial.outcomes}
     sheet = Sheet().add(literal("One undo takes all of them back.", MUTED))
+    if by_models:
+        sheet.add(literal(left_alone(by_models), WARY))
     for finding in findings:
         where = literal(f" {place(finding.file, finding.lines[0])}  ", LINK)
         sheet.add().add(badge(finding) + where + literal(fix_in_words(finding), MUTED))
@@ -116,13 +126,16 @@ def batch_sheet(findings: list[Finding], trial: Result, report: Report) -> Sheet
 
 
 def empty_sheet(report: Report, checks: list[str], *, filtered: int, doubtful: int) -> Sheet:
-    """What was checked, so that an empty queue can be trusted."""
+    """What was checked and what was not, so that an empty queue does not read as "all true"."""
     sheet = Sheet()
     if filtered:
         sheet.add(literal("No finding matches the filter.", "bold"))
         sheet.add(literal(f"Press Escape to see the {counted(filtered, 'other')}.", MUTED))
+    elif report.unread:
+        sheet.add(literal("Nothing to review yet.", "bold"))
     else:
         sheet.add(literal("✓ Nothing to review.", f"bold {GOOD}"))
+    add_unread(sheet, report)
     sheet.add().add(literal(what_was_checked(report)))
     sheet.add(literal(f"Looked for: {', '.join(checks)}.", MUTED))
     if aside := Counter(each.why for each in report.set_aside):

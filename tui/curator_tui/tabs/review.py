@@ -74,9 +74,17 @@ class ReviewTab(CuratorTab):
         yield self.search
 
     def draw(self, desk: Desk) -> None:
-        wanted, position = self._wanted or (self.selected.id if self.selected else ""), self.position
+        selected, position, earlier = self.selected, self.position, {each.id for each in self.shown}
+        wanted = self._wanted or (selected.id if selected else "")
         self.shown, self._wanted = self.filter.keep(desk.findings), ""
-        self._go_to(next((at for at, each in enumerate(self.shown) if each.id == wanted), position))
+        same = [at for at, each in enumerate(self.shown) if each.id == wanted]
+        # A judge's finding may have taken the place of a rule's.
+        heirs = [
+            at
+            for at, each in enumerate(self.shown)
+            if selected and each.model and each.entry.id == selected.entry.id and each.id not in earlier
+        ]
+        self._go_to([*same, *heirs, position][0])
 
     def finding_returned(self, finding: Finding) -> None:
         self._wanted = finding.id
@@ -109,7 +117,7 @@ class ReviewTab(CuratorTab):
 
     def action_accept(self) -> None:
         if self.desk and self.selected:
-            self.main.decisions.accept(self.desk, [self.selected])
+            self.main.decisions.accept(self.desk, self.selected)
 
     def action_reject(self) -> None:
         if self.desk and self.selected:
@@ -147,9 +155,13 @@ class ReviewTab(CuratorTab):
 
     def action_accept_page(self) -> None:
         fixable = [self.shown[at] for at in self.page if self.shown[at].fix]
-        if self.desk and fixable:
-            trial = partial(review.apply, self.desk.as_shown(), [each.id for each in fixable], dry_run=True)
-            self.fetch("trial", trial, partial(self._confirm_batch, self.desk, fixable))
+        by_rules = [finding for finding in fixable if not finding.model]
+        if self.desk and by_rules:
+            trial = partial(review.apply, self.desk.as_shown(), [each.id for each in by_rules], dry_run=True)
+            left = len(fixable) - len(by_rules)
+            self.fetch("trial", trial, partial(self._confirm_batch, self.desk, by_rules, left))
+        elif fixable:
+            self.main.warn(drawing.left_alone(len(fixable)))
         else:
             self.main.status.say("No finding on this page has a fix.", MUTED)
 
@@ -207,19 +219,21 @@ class ReviewTab(CuratorTab):
         if not text.strip() or (text == finding.entry.text and not is_proposed):
             self.main.status.say("Nothing changed. To remove an entry, archive it with x.", MUTED)
         else:
-            self.main.decisions.accept(self._holding(finding), [finding], None if is_proposed else text)
+            self.main.decisions.accept(self._holding(finding), finding, None if is_proposed else text)
 
-    def _confirm_batch(self, desk: Desk, findings: list[Finding], trial: review.Result) -> None:
+    def _confirm_batch(
+        self, desk: Desk, findings: list[Finding], by_models: int, trial: review.Result
+    ) -> None:
         refused = {outcome.id for outcome in trial.outcomes if outcome.status == "refused"}
         possible = [finding for finding in findings if finding.id not in refused]
 
         def accept(agreed: bool | None) -> None:
             if agreed and possible:
-                self.main.decisions.accept(self._holding(*possible), possible)
+                self.main.decisions.accept_together(self._holding(*possible), possible)
 
         title = f"Accept {counted(len(possible), 'fix', 'fixes')}?"
         self.app.push_screen(
-            Confirm(title, drawing.batch_sheet(findings, trial, desk.report), "Accept"), accept
+            Confirm(title, drawing.batch_sheet(findings, by_models, trial, desk.report), "Accept"), accept
         )
 
     def _go_to(self, position: int) -> None:

@@ -1,0 +1,57 @@
+"""Say who would get the owner's notes, and ask."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from textual.app import ComposeResult
+from textual.containers import Vertical
+from textual.widgets import OptionList, Static
+
+from curator import Report
+from curator.api.verify import Judge, Plan
+from curator.text.terminal import printable_line
+from curator_tui.dialogs.dialog import Dialog
+from curator_tui.drawing.sheet import MUTED, Sheet, literal
+from curator_tui.panes import Reader, Rows
+
+_ONCE = "Nothing is sent until you choose. No memory file is changed."
+_REMEMBERED = "From then on v sends without asking, and so does `curator run`."
+
+
+class Offer(NamedTuple):
+    report: Report
+    judge: Judge
+    plan: Plan
+    remember: bool = False
+
+
+class Consent(Dialog[Offer]):
+    AUTO_FOCUS = "Rows"
+
+    def __init__(self, offers: Sequence[Offer]) -> None:
+        super().__init__()
+        self._offers = [offer._replace(remember=remember) for offer in offers for remember in (False, True)]
+        self._notice = Static(_sheet(self._offers[0]))
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog") as box:
+            box.border_title = "Have your agent read the memory against its later notes?"
+            box.border_subtitle = "enter send · esc cancel"
+            yield Rows(
+                *(
+                    literal(f"Ask {each.judge.name}{', and remember' if each.remember else ' this once'}")
+                    for each in self._offers
+                )
+            )
+            yield Reader(self._notice)
+
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        self._notice.update(_sheet(self._offers[event.option_index]))
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        self.dismiss(self._offers[event.option_index])
+
+
+def _sheet(offer: Offer) -> Sheet:
+    sheet = Sheet().add(literal(printable_line(offer.plan.notice(offer.judge))))
+    return sheet.add().add(literal(_REMEMBERED if offer.remember else _ONCE, MUTED))

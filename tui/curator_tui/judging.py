@@ -1,0 +1,159 @@
+"""Have a judge read the entries that are due, off the drawing thread, while the owner goes on."""
+
+import asyncio
+import time
+from threading import Event
+from typing import TYPE_CHECKING
+
+from textual.widgets import Input
+
+from curator import CuratorError, Report
+from curator.api import verify
+from curator.api.audit import open_workspace
+from curator.cli.views.judging import NOTHING_DUE, likely_agent
+from curator.text.terminal import printable_line
+from curator_tui.dialogs.consent import Consent, Offer
+from curator_tui.drawing import judging as drawing
+from curator_tui.drawing.sheet import BAD, GOOD, MUTED, WARY, literal
+
+if TYPE_CHECKING:
+    from curator_tui.app import CuratorApp
+
+GROUP = "judge"
+"""Of the worker that waits for the judge."""
+
+_TICK_SECONDS = 0.2
+_SUMMARY_SECONDS = 30
+_MOST_SKIPPED_SHOWN = 3
+
+
+class Judging:
+    def __init__(self, app: "CuratorApp") -> None:
+        self.is_running = False
+        """From the key to the summary."""
+        self._app = app
+        self._cancel = Event()
+        self._packet = 0
+
+    def start(self) -> None:
+        self._cancel = Event()
+        self._set_running(True)
+        self._app.status.set_task(literal("finding what is due · V stops", MUTED))
+        self._app.run_worker(self._prepare(), exit_on_error=False)
+
+    def stop(self) -> None:
+        self._cancel.set()
+
+    def _set_running(self, is_running: bool) -> None:
+        self.is_running = is_running
+        self._app.status.set_task(literal(""))
+        self._app.screen_stack[0].refresh_bindings()
+
+    async def _prepare(self) -> None:
+        app, cancel = self._app, self._cancel
+        try:
+            while app.scanner.is_due and not cancel.is_set():
+                await asyncio.sleep(_TICK_SECONDS)
+            if cancel.is_set():
+                return self._set_running(False)
+            if app.desk is None:
+                raise CuratorError("A judge needs a scan that worked. Press ctrl+r to try again.")
+            is_chosen, offers = await asyncio.to_thread(_offers, app.desk.report)
+        except Exception as error:
+            self._set_running(False)
+            return app.report_error(error)
+        # An Enter that was meant for something else must not answer the question.
+        while not is_chosen and self._is_owner_occupied() and not cancel.is_set():
+            await asyncio.sleep(_TICK_SECONDS)
+        due = [offer for offer in offers if offer.plan.packets]
+        if cancel.is_set():
+            return self._set_running(False)
+        for problem in offers[0].plan.skipped[:_MOST_SKIPPED_SHOWN] if offers else ():
+            app.warn(f"{problem.file}: {problem.message}")
+        if not due:
+            self._set_running(False)
+            app.status.say("Nothing was sent.", MUTED)
+            app.notify(NOTHING_DUE, title="Nothing to verify")
+        elif is_chosen:
+            self._begin(due[0])
+        else:
+            app.status.set_task(literal(""))
+            app.push_screen(Consent(due), self._begin)
+        return None
+
+    def _is_owner_occupied(self) -> bool:
+        return len(self._app.screen_stack) > 1 or isinstance(self._app.focused, Input)
+
+    def _begin(self, offer: Offer | None) -> None:
+        if offer:
+            self._app.run_worker(self._run(offer), group=GROUP, exit_on_error=False)
+        else:
+            self._set_running(False)
+            self._app.status.say("Nothing was sent.", MUTED)
+
+    async def _run(self, offer: Offer) -> None:
+        app, cancel = self._app, self._cancel
+        app.status.say(drawing.sending(offer.judge, offer.plan), MUTED)
+        try:
+            summary = await self._ask(offer)
+            was_stopped = cancel.is_set() and bool(summary.error)
+            self._tell(summary, was_stopped)
+            if offer.remember and summary.error:
+                app.warn(f"{offer.judge.name} was not remembered, since it did not finish.")
+            elif offer.remember:
+                path = await asyncio.to_thread(verify.remember_agent, offer.judge.name)
+                app.notify(printable_line(f"{offer.judge.name} is now the judge in {path}."), markup=False)
+        except Exception as error:
+            app.report_error(error)
+        finally:
+            # However the app ends, the judge's process ends with it.
+            cancel.set()
+        app.scanner.ask()
+        self._set_running(False)
+
+    async def _ask(self, offer: Offer) -> verify.Summary:
+        def progress(step: str, done: int, total: int) -> None:
+            self._packet = done
+
+        self._packet, shown, began = 0, 0, time.monotonic()
+        report, judge, plan, _ = offer
+        work = asyncio.ensure_future(
+            asyncio.to_thread(verify.ask, report, judge, plan, progress, self._cancel)
+        )
+        while not work.done():
+            if shown != self._packet:
+                shown = self._packet
+                self._app.scanner.ask()
+            self._app.status.set_task(drawing.progress(shown + 1, plan, time.monotonic() - began))
+            await asyncio.wait([work], timeout=_TICK_SECONDS)
+        return work.result()
+
+    def _tell(self, summary: verify.Summary, was_stopped: bool) -> None:
+        has_failed = bool(summary.error) and not was_stopped
+        mark, ending, style = "✓", "has finished", GOOD
+        if summary.error:
+            mark, ending, style = ("✗", "failed", BAD) if has_failed else ("!", "was stopped", WARY)
+        self._app.status.say(f"{mark} {summary.model} {ending}", style)
+        self._app.notify(
+            drawing.summary_text(summary, has_failed=has_failed),
+            title=f"The judge {ending}",
+            severity="error" if has_failed else "information",
+            timeout=_SUMMARY_SECONDS,
+            markup=False,
+        )
+
+
+def _offers(report: Report) -> tuple[bool, list[Offer]]:
+    """Whether the owner has chosen a judge; and that one, or else each installed agent, likeliest first."""
+    # The settings are the owner's consent, and may have changed since the scan.
+    settings = open_workspace(report.workspace.root).settings
+    if judge := verify.choose_judge(settings):
+        return True, [Offer(report, judge, verify.plan(report, judge))]
+    if not report.unread:
+        return False, []
+    likeliest = likely_agent(report.workspace)
+    if not likeliest:
+        raise CuratorError(drawing.no_judge())
+    agents = sorted(verify.installed_agents(), key=lambda agent: agent != likeliest)
+    judges = filter(None, (verify.choose_judge(settings, agent) for agent in agents))
+    return False, [Offer(report, each, verify.plan(report, each)) for each in judges]
