@@ -78,8 +78,8 @@ def command(
       curator verify --export ~/packets.txt
       curator verify --import ~/answers.jsonl --model my-agent
     """
-    from curator.api import verify
-    from curator.cli.views.judging import how_to_judge, print_skipped, print_summary
+    from curator.api import prompt, verify
+    from curator.cli.views.judging import how_to_judge, print_skipped, print_summary, why_idle
 
     if sum(map(bool, (dry_run, export, answers))) > 1 or (agent and (export or answers)):
         raise CuratorError("Give only one of --dry-run, --export and --import; the last two take no --with.")
@@ -93,6 +93,7 @@ def command(
     for name in files:
         if name not in report.documents:
             raise CuratorError(f"{name} is not a memory file; choose from {', '.join(report.documents)}")
+    due = None
     if answers and model:
         summary = _imported(report, answers, model)
     else:
@@ -105,20 +106,24 @@ def command(
             _hand_over(report, due, export, as_json)
             return
         summary = _asked(report, judge, due)
+    if summary.answered:
+        # The hooks serve from the cache, and the very next session must have what was found.
+        prompt.refresh(report.workspace, as_of=as_of)
     saved = verify.remember_agent(agent) if agent and remember and not summary.error else None
     if as_json:
         print_json({"schema": 1, **summary.data()})
     else:
         offer = agent if agent and agent != report.workspace.settings.judge else ""
-        print_summary(summary, offer, saved)
+        print_summary(summary, offer, saved, why_idle(due))
     if summary.error:
         raise CuratorError(summary.error)
 
 
 def _imported(report: "Report", answers: BinaryIO, model: str) -> "Summary":
     from curator.api.verify import take_answers
+    from curator.workspace.reading import decode
 
-    summary = take_answers(report, answers.read().decode("utf-8-sig", "replace"), model)
+    summary = take_answers(report, decode(answers.read()).text, model)
     if not summary.answered and not summary.refused:
         raise CuratorError(f'{answers.name} holds no answer; each opens with {{"packet": …, "check": …}}')
     return summary
@@ -139,7 +144,7 @@ def _asked(report: "Report", judge: "Judge", due: "Plan") -> "Summary":
 
 def _hand_over(report: "Report", due: "Plan", export: Path | None, as_json: bool) -> None:
     from curator.api.verify import export_text, keep_keys
-    from curator.cli.views.judging import NOTHING_DUE
+    from curator.cli.views.judging import why_idle
     from curator.cli.views.page import Page
     from curator.text.plurals import counted
 
@@ -156,7 +161,7 @@ def _hand_over(report: "Report", due: "Plan", export: Path | None, as_json: bool
         ]
         print_json({"schema": 1, "packets": listed})
     elif not due.packets:
-        click.echo(NOTHING_DUE)
+        click.echo(why_idle(due))
     elif export:
         page = Page()
         page.paragraph(f"Wrote {counted(len(due.packets), 'packet')} ({len(text):,} characters) to {export}.")

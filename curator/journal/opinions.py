@@ -35,6 +35,8 @@ class Opinion(NamedTuple):
     """The faulty words of the entry. Opinions of release e96d56d have none, and count for less."""
     dropped: str = ""
     """Why its fix was not kept."""
+    under: str = ""
+    """A mark of a faulty entry's heading or parent item."""
 
     @property
     def in_words(self) -> str:
@@ -86,7 +88,10 @@ def latest_opinions(journal: Journal) -> dict[str, list[Opinion]]:
             model, day, packet, entries, *_ = _answered(record)
             for entry in entries:
                 if (model, packet, entry) not in listed:
-                    note(Opinion(model, day, "", entry, packet, "holds"))
+                    holds = Opinion(model, day, "", entry, packet, "holds")
+                    last = said[entry].get(model, holds)
+                    # A finding that it has dismissed is not shown again, so silence upholds the dismissal.
+                    note(last._replace(day=day, packet=packet) if last.verdict == "holds" else holds)
             listed.clear()
         elif (opinion := _opinion(record)).verdict in VERDICTS and opinion.model:
             note(opinion)

@@ -10,7 +10,10 @@ Item = dict[str, Any]
 
 _OPENING = re.compile(r'\{\s{0,40}"')
 _LONGEST_ITEM = 40_000
-_ENTRY = re.compile(r'"entry"\s*:\s*"?(\w{1,8})')
+# Fewer than Python's stack can take, however they are nested.
+_MOST_OBJECTS = 500
+_ENTRY = re.compile(r"""\bentry["']?\s{0,9}:\s{0,9}["']?(m?\d{1,6})""")
+_OF_AN_ITEM = frozenset(["entry", "fault", "says", "quote", "fix"])
 
 
 @dataclass(slots=True)
@@ -23,31 +26,47 @@ class Answer:
 
 
 def answers_in(text: str) -> list[Answer]:
-    """Whatever fences or words surround them. Items before the first packet's line belong to none."""
+    """Whatever fences, words or wrappers surround them. Items before a packet's first line belong to none."""
     answers: list[Answer] = []
-    for item in _objects(text):
-        if "done" in item and "entry" not in item:
-            if answers and item["done"] == answers[-1].packet:
-                answers[-1].is_finished = True
-        elif "check" in item and "packet" in item:
-            check = item["check"] if isinstance(item["check"], list) else [item["check"]]
-            words = re.findall(r"\b[0-9a-f]{4}\b", " ".join(map(str, check)).lower())
-            answers.append(Answer(str(item["packet"]), " ".join(words)))
-        elif answers and not answers[-1].is_finished:
-            answers[-1].items.append(item)
+    for found in _objects(text):
+        _take(found, answers)
     return answers
+
+
+def _take(found: Item, answers: list[Answer]) -> None:
+    """One object can open an answer, hold its items and close it."""
+    if "check" in found and "packet" in found:
+        words = " ".join(re.findall(r"\b[0-9a-f]{4}\b", str(found["check"]).lower()))
+        opened = str(found["packet"]), words
+        if not answers or answers[-1].is_finished or (answers[-1].packet, answers[-1].check) != opened:
+            answers.append(Answer(*opened))
+    if _OF_AN_ITEM.isdisjoint(found):
+        for value in found.values():
+            for inner in value if isinstance(value, list) else [value]:
+                if isinstance(inner, dict):
+                    _take(inner, answers)
+    elif answers and not answers[-1].is_finished:
+        answers[-1].items.append(found)
+    if answers and (found.get("done") is True or str(found.get("done")) == answers[-1].packet):
+        answers[-1].is_finished = True
 
 
 def _objects(text: str) -> Iterator[Item]:
     decoder, at = json.JSONDecoder(strict=False), 0
     while opening := _OPENING.search(text, at):
+        yield from _unreadable(text[at : opening.start()])
         rest = text[opening.start() : opening.start() + _LONGEST_ITEM]
         try:
             item, length = decoder.raw_decode(rest)
+            found = [item] if rest.count("{", 0, length) < _MOST_OBJECTS else [{"entry": ""}]
         except (ValueError, RecursionError):
             # Go on from the next line, so that an object quoted inside the broken one is not taken.
             length = len(rest.partition("\n")[0])
-            named = _ENTRY.search(rest, 0, max(length, 40))
-            item = {"entry": named[1] if named else ""}
-        yield item
+            found = _unreadable(rest[: max(length, 40)]) or [{"entry": ""}]
+        yield from found
         at = opening.start() + length
+
+
+def _unreadable(text: str) -> list[Item]:
+    """An entry that is listed in a form that cannot be read must not pass for one that holds."""
+    return [{"entry": tag} for tag in _ENTRY.findall(text)]

@@ -1,5 +1,6 @@
 """Check a judge's answer, item by item. One bad item does not void the rest."""
 
+import re
 from collections import defaultdict
 from datetime import date
 from typing import NamedTuple
@@ -13,7 +14,8 @@ from curator.judging.fixes import DroppedError, checked_fix
 from curator.judging.gathering import Source
 from curator.judging.packets import Key
 from curator.judging.quotes import find_quote, word_count
-from curator.scanning.opinions import Sources, source_mark
+from curator.scanning.due import place_mark
+from curator.scanning.opinions import Sources, heading_mark, source_mark
 from curator.scanning.report import Report
 from curator.text.credentials import mask
 from curator.text.plain import plain, shorten
@@ -49,7 +51,11 @@ class Checker:
         self._report, self._key, self._model = report, key, model
         self._sources = Sources(report, index)
         claims = {each.claim.entry.id: each.claim for each in report.entries}
-        self._asked = {tag: claims[entry] for tag, (entry, *_) in key.entries.items() if entry in claims}
+        self._asked = {
+            tag: claims[entry]
+            for tag, (entry, place, _) in key.entries.items()
+            if entry in claims and place_mark(claims[entry]) == place
+        }
 
     def check(self, answer: Answer) -> Checked:
         kept: dict[str, list[Opinion]] = defaultdict(list)
@@ -74,7 +80,11 @@ class Checker:
             for tag, (entry, place, _) in self._key.entries.items()
             if entry in kept or (is_whole and tag not in failed)
         }
-        unsettled = [entry for tag, (entry, *_) in self._key.entries.items() if tag in failed]
+        unsettled = [
+            entry
+            for tag, (entry, *_) in self._key.entries.items()
+            if entry not in checked and (answer.is_finished or tag in failed)
+        ]
         notes = [mark[:8] for tag, (_, mark) in self._key.sources.items() if tag.startswith("n")]
         day = str(self._report.as_of)
         answered = Answered(self._model, day, answer.packet, checked, unsettled, notes, self._key.files)
@@ -88,7 +98,8 @@ class Checker:
         return self._asked.get(tag)
 
     def _opinion(self, item: Item, tag: str) -> Opinion:
-        fault, fix, tags = item.get("fault"), item.get("fix"), item.get("sources") or []
+        fault, fix = _tag(item.get("fault")), item.get("fix")
+        fix = None if _tag(fix) in ("null", "none", "n/a") else fix
         says, quote, why = (item.get(key) or "" for key in ("says", "quote", "why"))
         if fault not in (*FAULTS, "none") or not all(
             isinstance(t, str) for t in (says, quote, why, fix or "")
@@ -99,21 +110,24 @@ class Checker:
             raise _RefusedError("entry changed or unknown")
         if tag not in self._asked and fault not in ("outdated", "conflict", "duplicate"):
             raise _RefusedError("entry was not asked about")
+        if tag not in self._asked and isinstance(self._source(tag, claim), Claim):
+            raise _RefusedError("entry was not asked about, and has a twin")
         entry, known = claim.entry, self._report.known_credentials
         reason = shorten(mask(plain(why.encode("utf-8", "replace").decode()), known), _LONGEST_REASON)
-        day, sure = str(self._report.as_of), item.get("sure") is True
+        day, sure = str(self._report.as_of), _tag(item.get("sure")) == "true"
         opinion = Opinion(self._model, day, entry.file, entry.id, self._key.packet, "holds", sure, reason)
         if fault == "none":
             return opinion._replace(mark=self._key.entries[tag][2])
         if not (says := find_quote(says, entry.text) or find_quote(says, entry.body)):
             raise _RefusedError("faulty words not in the entry")
-        named = (self._source(_tag(each), claim) for each in (tags if isinstance(tags, list) else [tags]))
+        named = (self._source(each, claim) for each in re.findall(r"\w+", _tag(item.get("sources"))))
         cited = [source for source in named if source and source is not claim]
         source, words = (claim, says) if fault in _NEED_NO_SOURCE else _quoted(quote, cited)
         file, text = _file_and_text(source)
         opinion = opinion._replace(
             verdict=_verdict(fault, source), source=file, mark=source_mark(file, text), quote=words, says=says
         )
+        opinion = opinion._replace(under=heading_mark(entry))
         if not fix:
             return opinion._replace(fix="" if fix == "" else None)
         try:
@@ -135,7 +149,7 @@ class Checker:
 
 
 def _tag(value: object) -> str:
-    return str(value).strip("[]| ").lower()
+    return "" if value is None else str(value).strip("[]| ").lower()
 
 
 def _gravity(opinion: Opinion) -> tuple[int, bool]:

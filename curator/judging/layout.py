@@ -7,6 +7,7 @@ from datetime import date
 from curator.checks.finding import Finding
 from curator.claims.claim import Claim
 from curator.evidence.passage import Passage
+from curator.judging.orders import addresses_the_judge
 from curator.text.credentials import mask
 from curator.text.hidden import without_hidden
 from curator.text.plain import shorten
@@ -58,7 +59,8 @@ class Layout:
             # Line numbers would be taken for the numbers of entries.
             guess = _LINE_NUMBER.sub("another entry", doubt.message)
             cited = "".join(f" See: {each.quote}" for each in doubt.evidence[:1] if each.quote != entry.body)
-            yield f"? {doubt.check}: {shorten(self._safe(guess + cited), _LONGEST_DOUBT)}"
+            if not any(map(addresses_the_judge, (guess, cited))):
+                yield f"? {doubt.check}: {shorten(self._safe(guess + cited), _LONGEST_DOUBT)}"
 
     def notes(self, tagged: Iterable[tuple[str, Passage]], texts: Mapping[Passage, str]) -> Iterator[str]:
         place = title = ""

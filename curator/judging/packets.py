@@ -1,6 +1,6 @@
 """Packets: many entries in their layout, then the evidence once, oldest first."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import groupby
@@ -20,6 +20,7 @@ from curator.judging.splitting import split
 from curator.scanning.due import Backlog, Due, is_judged, place_mark
 from curator.scanning.opinions import Sources, doubts_mark, is_doubt, source_mark
 from curator.scanning.report import Report
+from curator.text.plurals import counted
 from curator.text.terms import terms
 
 _ENTRIES_SHARE = 0.45
@@ -72,18 +73,23 @@ class Packer:
         self._opinions = {each.claim: each.opinion for each in report.entries}
         self._sources = Sources(report, index)
         self._file_marks = [file.mark for file in index.file_states()]
-        self.too_long: list[Problem] = []
+        self.skipped: list[Problem] = []
 
     def packets(self, files: Collection[str] = ()) -> Iterator[Packet]:
         """The memory comes before the files of instructions."""
         wanted = (each for each in self._report.entries if not files or each.claim.entry.file in files)
-        due = []
+        due, waiting = [], Counter[str]()
         for each in sorted(self._backlog.due(wanted), key=lambda one: one.claim.role != "memory"):
-            if self._entries_size([each]) <= self._room:
+            if self._backlog.must_wait(each.claim):
+                waiting[each.claim.entry.file] += 1
+            elif self._entries_size([each]) <= self._room:
                 due.append(each)
             else:
                 why = f"the entry on line {each.claim.entry.first} is too long for model_packet_chars"
-                self.too_long.append(Problem(each.claim.entry.file, why))
+                self.skipped.append(Problem(each.claim.entry.file, why))
+        for file, count in waiting.items():
+            why = f"the answers on {counted(count, 'entry', 'entries')} were refused twice; --again asks anew"
+            self.skipped.append(Problem(file, why))
         room = int(self._room * _ENTRIES_SHARE)
         # Where one packet will not do, the memory, which rots most, does not share its room for evidence.
         by_role = groupby(due, lambda each: each.claim.role == "memory")

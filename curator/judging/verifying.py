@@ -110,7 +110,7 @@ def plan(
 
     def pack(index: Index) -> Plan:
         packer = Packer(report, index, answers, judge.name if judge else model, size)
-        return Plan(list(islice(packer.packets(files), limit or settings.model_packets)), packer.too_long)
+        return Plan(list(islice(packer.packets(files), limit or settings.model_packets)), packer.skipped)
 
     return with_index(report.workspace, report.as_of, pack)
 
@@ -120,6 +120,10 @@ def ask(
 ) -> Summary:
     """A judge that fails or is cancelled raises nothing: see `Summary.error`."""
     summary, failures = Summary(judge.name), 0
+    if due.packets:
+        # Where no answer could be kept, fail before one is paid for.
+        with Journal(report.workspace).locked():
+            pass
     for done, packet in enumerate(due.packets):
         if progress:
             progress(f"Asking {judge.name}", done, len(due.packets))

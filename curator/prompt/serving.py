@@ -36,6 +36,7 @@ def serve(workspace: Workspace, day: date, audience: Audience = "private") -> Se
         return _served_afresh(workspace, texts, plan, audience)
     contents, corrections, past_cut = plan.served["private" if audience == "private" else "group"]
     is_current = plan.day == day.isoformat() and plan.stamps == stamp_of(*plan.watched)
+    is_current = is_current and not _has_new_opinions(workspace, plan)
     return Served(
         [
             ServedFile(file.name, file.path, file.host, content, content != text)
@@ -74,6 +75,16 @@ def _has_new_decisions(workspace: Workspace, plan: Plan) -> bool:
         if not may_have_new_decisions(Journal(workspace), Bookmark(*plan.bookmark)):
             return False
     return plan.decisions != [each.id for each in decisions_of(workspace)]
+
+
+def _has_new_opinions(workspace: Workspace, plan: Plan) -> bool:
+    if plan.journal == journal_stamp(workspace):
+        return False
+    from curator.journal.store import Bookmark, Journal, JournalError
+
+    with suppress(JournalError):
+        return Journal(workspace).may_have_gained(Bookmark(*plan.bookmark), "answered")
+    return False
 
 
 def _served_afresh(

@@ -62,6 +62,7 @@ class Backlog:
             if model in ("", answer.model):
                 for entry in answer.entries:
                     self._checked[entry].append(at)
+                    self._refused.pop(entry, None)
                 for entry in answer.refused if answer.day > str(today - _READ_AGAIN) else ():
                     self._refused[entry] += 1
         self._notes = [frozenset(answer.notes) for answer in answers]
@@ -69,11 +70,13 @@ class Backlog:
     def has_read(self, claim: Claim) -> bool:
         return claim.entry.id in self._checked
 
+    def must_wait(self, claim: Claim) -> bool:
+        """An entry on which the judge keeps failing is still due, but must not cost a call at every run."""
+        return self._refused[claim.entry.id] >= _TRIES
+
     def due(self, entries: Iterable[Assessment]) -> Iterator[Due]:
         for each in entries:
-            # An entry on which the judge keeps failing must not cost a call at every run.
-            is_asked = is_judged(each.claim) and self._refused[each.claim.entry.id] < _TRIES
-            if is_asked and (due := self._due(each)):
+            if is_judged(each.claim) and (due := self._due(each)):
                 yield due
 
     def _due(self, assessed: Assessment) -> Due | None:

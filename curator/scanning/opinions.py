@@ -23,6 +23,11 @@ def source_mark(file: str, text: str) -> str:
     return digest(file, text)[:12]
 
 
+def heading_mark(entry: Entry) -> str:
+    """When one of two equal lines goes, the other takes over its id, but not its heading."""
+    return digest(entry.context[-1:])[:4]
+
+
 def is_doubt(finding: Finding) -> bool:
     """A rule's finding that a judge is shown, and may dismiss."""
     return finding.check in FAULTS and finding.confidence == "medium" and not finding.model
@@ -85,8 +90,10 @@ def _judged(
     for opinion in sorted(opinions, key=lambda one: (one.verdict not in FAULTS, not one.sure)):
         if opinion.verdict not in FAULTS:
             return _cleared(replace(each, opinion=opinion), found, opinion)
-        is_its_own = opinion.verdict in ("expired", "noise")
-        if source := sources.find(opinion.source, opinion.mark, None if is_its_own else each.claim):
+        own = source_mark(each.claim.entry.file, each.claim.entry.body)
+        is_its_own = opinion.verdict in ("expired", "noise") and opinion.mark == own
+        source = each.claim if is_its_own else sources.find(opinion.source, opinion.mark, each.claim)
+        if source and opinion.under in ("", heading_mark(each.claim.entry)):
             finding = _finding(each.claim.entry, opinion, source)
             return _doubted(each, opinion, finding.evidence[0]), _merged(found, finding)
     return each, found
@@ -144,7 +151,7 @@ def _fix(entry: Entry, opinion: Opinion, source: Claim | Passage) -> Fix | None:
     if opinion.fix is None:
         return None
     if opinion.fix:
-        marker = LINE_MARKER.match(entry.text)
+        marker = None if entry.form == "record" and opinion.says else LINE_MARKER.match(entry.text)
         return Fix("update", (marker[0] if marker else "") + opinion.fix)
     if opinion.verdict == "duplicate" and isinstance(source, Claim):
         # A merge is refused once the other copy has gone, so two findings never remove both.
@@ -158,7 +165,10 @@ def _merged(found: list[Finding], judged: Finding) -> list[Finding]:
     rules, others = [one for one in found if one.check in same], [o for o in found if o.check not in same]
     surest_first = ("high", "medium", "low").index
     if any(surest_first(rule.confidence) <= surest_first(judged.confidence) for rule in rules):
-        return found
+        if not judged.quoted or any(rule.check == "outdated" for rule in rules):
+            return found
+        # No other rule puts a note beside the entry in the prompt.
+        return [*found, judged]
     for rule in rules[:1]:
         judged = replace(
             judged,

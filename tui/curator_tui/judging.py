@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from textual.widgets import Input
 
 from curator import CuratorError, Report
-from curator.api import verify
+from curator.api import prompt, verify
 from curator.api.audit import open_workspace
 from curator.cli.views.judging import NOTHING_DUE, likely_agent
 from curator.text.terminal import printable_line
@@ -103,6 +103,9 @@ class Judging:
             elif offer.remember:
                 path = await asyncio.to_thread(verify.remember_agent, offer.judge.name)
                 app.notify(printable_line(f"{offer.judge.name} is now the judge in {path}."), markup=False)
+            if summary.answered:
+                # The hooks serve from the cache, and the very next session must have what was found.
+                await asyncio.to_thread(prompt.refresh, offer.report.workspace, as_of=offer.report.as_of)
         except Exception as error:
             app.report_error(error)
         finally:

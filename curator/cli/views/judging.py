@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from curator.api.verify import Plan, Summary
 
 NOTHING_DUE = "No entry is due: nothing has changed since the judge read them."
+ONLY_SKIPPED = "Nothing was sent: every entry that is due was skipped."
 
 
 def likely_agent(workspace: Workspace) -> str:
@@ -40,18 +41,22 @@ def print_unread(page: Page, report: Report) -> None:
         page.paragraph(Text.assemble((words, "yellow"), " ", how_to_judge(report.workspace)))
 
 
+def why_idle(due: "Plan | None") -> str:
+    return ONLY_SKIPPED if due and due.skipped else NOTHING_DUE
+
+
 def print_skipped(due: "Plan") -> None:
     for problem in due.skipped:
         Page(stderr=True).paragraph(printable_line(f"warning: {problem.file}: {problem.message}"))
 
 
-def print_summary(summary: "Summary", agent_to_offer: str, remembered_in: Path | None) -> None:
+def print_summary(summary: "Summary", agent_to_offer: str, remembered_in: Path | None, idle: str) -> None:
     page = Page()
     if summary.answered or summary.refused:
         checked, faults = counted(summary.checked, "entry", "entries"), counted(summary.faults, "fault")
         page.paragraph(f"{summary.model} checked {checked}, and found {faults}.")
     elif not summary.error:
-        page.paragraph(NOTHING_DUE)
+        page.paragraph(idle)
     if found := [f"{name} ({count})" for name, count in summary.verdicts.most_common() if name != "holds"]:
         page.field("found", ", ".join(found))
     for label, refusals in (("refused", summary.refused), ("no fix", summary.dropped)):
