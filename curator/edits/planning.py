@@ -62,7 +62,7 @@ def plan_edit(
     elif fix.action == "move":
         first, last = find_lines(sheet, request.span, request.entry.first)[0]
         title = "" if request.entry.form == "heading" else " › ".join(request.entry.headings)
-        moved = sheet.lines[first - 1 : last]
+        moved = sheet.to_copy(first, last)
         changes.append(destinations.topic_file(workspace, sheet.file, fix.target, title, moved, read))
         edited = _replaced(sheet, first, last, fix.text, may_pad=True)
     else:
@@ -101,11 +101,11 @@ def _removed(sheet: Sheet, entry: Entry) -> Sheet:
 
 def _lines_to_keep(sheet: Sheet, entry: Entry) -> list[str]:
     first, last = own_lines(sheet.document, entry)
-    lines = sheet.lines[first - 1 : last]
+    lines = sheet.to_copy(first, last)
     if entry.form != "row":
         return lines
     head = table_head(sheet.document, entry) - 1
-    return sheet.lines[head : head + TABLE_HEAD_LINES] + lines
+    return sheet.to_copy(head + 1, head + TABLE_HEAD_LINES) + lines
 
 
 def _require_copy(sheet: Sheet, entry: Entry, holder: Sheet, kept: Entry | None) -> None:

@@ -68,6 +68,11 @@ class Sheet:
         except UnicodeError as error:
             raise RefusedError("the new text holds characters that cannot be saved") from error
 
+    def to_copy(self, first: int, last: int) -> list[str]:
+        """These lines for another file: byte for byte, except that no credential spreads."""
+        versions = zip(self.lines, self._readable, self.document.lines, strict=False)
+        return [raw if readable == masked else masked for raw, readable, masked in versions][first - 1 : last]
+
     def require_clean(self, first: int, last: int) -> None:
         if self.lines[first - 1 : last] != self._readable[first - 1 : last]:
             raise RefusedError("its lines hold bytes that are not text, which rewriting would lose")
