@@ -208,7 +208,7 @@ def test_a_hub_model_is_used_offline_once_it_is_on_the_disk(diary, model, home, 
 def test_only_search_with_a_model_needs_the_extra(diary, model):
     without = f"sys.modules.update(dict.fromkeys({sorted(EXTRA)}))"
     done = in_process(without, diary, "search", "puppy")
-    assert done.returncode == 2 and "memory-curator[semantic]" in done.stderr
+    assert done.returncode == 2 and "onnxruntime>=" in done.stderr
     assert in_process(without, diary, "scan").returncode == 0
     assert in_process(without, diary, "recall", "puppy").returncode == 0
     choose("")

@@ -213,6 +213,6 @@ def test_without_the_sdk_the_server_says_what_to_install_and_the_plugin_still_wo
     faulty(scratch)
     refused = without_sdk("mcp")
     assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)
-    assert "memory-curator[mcp]" in refused.stderr
+    assert "'mcp>=" in refused.stderr
     call = {"toolName": "review_list", "sessionKey": "agent:main:main", "workspaceDir": str(scratch.root)}
     assert json.loads(without_sdk("tools", "--call", stdin=json.dumps(call)).stdout)["ok"]

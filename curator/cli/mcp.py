@@ -26,7 +26,9 @@ def command(workspace: Path | None) -> None:
     try:
         from curator.mcp.server import serve
     except ImportError as error:
+        from curator.extras import install_command
+
         raise CuratorError(
-            f"The MCP server needs version 2 of the SDK ({error}): pip install 'memory-curator[mcp]'"
+            f"The MCP server needs version 2 of the SDK ({error}). Run: {install_command('mcp')}"
         ) from error
     serve(workspace)

@@ -4,6 +4,7 @@ from curator.errors import CuratorError
 from curator.evidence.index import Index
 from curator.evidence.indexing import Progress
 from curator.evidence.search import Hit, search_terms
+from curator.extras import install_command
 from curator.settings import user_settings_path
 from curator.text.terms import terms
 from curator.workspace import Workspace
@@ -21,7 +22,7 @@ def find_passages(index: Index, workspace: Workspace, text: str, limit: int, pro
         model = load_model(name)
     except ImportError as error:
         raise CuratorError(
-            f"semantic_model needs the extra `semantic` ({error}). Install memory-curator[semantic], "
-            f"or remove the setting from {user_settings_path()}"
+            f"semantic_model needs the extra `semantic` ({error}). Remove the setting from "
+            f"{user_settings_path()}, or run: {install_command('semantic')}"
         ) from error
     return Hybrid(index, model, workspace.cache_dir, progress).search(text, limit)
