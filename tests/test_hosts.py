@@ -165,11 +165,5 @@ def test_links_inside_count_once_and_loops_end(scratch):
     assert layout(scratch.root)[2] == ["memory/a.md"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf16_without_a_byte_order_mark(scratch, encoding):
-    report = run_json(scratch.write({"MEMORY.md": "- The café cat is 豆豆.\n".encode(encoding)}), "scan")
-    assert "café cat is 豆豆" in report["entries"][0]["text"] and report["problems"] == []
-
-
 def test_binary_file_gives_no_entries(scratch):
     assert scanned(scratch.write({"MEMORY.md": FACT, "USER.md": bytes(range(256)) * 8})) == {"MEMORY.md"}

@@ -121,9 +121,13 @@ def command(
 
 def _imported(report: "Report", answers: BinaryIO, model: str) -> "Summary":
     from curator.api.verify import take_answers
-    from curator.workspace.reading import decode
+    from curator.workspace.reading import UnreadableError, exact_text
 
-    summary = take_answers(report, decode(answers.read()).text, model)
+    try:
+        text = exact_text(answers.read())
+    except UnreadableError as error:
+        raise CuratorError(f"{answers.name} {error}") from error
+    summary = take_answers(report, text, model)
     if not summary.answered and not summary.refused:
         raise CuratorError(f'{answers.name} holds no answer; each opens with {{"packet": …, "check": …}}')
     return summary

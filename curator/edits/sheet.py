@@ -14,7 +14,7 @@ from curator.workspace import WorkspaceFile
 from curator.workspace.document import parse_document
 from curator.workspace.entry import Document
 from curator.workspace.loading import FileText
-from curator.workspace.reading import decode
+from curator.workspace.reading import UnreadableError, decode, exact_text
 
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
 _LEAD_CHARACTERS = 12
@@ -37,13 +37,12 @@ class Sheet:
     def __post_init__(self) -> None:
         decoded = decode(self.data)
         self._bom, self._encoding = decoded.bom, decoded.encoding
-        self._errors = "surrogateescape" if self._encoding == "utf-8" else "surrogatepass"
         try:
-            parts = _LINE_END.split(self.data[len(self._bom) :].decode(self._encoding, self._errors))
-        except UnicodeError as error:
-            raise RefusedError(f"{self.file.name} is not valid {self._encoding.upper()}") from error
+            parts = _LINE_END.split(exact_text(self.data))
+        except UnreadableError as error:
+            raise RefusedError(f"{self.file.name} {error}") from error
         self.lines: list[str] = parts[::2]
-        """Unmasked, and with every NUL and invalid byte."""
+        """Unmasked, and with every NUL."""
         self._ends = [*parts[1::2], ""]
         self._readable = split_lines(decoded.text)
         if len(self._readable) != len(self.lines):
@@ -64,7 +63,7 @@ class Sheet:
         ends = [end or usual for end in (*self._ends[:start], *ends, *self._ends[stop:])]
         text = "".join(line + end for line, end in zip(lines, [*ends[:-1], ""], strict=False))
         try:
-            return Sheet(self.file, self._bom + text.encode(self._encoding, self._errors), self._hidden)
+            return Sheet(self.file, self._bom + text.encode(self._encoding), self._hidden)
         except UnicodeError as error:
             raise RefusedError("the new text holds characters that cannot be saved") from error
 

@@ -13,7 +13,7 @@ from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader, id_range
 from curator.evidence.record import Watch
 from curator.history.store import digest
-from curator.workspace.dating import date_in_name
+from curator.text.dated_names import date_in_name
 from curator.workspace.entry import CredentialSite
 
 _FEWEST_COPIED, _COPIED_SHARE = 5, 0.25

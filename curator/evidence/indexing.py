@@ -14,9 +14,10 @@ from curator.evidence.rows import Changes, Row, replace_rows
 from curator.evidence.transcripts import index_transcripts
 from curator.history import History
 from curator.system import file_stamp
+from curator.text.dated_names import date_in_name
 from curator.text.plain import plain
 from curator.workspace import Workspace
-from curator.workspace.dating import date_in_name, written_days
+from curator.workspace.dating import doubt_about, file_day, written_days
 from curator.workspace.entry import CredentialSite, Document, Entry
 from curator.workspace.loading import read_file
 from curator.workspace.selection import MOVED_FROM
@@ -116,8 +117,9 @@ def _put_file(
 def _date_files(database: sqlite3.Connection, workspace: Workspace, history: History, new: set[str]) -> bool:
     """A file's first day can change while the file does not, when it is committed. Says whether one did."""
     sql, is_redated = "UPDATE files SET day = ?1 WHERE session = '' AND name = ?2 AND day IS NOT ?1", False
+    begun = min((history.file_days(file.path)[0] for file in workspace.static), default=date.max)
     for file in workspace.sources:
-        day = date_in_name(file.name) or history.file_days(file.path)[0]
+        day = date_in_name(file.name) or file_day(file.name, history.file_days(file.path)[0], begun)
         is_redated |= (
             bool(database.execute(sql, (day.toordinal(), file.name)).rowcount) and file.name not in new
         )
@@ -125,15 +127,14 @@ def _date_files(database: sqlite3.Connection, workspace: Workspace, history: His
 
 
 def _rows(database: sqlite3.Connection, file_id: int, document: Document, last_saved: date) -> list[Row]:
-    problems = json.dumps([problem.message for problem in document.problems])
+    days = list(written_days(document, last_saved))
+    problems = json.dumps([problem.message for problem in document.problems] + doubt_about(document, days))
     database.execute("UPDATE files SET problems = ? WHERE id = ?", (problems, file_id))
     # Headings are numbered apart, so that a line added at the end moves no other id.
     low, high = id_range(file_id)
     ids = {False: count(low), True: count((low + high) // 2)}
     rows, is_moved = [], MOVED_FROM in document.front_matter
-    for entry, day in zip(
-        document.entries + document.headings, written_days(document, last_saved), strict=True
-    ):
+    for entry, day in zip(document.entries + document.headings, days, strict=True):
         context, columns = _joined(entry.headings, entry.parents, entry.columns)
         form, number = "moved" if is_moved else entry.form, day.toordinal() if day else None
         for first, last, text in _pieces(entry):

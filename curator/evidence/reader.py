@@ -47,7 +47,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-9.sqlite"
+    return cache_dir / "index-10.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from curator.cache import use_database
 
-_FILE = "history-3.sqlite"
+_FILE = "history-4.sqlite"
 _SCHEMA = "CREATE TABLE IF NOT EXISTS cached (key TEXT PRIMARY KEY, value TEXT NOT NULL, sum TEXT NOT NULL);"
 
 

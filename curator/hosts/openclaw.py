@@ -8,7 +8,7 @@ from pathlib import Path
 
 from curator.hosts.layout import HostFile, Layout
 from curator.hosts.limits import Fit, Limit, utf16_units
-from curator.hosts.reach import Reach, home_path, host_home, is_present, json_value, peek
+from curator.hosts.reach import Reach, home_path, host_home, is_present, json_value, peek, spelled_otherwise
 from curator.settings import Settings
 
 NAME = "openclaw"
@@ -85,13 +85,15 @@ def bootstrap_files(
     user_chars = settings.limits.get("openclaw.user_chars", min(chars, USER_CHARS))
     total = settings.limits.get("openclaw.total_chars", total_chars)
     limit = BootstrapLimit(chars, total=total)
-    memory = root / "MEMORY.md" if is_present(root / "MEMORY.md") else root / "memory.md"
+    memory = root / "MEMORY.md"
+    misnamed = [] if is_present(memory) else spelled_otherwise(memory)
     return [
         HostFile(root / "AGENTS.md", "instructions", limit=AgentsLimit(chars, total=total)),
         HostFile(root / "SOUL.md", "identity", limit=limit),
         HostFile(root / "IDENTITY.md", "identity", limit=limit),
         HostFile(root / "USER.md", "user", limit=BootstrapLimit(user_chars, total=total)),
         HostFile(memory, "memory", private=True, limit=limit),
+        *(HostFile(path, "memory", loaded=False, private=True) for path in misnamed),
         HostFile(root / "TOOLS.md", "instructions", loaded=False),
         HostFile(root / "HEARTBEAT.md", "instructions", loaded=False),
     ]

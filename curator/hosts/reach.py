@@ -29,6 +29,25 @@ def is_present(path: Path) -> bool:
     return os.path.lexists(path)
 
 
+def children_of(folder: Path) -> list[os.DirEntry[str]]:
+    """By name, without what is hidden; none if it cannot be listed."""
+    try:
+        with os.scandir(folder) as children:
+            return sorted(filter(_is_visible, children), key=lambda child: child.name)
+    except OSError:
+        return []
+
+
+def _is_visible(child: os.DirEntry[str]) -> bool:
+    return not child.name.startswith(".") and child.name != "node_modules"
+
+
+def spelled_otherwise(path: Path) -> list[Path]:
+    """Its neighbours whose names differ from its own only in case."""
+    names = (child.name for child in children_of(path.parent))
+    return [path.with_name(name) for name in names if name != path.name and name.lower() == path.name.lower()]
+
+
 def home_path(text: str) -> Path:
     return Path.home() / text[2:] if text == "~" or text.startswith("~/") else Path(text)
 
@@ -114,9 +133,7 @@ class Reach:
             if not is_folder(current) or real(current) in seen or not self.admits(current):
                 continue
             seen.add(real(current))
-            for child in self._children(current):
-                if child.name.startswith(".") or child.name == "node_modules":
-                    continue
+            for child in filter(_is_visible, self._children(current)):
                 path = current / child.name
                 if is_folder(path) if child.is_symlink() else child.is_dir():
                     pending += [path] if deep else []

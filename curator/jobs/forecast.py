@@ -16,9 +16,9 @@ from curator.history.snapshots import Snapshots
 from curator.hosts.claude_text import counted_lines
 from curator.hosts.limits import BYTES_PER_TOKEN, USUAL_CONTEXT_TOKENS
 from curator.journal import Journal
+from curator.text.dated_names import date_in_name
 from curator.text.plain import split_lines
 from curator.workspace import Workspace, WorkspaceFile
-from curator.workspace.dating import date_in_name
 from curator.workspace.loading import read_file
 from curator.workspace.reading import decode
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from curator.hosts.hermes import RECORD_DELIMITER
+from curator.text.wrapping import stands_apart
 
 PINNED, RULE, NEW, SOUND, FAULTY = range(5)
 
@@ -118,7 +119,10 @@ def _end_of(lines: list[str], first: int, known_length: int, known: dict[str, se
     if _has_second_line(lines, first, _TABLE_RULE) or (not known_length and _is_underlined(lines, first)):
         return first + 2
     after = range(first + max(1, known_length), len(lines))
-    return next((at for at in after if lines[at] in known or _opens_block(lines, at)), len(lines))
+    ends = (
+        at for at in after if lines[at] in known or _opens_block(lines, at) or stands_apart(lines, first, at)
+    )
+    return next(ends, len(lines))
 
 
 def _has_second_line(lines: list[str], first: int, pattern: re.Pattern[str]) -> bool:

@@ -19,8 +19,8 @@ from curator.prompt.serving import decisions_of
 from curator.prompt.views import Knowledge, View, served_from, views_of
 from curator.scanning.report import Report
 from curator.settings import FILE_NAME, user_settings_path
+from curator.text.dated_names import date_in_name
 from curator.workspace import Workspace, WorkspaceFile
-from curator.workspace.dating import date_in_name
 
 # What OpenClaw gives a session that follows a reset.
 _DIARY_DAYS, _DIARY_CHARS = 2, 1_200

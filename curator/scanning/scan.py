@@ -38,11 +38,12 @@ from curator.scoring.decay import decay_of
 from curator.scoring.place import reasons_from_place
 from curator.scoring.score import Score
 from curator.scoring.staleness import staleness_of
+from curator.text.dated_names import date_in_name
 from curator.text.terms import terms
 from curator.workspace import Workspace, WorkspaceFile
-from curator.workspace.dating import date_in_name
 from curator.workspace.entry import Document, Entry
 from curator.workspace.loading import load_document
+from curator.workspace.strays import misnamed_files, unread_diaries
 
 T = TypeVar("T")
 _Read = Callable[[Entry, str, Lineage, date | None], Claim]
@@ -192,6 +193,8 @@ class _Scanner:
         )
         problems = [
             *workspace.problems,
+            *misnamed_files(workspace),
+            *unread_diaries(workspace),
             *(p for d in static.values() for p in d.problems),
             *self.index.problems(),
         ]

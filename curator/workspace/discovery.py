@@ -48,7 +48,7 @@ def _open(root: Path) -> Workspace:
     workspace = Workspace(root, load_settings(root))
     if workspace.static:
         return workspace
-    reasons = [f"{problem.file} {problem.message}" for problem in workspace.problems]
+    reasons = [f"{problem.file} {problem.message}" for problem in workspace.problems] + _misnamed(workspace)
     if workspace.settings.exclude and Workspace(root, workspace.settings._replace(exclude=())).static:
         reasons.append("The setting `exclude` leaves out every memory file")
     looked = f"looked for {_SOUGHT} there, and for auto-memory in {claude_code.home() / 'projects'}"
@@ -66,11 +66,18 @@ def _search() -> Path:
     for place in places:
         if _probe(real(place)).static:
             return real(place)
-    raise CuratorError(
+    looked = (
         "no memory files found. Run curator in a project or workspace, or name one with --workspace. "
         f"It looked for {_SOUGHT} in {here} and the folders above it, "
         f"for auto-memory in {claude_code.home() / 'projects'}, and in {', '.join(map(str, places))}"
     )
+    raise CuratorError(". ".join([looked, *_misnamed(_probe(here))]))
+
+
+def _misnamed(workspace: Workspace) -> list[str]:
+    from curator.workspace.strays import misnamed_files
+
+    return [f"{problem.file} {problem.message}" for problem in misnamed_files(workspace)]
 
 
 def _probe(folder: Path) -> Workspace:

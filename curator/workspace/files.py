@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from curator import system
 from curator.hosts import Limit, find_layouts
 from curator.hosts.layout import HostFile, Role, Syntax
-from curator.hosts.reach import Reach, is_folder, is_present, real
+from curator.hosts.reach import Reach, children_of, is_folder, is_present, real
 from curator.settings import FILE_NAME, Settings
 from curator.workspace import selection
 
@@ -62,6 +62,7 @@ class Workspace:
         self._layouts = find_layouts(self._reach, settings)
         self.hosts = tuple(layout.host for layout in self._layouts)
         self.diary_days = max((layout.diary_days for layout in self._layouts), default=0)
+        self.keeps_notes = any(layout.keeps_notes for layout in self._layouts)
         self.static = self._find_static()
 
     def __repr__(self) -> str:
@@ -102,6 +103,11 @@ class Workspace:
         if not self.given_transcripts:
             return self.usual_cache_dir
         return self.usual_cache_dir / f"{ONE_OFF_PREFIX}{_digest(*sorted(self.given_transcripts))}"
+
+    @property
+    def sought(self) -> list[Path]:
+        """The files that a host loads if they exist."""
+        return [file.path for layout in self._layouts for file in layout.static if file.loaded]
 
     @property
     def memory_folders(self) -> list[Path]:
@@ -169,10 +175,20 @@ class Workspace:
             return None
         return real(path) if self._reach.admits(path) else None
 
+    def _dated_in(self, folder: Path) -> Iterator[Path]:
+        # Imported here, because most hooks have no use for its patterns.
+        from curator.text.dated_names import named_day
+
+        return (path for path in self._reach.markdown_in(folder) if any(named_day(self.name_of(path))))
+
     def _source_paths(self) -> Iterator[tuple[Path, Role]]:
-        if not selection.is_excluded("memory", self.settings.exclude):
-            yield from ((path, "diary") for path in self._reach.markdown_in(self.root / "memory"))
-        keeps_notes = any(layout.keeps_notes for layout in self._layouts)
+        for child in children_of(self.root):
+            if selection.is_excluded(child.name, self.settings.exclude):
+                continue
+            if child.name.lower() == "memory":
+                yield from ((path, "diary") for path in self._reach.markdown_in(self.root / child.name))
+            elif selection.is_diary_folder(child.name):
+                yield from ((path, "diary") for path in self._dated_in(self.root / child.name))
         for path in self._reach.markdown_in(self.root, deep=False):
-            if keeps_notes or selection.is_project_note(path.name):
+            if self.keeps_notes or selection.is_project_note(path.name):
                 yield path, "note"

@@ -11,7 +11,7 @@ from curator.text.plain import split_lines
 from curator.workspace import WorkspaceFile
 from curator.workspace.document import parse_document
 from curator.workspace.entry import CredentialSite, Document
-from curator.workspace.reading import UnreadableError, decode, read_bytes
+from curator.workspace.reading import UnreadableError, decode, exact_text, read_bytes
 
 
 class FileText(NamedTuple):
@@ -20,9 +20,13 @@ class FileText(NamedTuple):
     file: WorkspaceFile
     text: str
     problems: list[Problem]
+    refused: str = ""
+    """What shows of a file that is not valid text. It serves only to keep its credentials masked."""
 
     def credentials(self) -> tuple[list[CredentialSite], set[str]]:
         """Where they stand, and the values that should be masked in other places too."""
+        if self.refused:
+            return [], FileText(self.file, self.refused, []).credentials()[1]
         found = find_credentials(self.text)
         if not found:
             return [], set()
@@ -43,12 +47,13 @@ class FileText(NamedTuple):
 
 def read_file(file: WorkspaceFile) -> FileText:
     """A file that cannot be read is empty, and has a problem that says why."""
+    data = b""
     try:
-        decoded = decode(read_bytes(file.path))
+        text = exact_text(data := read_bytes(file.path)).replace("\0", "")
     except UnreadableError as error:
-        return FileText(file, "", [Problem(file.name, str(error))])
-    text = "\n".join(split_lines(decoded.text)) if "\r" in decoded.text else decoded.text
-    return FileText(file, text, [Problem(file.name, decoded.damage)] if decoded.damage else [])
+        problem = Problem(file.name, f"was skipped, as it {error}" if data else str(error))
+        return FileText(file, "", [problem], "\n".join(split_lines(decode(data).text)))
+    return FileText(file, "\n".join(split_lines(text)) if "\r" in text else text, [])
 
 
 def load_document(file: WorkspaceFile, known: Collection[str] = ()) -> Document:

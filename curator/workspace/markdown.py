@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from curator.text.plain import plain
-from curator.workspace import shortcut
+from curator.text.wrapping import stands_apart
 from curator.workspace.entry import Entry, Form
 
 MAX_NESTING = 40
@@ -21,28 +21,35 @@ _FIELD = re.compile(
 _ALL_BOLD = re.compile(r"\s*\*\*[^*]{1,60}(?<![.!。！])\*\*\s*")
 _LONGEST_LABEL = 60
 _LABEL_LEVEL = 7
-_INTRODUCED = {"bullet_list_open", "ordered_list_open", "table_open", "fence", shortcut.LINE_ITEMS}
+_INTRODUCED = {"bullet_list_open", "ordered_list_open", "table_open", "fence"}
 _VISITED = {
     *("list_item_open", "list_item_close", "blockquote_open", "heading_open", "paragraph_open"),
-    *("tr_open", "fence", "hr", shortcut.LINE_ITEMS),
+    *("tr_open", "fence", "hr"),
 }
 _SAYS_SOMETHING = re.compile(r"[^\W_]")
+_HASHES = re.compile(r"^#{1,6} ")
+# The parser tries each rule at almost every line, so one whose sign a text lacks is switched off.
+_SIGNS = {
+    "table": re.compile(r"\|"),
+    "fence": re.compile(r"```|~~~"),
+    "blockquote": re.compile(r">(?<![^\s>]>)"),
+    "lheading": re.compile(r"\n(?<!\n\n)[ \t>]*+(?:-++|=++)[ \t]*+(?:\n|\Z)"),
+}
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(unneeded: tuple[str, ...]) -> MarkdownIt:
     # In notes, indented text and text between tags are prose, and link definitions must not vanish.
-    unwanted = ["inline", "text_join", "code", "html_block", "reference"]
-    parser = MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 1}).enable("table").disable(unwanted)
-    parser.block.ruler.before("table", "plain_blocks", shortcut.plain_blocks)
-    return parser
+    unwanted = ["normalize", "inline", "text_join", "code", "html_block", "reference", *unneeded]
+    return MarkdownIt("commonmark", {"maxNesting": _DEEPEST + 1}).enable("table").disable(unwanted)
 
 
 def parse_blocks(visible: list[str]) -> tuple[list[Token], list[int]]:
     """The block tokens, and the lines of fences that never close, which are blanked in `visible`."""
     unclosed: list[int] = []
     while True:
-        tokens = _parser().parse("\n".join(visible))
+        text = "\n".join(visible)
+        tokens = _parser(tuple(rule for rule, sign in _SIGNS.items() if not sign.search(text))).parse(text)
         last = tokens[-1] if tokens else None
         if not last or last.type != "fence" or not last.map or len(unclosed) == 3:
             return tokens, unclosed
@@ -65,6 +72,8 @@ class EntryWalker:
         self._outline: list[tuple[int, str]] = []
         self._titles: tuple[str, ...] = ()
         self._items: list[Entry | None] = []
+        self._interrupted = 0
+        """How many of the open items a line from outside has ended, though Markdown lets them run on."""
         self._columns: tuple[str, ...] = ()
         for at, token in enumerate(tokens):
             if token.type in _VISITED:
@@ -78,8 +87,9 @@ class EntryWalker:
             case "list_item_open":
                 self._items.append(None)
             case "list_item_close":
-                if item := self._items.pop():
+                if (item := self._items.pop()) and len(self._items) >= self._interrupted:
                     item.end = self.entries[-1].last
+                self._interrupted = min(self._interrupted, len(self._items))
             case "heading_open":
                 self._heading(at, start, stop)
             case "paragraph_open":
@@ -90,13 +100,16 @@ class EntryWalker:
                 self._add(start, stop, "code", " ".join(token.content.split()))
             case "hr":
                 self._close_sections(_LABEL_LEVEL)
-            case shortcut.LINE_ITEMS:
-                for line in range(start, stop):
-                    self._add(line, line + 1, "item")
 
     def _heading(self, at: int, start: int, stop: int) -> None:
         token, title = self._tokens[at], plain(self._tokens[at + 1].content)
-        if token.markup == "-" and (stop - start > 2 or ":" in title or title.endswith((".", "。"))):
+        if token.level:
+            # In an item or a quote it is pasted text, and heads nothing outside.
+            count = len(self.entries)
+            self._paragraph(at, start, max(start + 1, stop - 1))
+            for entry in self.entries[count:]:
+                entry.body = _HASHES.sub("", entry.body)
+        elif token.markup == "-" and (stop - start > 2 or ":" in title or title.endswith((".", "。"))):
             # Prose with a rule typed directly under it, not a title.
             self._paragraph(at, start, stop - 1)
         else:
@@ -118,11 +131,30 @@ class EntryWalker:
     def _paragraph(self, at: int, start: int, stop: int) -> None:
         if not self._items and self._tokens[at - 1].type != "paragraph_close":
             self._close_sections(_LABEL_LEVEL)
-        for first, after in self._fields(start, stop):
+        apart = next((n for n in range(start + 1, stop) if stands_apart(self._lines, start, n)), stop)
+        self._prose(at, start, apart)
+        if apart < stop:
+            self._outside(at, apart, stop)
+
+    def _outside(self, at: int, start: int, stop: int) -> None:
+        """Lines that were typed directly under an item belong to none of the open ones."""
+        items, self._items = self._items, []
+        for item in filter(None, items[self._interrupted :]):
+            item.end = self.entries[-1].last
+        cuts = [start]
+        for line in range(start + 1, stop):
+            if stands_apart(self._lines, cuts[-1], line):
+                cuts.append(line)
+        for first, after in pairwise([*cuts, stop]):
+            self._prose(at, first, after)
+        self._items, self._interrupted = items, len(items)
+
+    def _prose(self, at: int, start: int, stop: int) -> None:
+        for first, after in self._fields(start, stop) if stop - start > 1 else [(start, stop)]:
             line = self._lines[first]
             if self._items and self._items[-1] is None:
                 self._items[-1] = self._add(first, after, "item")
-            elif not self._items and first + 1 == stop and self._is_label(line, at):
+            elif not self._items and self._is_label(first, at):
                 self._open_section(_LABEL_LEVEL, plain(line).rstrip(":： "), first)
             else:
                 self._add(first, after, "field" if _FIELD.match(line) else "paragraph")
@@ -139,9 +171,10 @@ class EntryWalker:
                 cuts.append(at)
         return pairwise([*cuts, stop])
 
-    def _is_label(self, line: str, at: int) -> bool:
+    def _is_label(self, number: int, at: int) -> bool:
+        line, (_, stop) = self._lines[number], self._tokens[at].map or (0, 0)
         following = self._tokens[at + 3].type if at + 3 < len(self._tokens) else ""
-        if following not in _INTRODUCED:
+        if number + 1 != stop or following not in _INTRODUCED:
             return False
         words = plain(line)
         is_short_lead = words.endswith((":", "：")) and len(words) <= _LONGEST_LABEL and line.startswith("**")

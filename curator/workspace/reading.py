@@ -1,22 +1,17 @@
 """Files as text."""
 
 import codecs
-import re
 import stat
 from pathlib import Path
 from typing import NamedTuple
 
 MAX_FILE_BYTES = 16 * 1024 * 1024
-_SAMPLE = 4096
-_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
-
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    b"": "utf-8",
+}
 
 
 class UnreadableError(Exception):
@@ -28,8 +23,6 @@ class Decoded(NamedTuple):
     """Line ends are kept; the byte order mark and NUL characters are not."""
     encoding: str
     bom: bytes
-    damage: str
-    """What could not be decoded, or nothing."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -45,31 +38,25 @@ def read_bytes(path: Path) -> bytes:
         raise UnreadableError(f"cannot be read: {error.strerror}") from error
 
 
-def decode(data: bytes) -> Decoded:
-    marked = (mark for mark in _BYTE_ORDER_MARKS if data.startswith(mark[0]))
-    bom, encoding = next(marked, None) or (b"", _unmarked_encoding(data))
-    data, damage = data[len(bom) :], ""
+def exact_text(data: bytes) -> str:
+    """For what is checked or edited: UTF-8, or UTF-16 with its mark. Only the mark is left out."""
+    bom, encoding = _mark_of(data)
     try:
-        text = data.decode(encoding)
+        text = data[len(bom) :].decode(encoding)
     except UnicodeDecodeError as error:
-        text = data.decode(encoding, "replace")
-        if _is_binary(text):
-            return Decoded("", encoding, bom, "is not text, and was skipped")
-        line = data[: error.start].decode(encoding).count("\n") + 1
-        damage = f"line {line} is not valid {encoding.upper()}, so some characters were skipped"
-    return Decoded(text.replace("\0", ""), encoding, bom, damage)
+        line = decode(data[: len(bom) + error.start]).text.count("\n") + 1
+        raise UnreadableError(f"is not valid {encoding.upper()} at line {line}; save it as UTF-8") from error
+    # Further down, NUL characters are what a crash leaves in a sound file.
+    if "\0" in text.strip("\0").lstrip("\n").partition("\n")[0]:
+        raise UnreadableError("has NUL bytes in line 1, like UTF-32 or unmarked UTF-16; save it as UTF-8")
+    return text
 
 
-def _unmarked_encoding(data: bytes) -> str:
-    """UTF-16 without a byte order mark shows in its NUL bytes, which fall at every other place."""
-    sample = data[:_SAMPLE].rstrip(b"\0")
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if len(data) % 2 or max(even, odd) <= max(len(sample) // 8, 10 * min(even, odd)):
-        return "utf-8"
-    return "utf-16-le" if odd > even else "utf-16-be"
+def decode(data: bytes) -> Decoded:
+    """For what cannot be refused, such as a past version. As in a host, an invalid byte becomes U+FFFD."""
+    bom, encoding = _mark_of(data)
+    return Decoded(data[len(bom) :].decode(encoding, "replace").replace("\0", ""), encoding, bom)
 
 
-def _is_binary(text: str) -> bool:
-    """Text in an old encoding is invalid too, but has no control characters to speak of."""
-    sample = text[:_SAMPLE]
-    return len(_CONTROL.findall(sample)) > len(sample) // 20
+def _mark_of(data: bytes) -> tuple[bytes, str]:
+    return next(mark for mark in _BYTE_ORDER_MARKS.items() if data.startswith(mark[0]))

@@ -30,6 +30,12 @@ _DREAM_RECORDS = frozenset({"diary", "diaries", "log", "journal"})
 _PROJECT_NOTES = frozenset(
     {"notes", "todo", "todos", "decisions", "status", "progress", "journal", "handoff"}
 )
+_DIARY_WORDS = frozenset(
+    {"daily", "dailies", "journal", "journals", "diary", "diaries", "notes", "memories", "log", "logs"}
+    | {"devlog", "worklog", "logbook", "dailynotes"}
+    | {"dagboek", "tagebuch", "diario", "дневник", "日记", "日志"}
+)
+_DIARY_QUALIFIERS = frozenset({"my", "work", "dev", "personal", "session", "weekly", "note", "memory"})
 
 
 def is_excluded(name: str, globs: Collection[str]) -> bool:
@@ -82,6 +88,12 @@ def is_copy(name: str, originals: Collection[str]) -> bool:
 def is_project_note(name: str) -> bool:
     """In a code project most Markdown is documentation, not a record of what happened."""
     return not _PROJECT_NOTES.isdisjoint(_words(PurePosixPath(name).stem))
+
+
+def is_diary_folder(name: str) -> bool:
+    """`Daily Notes` and `01-journal` are; `release-notes` and `daily-reports` are not."""
+    words = set(_words(name)) - _DIARY_QUALIFIERS
+    return bool(words) and words <= _DIARY_WORDS
 
 
 def _words(text: str) -> list[str]:
