@@ -7,38 +7,56 @@ from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
+from curator.errors import CuratorError
+from curator.seal import drop_database, unsealed
+
 T = TypeVar("T")
 
-_DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _WAIT_FOR_WRITER_SECONDS = 120
 
 
-def use_database(
-    path: Path,
-    schema: str,
-    work: Callable[[sqlite3.Connection], T],
-    signs_of_damage: tuple[type[Exception], ...] = (),
-) -> T:
+def use_sealed_database(path: Path, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
+    """For one whose values are believed: it is rebuilt if a byte has changed since we last closed it."""
+    with unsealed(path) as state:
+        # After a kill there is no seal to tell damage from a bug. A bug shows by the next run.
+        is_unproven = state == "unknown" and os.path.exists(path)  # noqa: PTH110
+        return _use(path, schema, work, _may_be_damage if is_unproven else _is_damage)
+
+
+def use_database(path: Path, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
     """Run `work` on the database; a damaged one is rebuilt, and `work` runs again.
 
-    `schema` must be idempotent. Put the format's version in the file's name. SQLite notices damage to its
-    pages, but not to the values within them: `signs_of_damage` are what `work` raises at such a value.
+    `schema` must be idempotent. Put the format's version in the file's name. `work` checks its own values.
     """
-    suspected = signs_of_damage if os.path.exists(path) else ()  # noqa: PTH110
+    return _use(path, schema, work, lambda error: isinstance(error, sqlite3.Error) and _may_be_damage(error))
+
+
+def _use(
+    path: Path, schema: str, work: Callable[[sqlite3.Connection], T], is_damage: Callable[[Exception], bool]
+) -> T:
     try:
         with closing(_connect(path, schema)) as database:
             return work(database)
-    except sqlite3.DatabaseError as error:
-        # The low byte of an extended result code is its primary code.
-        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF not in _DAMAGED:
+    except Exception as error:
+        if not is_damage(error):
             raise
-    except suspected:
-        # If the database was not the cause, the second run raises it again.
-        pass
-    for suffix in ("", "-wal", "-shm"):
-        Path(f"{path}{suffix}").unlink(missing_ok=True)
+    drop_database(path)
     with closing(_connect(path, schema)) as database:
         return work(database)
+
+
+def _is_damage(error: Exception) -> bool:
+    return _code_of(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def _may_be_damage(error: Exception) -> bool:
+    is_foreign = isinstance(error, CuratorError | OSError)
+    return _is_damage(error) or (not is_foreign and _code_of(error) == sqlite3.SQLITE_ERROR)
+
+
+def _code_of(error: Exception) -> int:
+    # The low byte of an extended result code is its primary code.
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
 
 
 def _remove_older_formats(path: Path) -> None:
@@ -55,7 +73,7 @@ def _connect(path: Path, schema: str) -> sqlite3.Connection:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
             _remove_older_formats(path)
-        path.touch(mode=0o600)
+            path.touch(mode=0o600)
         database = sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS)
     except OSError:
         # Without a cache everything is slower, and still right.

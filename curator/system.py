@@ -15,6 +15,10 @@ def config_home() -> Path:
     return _user_folder("XDG_CONFIG_HOME", ".config")
 
 
+def state_home() -> Path:
+    return _user_folder("XDG_STATE_HOME", ".local/state")
+
+
 def _user_folder(variable: str, default: str) -> Path:
     # The XDG specification says to ignore a relative path.
     chosen = Path(os.environ.get(variable, ""))

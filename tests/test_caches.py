@@ -78,6 +78,36 @@ def test_an_index_with_garbled_values_is_rebuilt(scratch):
         assert answers(scratch) == expected, sql
 
 
+def test_one_changed_digit_misleads_neither_a_hook_nor_a_scan(scratch):
+    expected = answers(warm_workspace(scratch))
+    path = index_path(find_workspace(scratch.root).cache_dir)
+    path.write_bytes(path.read_bytes().replace(FIX[:12].encode(), b"Wrong advice"))
+    assert b"Wrong advice" in path.read_bytes()
+    assert "Wrong advice" not in claude_says(scratch.root)
+    await_refresh(scratch.root)
+    assert answers(scratch) == expected
+
+
+def test_garbled_values_without_a_seal_are_survived(scratch):
+    expected = answers(warm_workspace(scratch))
+    path = alter_index(scratch, "UPDATE files SET traces = '{'")
+    path.with_name(f"{path.name}-seal").write_text("")
+    assert answers(scratch) == expected
+
+
+@pytest.mark.parametrize("bug", [TypeError, ValueError, KeyError, sqlite3.OperationalError])
+def test_a_bug_is_not_hidden_by_a_rebuild(scratch, bug):
+    workspace, calls = find_workspace(warm_workspace(scratch).root), []
+
+    def fails_once(index):
+        calls.append(index)
+        if len(calls) == 1:
+            raise bug
+
+    with pytest.raises(bug):
+        with_index(workspace, date.today(), fails_once)
+
+
 def test_a_fault_that_is_not_the_index_s_is_still_raised(scratch):
     workspace = find_workspace(warm_workspace(scratch).root)
     with pytest.raises(ValueError, match="not a number"):

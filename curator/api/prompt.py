@@ -8,6 +8,7 @@ from curator import system
 from curator.api.audit import Folder, open_workspace
 from curator.api.schema import SCHEMA
 from curator.errors import CuratorError
+from curator.evidence.remembered import copy_to_journal
 from curator.hosts.reach import real
 from curator.journal import JournalError
 from curator.journal.snapshots import take_snapshots
@@ -42,6 +43,7 @@ def refresh(workspace: Workspace | Folder = None, *, as_of: date | None = None) 
 def leave_for_hooks(report: Report, inputs: Inputs) -> None:
     """`inputs` must have been taken before the scan."""
     workspace = report.workspace
+    copy_to_journal(workspace)
     save_plan(workspace, plan_of(report, inputs))
     with_index(workspace, report.as_of, lambda index: current_calibration(index, workspace.cache_dir))
 

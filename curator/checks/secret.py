@@ -7,7 +7,6 @@ from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import Finding, Fix
 from curator.text.credentials import MASK
 from curator.text.plain import plain
-from curator.text.terms import terms
 from curator.workspace import WorkspaceFile
 from curator.workspace.entry import CredentialSite, Document, Entry
 from curator.workspace.loading import load_document, read_file
@@ -20,21 +19,13 @@ def _run(audit: Audit) -> Iterator[Finding]:
     sites: dict[str, list[CredentialSite]] = defaultdict(list)
     for name, site in audit.index.credential_sites():
         sites[name].append(site)
-    for name in sorted({*sites, *_files_with_masks(audit)}):
-        if file := audit.workspace.file(name):
+    archives = {file.name: file for file in audit.workspace.archives}
+    for name in sorted({*sites, *audit.index.with_credentials()}):
+        if file := audit.workspace.file(name) or archives.get(name):
             document = audit.documents.get(name) or load_document(file, audit.index.known_credentials)
             found = sites[name] + _repeats(file, document, {site.line for site in sites[name]}, audit)
             for entry, held in _by_entry(document, found).items():
                 yield _finding(entry, max(held, key=lambda site: site.certain))
-
-
-def _files_with_masks(audit: Audit) -> set[str]:
-    """Where a known credential may stand without its label."""
-    index = audit.index
-    if not index.known_credentials:
-        return set()
-    masked = index.passages({key for term in terms(MASK) for key in index.postings(term)})
-    return {*audit.documents, *(passage.file for passage in masked if MASK in passage.text)}
 
 
 def _repeats(

@@ -6,6 +6,7 @@ from pathlib import Path
 from curator.checks.finding import Finding, Fix
 from curator.edits.committing import commit_batch
 from curator.edits.diffing import diffs_of
+from curator.edits.grounds import groundless
 from curator.edits.handoff import TRUST_NOTES, place_of, waiting_overlays
 from curator.edits.planning import plan_edit, request_for
 from curator.edits.request import RefusedError
@@ -48,6 +49,7 @@ def apply(report: Report, findings: list[Finding], options: Options) -> Result:
     with nullcontext() if options.dry_run or not findings else ledger.writing():
         if not options.dry_run:
             batch.has_overlays = bool(waiting_overlays(ledger))
+            batch.groundless = groundless(report, findings)
         outcomes = {found.id: batch.attempt(found) for found in sorted(findings, key=_turn)}
         done = [outcome.operation for outcome in outcomes.values() if outcome.status == "applied"]
         commits = commit_batch(ledger, done) if options.commit and not options.dry_run else []
@@ -72,6 +74,7 @@ class _Batch:
     def __init__(self, report: Report, options: Options) -> None:
         self.ledger = Ledger(report.workspace)
         self.has_overlays = False
+        self.groundless: dict[str, str] = {}
         self._report, self._options = report, options
         self._describe = Describer(report, options.source)
         self._taken: list[tuple[Finding, range]] = []
@@ -81,6 +84,8 @@ class _Batch:
         try:
             if finding.fix is None:
                 raise RefusedError("it has no fix; give your own text, or archive the entry")
+            if finding.id in self.groundless:
+                raise RefusedError(self.groundless[finding.id])
             lines = _lines_taken(finding, finding.fix)
             self._require_free(finding, lines)
             outcome = self._in_place_of_overlay(finding, finding.fix)

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from curator.edits.results import Diff
 from curator.edits.transaction import Step
 from curator.journal import Journal, Record
-from curator.text.credentials import MASK, mask
+from curator.text.credentials import MASK, mask, mask_printed
+from curator.text.fingerprints import Fingerprints
 from curator.text.plain import split_lines
 from curator.workspace.reading import decode
 
@@ -27,10 +28,16 @@ class Diffs(NamedTuple):
         return journal.put(json.dumps(self).encode()) if self.forward else None
 
     @classmethod
-    def load(cls, journal: Journal, record: Record) -> "Diffs":
+    def load(cls, journal: Journal, record: Record, prints: Fingerprints | None = None) -> "Diffs":
+        prints = prints or Fingerprints()
         try:
             sides = json.loads(journal.get(record.get("diffs")) or b"[]")
-            return cls(*(tuple(Diff(str(file), str(text)) for file, text in side) for side in sides))
+            return cls(
+                *(
+                    tuple(Diff(str(file), mask_printed(str(text), prints)) for file, text in side)
+                    for side in sides
+                )
+            )
         except (ValueError, TypeError, RecursionError):
             return cls()
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from curator.edits.removing import own_lines
 from curator.edits.request import Request
 from curator.edits.transaction import Ledger
+from curator.evidence.remembered import remembered
 from curator.journal import Record
 from curator.journal.decisions import read_decisions
 from curator.journal.overlays import Overlay, is_waiting, places_of, read_overlays
-from curator.text.credentials import MASK
+from curator.text.credentials import MASK, mask_printed
 from curator.workspace import Workspace
 from curator.workspace.entry import Document
 from curator.workspace.loading import read_file
@@ -70,7 +71,11 @@ def waiting_overlays(ledger: Ledger) -> list[Overlay]:
 def handoff_for(workspace: Workspace) -> Handoff:
     ledger = Ledger(workspace)
     ledger.recover()
-    overlays = waiting_overlays(ledger)
+    prints = remembered(workspace)
+    overlays = [
+        each._replace(old=mask_printed(each.old, prints), new=mask_printed(each.new, prints))
+        for each in waiting_overlays(ledger)
+    ]
     parts = [f"{number}. {_asked(overlay)}" for number, overlay in enumerate(overlays, 1)]
     if any(MASK in overlay.old and overlay.action != "redact" for overlay in overlays):
         parts.append(f"Except where I ask you to redact, {MASK} stands for a value that stays as it is.")

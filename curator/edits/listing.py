@@ -8,8 +8,11 @@ from curator.edits.handoff import waiting_overlays
 from curator.edits.results import Diff, Operation
 from curator.edits.transaction import Ledger
 from curator.errors import CuratorError
+from curator.evidence.remembered import remembered
 from curator.journal import Journal
 from curator.journal.decisions import KINDS, Decision, field, read_decisions
+from curator.text.credentials import mask_printed
+from curator.text.fingerprints import Fingerprints
 from curator.workspace import Workspace
 
 
@@ -17,18 +20,19 @@ def operations(workspace: Workspace) -> list[Operation]:
     ledger = Ledger(workspace)
     ledger.recover()
     waiting_overlays(ledger)
-    return [_operation(decision) for decision in reversed(read_decisions(ledger.journal))]
+    prints = remembered(workspace)
+    return [_operation(decision, prints) for decision in reversed(read_decisions(ledger.journal))]
 
 
 def diffs(workspace: Workspace, key: str) -> tuple[Diff, ...]:
     journal = Journal(workspace)
     for record in journal.records(*KINDS):
         if record["id"] == key:
-            return Diffs.load(journal, record).forward
+            return Diffs.load(journal, record, remembered(workspace)).forward
     raise CuratorError(f"The journal has no operation {key}; `curator log` lists the ids.")
 
 
-def _operation(decision: Decision) -> Operation:
+def _operation(decision: Decision, prints: Fingerprints) -> Operation:
     record = decision.record
     try:
         time = datetime.fromisoformat(record["time"]).astimezone()
@@ -43,7 +47,7 @@ def _operation(decision: Decision) -> Operation:
         decision.file,
         field(record, "line", 0),
         field(record, "summary", ""),
-        decision.old,
-        decision.new,
+        mask_printed(decision.old, prints),
+        mask_printed(decision.new, prints),
         cast(Literal["active", "undone", "retired"], decision.state),
     )

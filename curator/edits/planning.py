@@ -45,7 +45,7 @@ def plan_edit(
     """Destinations come before the file that the text leaves. Raises RefusedError."""
 
     def open_sheet(name: str) -> Sheet:
-        file = workspace.file(name)
+        file = workspace.file(name) or next((each for each in workspace.archives if each.name == name), None)
         if file is None or (data := read(file.path)) is None:
             raise RefusedError(f"{name} is gone")
         return Sheet(file, data, known_credentials)

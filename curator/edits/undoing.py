@@ -9,6 +9,7 @@ from curator.edits.results import Options, Outcome, Result
 from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.writing import carried, host_locks, read_current
 from curator.errors import CuratorError
+from curator.evidence.remembered import remembered
 from curator.hosts.openclaw_trust import trust_of
 from curator.journal.decisions import Decision, field, read_decisions
 from curator.journal.store import new_id
@@ -47,7 +48,7 @@ def revert(
         raise RefusedError(reasons[decision.state])
     pretended = {} if pretended is None else pretended
     done, line = ledger.steps_of(decision.record), field(decision.record, "line", 0)
-    diffs = Diffs(*reversed(Diffs.load(ledger.journal, decision.record)))
+    diffs = Diffs(*reversed(Diffs.load(ledger.journal, decision.record, remembered(ledger.workspace))))
     summary, operation = _summary(decision), ""
     with host_locks(ledger.workspace, [] if options.dry_run else [step.name for step in done]):
         # Text is back in its file before it leaves the archive.

@@ -2,12 +2,13 @@
 
 import json
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from datetime import date
 from functools import lru_cache
 from itertools import count
 
 from curator.evidence.index import Index
+from curator.evidence.learning import Learning
 from curator.evidence.memos import MOST_CHANGES, forget_memos
 from curator.evidence.reader import FIELD_SEPARATOR, id_range
 from curator.evidence.rows import Changes, Row, replace_rows
@@ -15,11 +16,12 @@ from curator.evidence.transcripts import index_transcripts
 from curator.history import History
 from curator.system import file_stamp
 from curator.text.dated_names import date_in_name
+from curator.text.fingerprints import Known
 from curator.text.plain import plain
-from curator.workspace import Workspace
+from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.dating import doubt_about, file_day, written_days
 from curator.workspace.entry import CredentialSite, Document, Entry
-from curator.workspace.loading import read_file
+from curator.workspace.loading import load_document, read_file
 from curator.workspace.selection import MOVED_FROM
 
 Progress = Callable[[str, int, int], None]
@@ -34,13 +36,15 @@ _CACHE_KIB = 32_000
 def refresh_index(
     database: sqlite3.Connection, workspace: Workspace, history: History, progress: Progress
 ) -> Index:
-    """Static files are listed for their credentials only: a memory cannot confirm itself."""
-    files = {file.name: file for file in (*workspace.static, *workspace.sources)}
-    static = {file.name for file in workspace.static}
+    """Static files and archives are listed for their credentials only: a memory cannot confirm itself."""
+    memory = (*workspace.static, *workspace.archives)
+    files = {file.name: file for file in (*memory, *workspace.sources)}
+    static = {file.name for file in memory}
     stamps = {name: f"{file_stamp(file.path)} {name in static}" for name, file in files.items()}
     database.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     with database:
         database.execute("BEGIN IMMEDIATE")
+        learning = Learning(database, workspace)
         stored = {
             name: (stamp, json.loads(traces))
             for name, stamp, traces in database.execute(
@@ -51,19 +55,27 @@ def refresh_index(
         # Only the places of credentials are stored, so their values are read again each time.
         texts = {name: read_file(files[name]) for name in files if name in changed or stored[name][1]}
         found = {name: text.credentials() for name, text in texts.items()}
-        known = frozenset().union(*(values for _, values in found.values()))
-        fresh = frozenset().union(*(found[name][1] for name in changed))
-        unmasked = _holding(database, fresh)
-        for name in unmasked & files.keys() - changed:
-            changed.add(name)
-            texts[name] = read_file(files[name])
-            found[name] = texts[name].credentials()
+        for value in set().union(*(values for _, values in found.values())):
+            learning.masker.learn(value)
+        sql = "INSERT OR IGNORE INTO files (name) VALUES (?)"
+        database.executemany(sql, [(name,) for name in sorted(changed)])
+        # Before the notes, which may repeat what a conversation labels.
+        said = index_transcripts(database, workspace, learning, progress)
+        prints = learning.masker.everywhere
+        if learning.has_news_for_files:
+            texts |= {name: read_file(files[name]) for name in files.keys() - texts.keys()}
+        held = {name: prints.found_in(text.text) for name, text in texts.items()}
+        for name in texts.keys() - changed if learning.has_news_for_files else ():
+            if held[name]:
+                changed.add(name)
+                found[name] = texts[name].credentials()
+        known = Known(set().union(*held.values()), prints)
         changes: Changes = []
         for name in stored.keys() - files.keys():
             changes += _forget(database, name)
         for done, name in enumerate(sorted(changed)):
             progress("Indexing the record", done, len(changed))
-            file_id = _put_file(database, name, stamps[name], *found[name])
+            file_id = _put_file(database, name, stamps[name], found[name][0], held[name])
             rows = (
                 []
                 if name in static
@@ -78,23 +90,20 @@ def refresh_index(
             # Past this many, it no longer matters which they are.
             del changes[MOST_CHANGES + 1 :]
         is_redated = _date_files(database, workspace, history, changed - stored.keys())
-        said = index_transcripts(database, workspace, known, progress)
-        if is_redated or unmasked or said is None:
+        learning.save()
+        if is_redated or learning.has_news or said is None:
             forget_memos(database, [], None)
         elif changes or said:
             forget_memos(database, changes, said)
+    learning.finish()
     return Index(database, known)
 
 
-def _holding(database: sqlite3.Connection, values: frozenset[str]) -> set[str]:
-    """Files indexed before these values were known to be credentials."""
-    if not values:
-        return set()
-    sql = (
-        "SELECT DISTINCT name FROM passages p JOIN files f ON f.id = p.file, json_each(?) v"
-        " WHERE f.session = '' AND instr(p.text, v.value)"
-    )
-    return {name for (name,) in database.execute(sql, (json.dumps(sorted(values)),))}
+def passages_written(file: WorkspaceFile, known: Collection[str]) -> list[str]:
+    """Every text that could be cited from the file as it is now."""
+    document = load_document(file, known)
+    entries = document.entries + document.headings
+    return [text for entry in entries for text in {entry.body, *(text for _, _, text in _pieces(entry))}]
 
 
 def _forget(database: sqlite3.Connection, name: str) -> Changes:
@@ -106,7 +115,6 @@ def _forget(database: sqlite3.Connection, name: str) -> Changes:
 def _put_file(
     database: sqlite3.Connection, name: str, stamp: str, sites: list[CredentialSite], values: set[str]
 ) -> int:
-    database.execute("INSERT OR IGNORE INTO files (name) VALUES (?)", (name,))
     sql = "UPDATE files SET stamp = ?, problems = '[]', sites = ?, traces = ? WHERE session = '' AND name = ?"
     database.execute(sql, (stamp, json.dumps(sites), json.dumps(bool(values)), name))
     return int(

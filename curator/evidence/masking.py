@@ -1,35 +1,39 @@
 """Mask a conversation, in which a credential is labelled in one turn and stands bare in another."""
 
-import re
-import sqlite3
-import zlib
-from collections.abc import Collection, Iterable
-
-from curator.text.credentials import MASK, find_credentials, mask, masked_spans, traced_values
+from curator.text.credentials import MASK, find_credentials, mask_printed, masked_spans, traced_values
+from curator.text.fingerprints import Fingerprints
+from curator.text.plain import plain
 
 # A credential that begins in the kept text is recognised by what follows, too.
 _MARGIN = 1000
-_WORD = re.compile(r"\S{8,}")
-_PART = re.compile(r"""[^\s"'`=:,;@()<>\[\]{}，。：、]{8,}""")
-_EDGES = "\"'`.,;:!?()<>[]{}*"
 
 
 class Masker:
-    """Earlier turns are not read again, so the index keeps 32 bits of a checksum of each value."""
+    def __init__(self, everywhere: Fingerprints, in_transcripts: Fingerprints) -> None:
+        self.everywhere = everywhere
+        self.in_transcripts = in_transcripts
+        """Also what a tool, a page or a stranger labelled, who must not get to mask words of the memory."""
+        self.learned: set[str] = set()
+        """Values that were not known before."""
+        for each in everywhere.all:
+            in_transcripts.add(each)
 
-    def __init__(self, database: sqlite3.Connection, known: Collection[str]) -> None:
-        self._database, self._known = database, known
-        self._sums = {each for (each,) in database.execute("SELECT sum FROM traced")}
-        self.has_learned = False
-        """Passages from before may then hold a value that `hide_traced` hides."""
-        self._learn(known)
+    def learn(self, value: str, *, is_trusted: bool = True) -> None:
+        # A passage has lost its markup, and a value may have lost some of itself with that.
+        forms = {value, plain(value)} if 2 * len(plain(value)) > len(value) else {value}
+        prints = self.everywhere if is_trusted else self.in_transcripts
+        if new := {form for form in forms if prints.learn(form)}:
+            self.learned |= new
+            for each in prints.all - self.in_transcripts.all:
+                self.in_transcripts.add(each)
 
-    def head(self, text: str, length: int) -> str:
+    def head(self, text: str, length: int, *, is_trusted: bool = False) -> str:
         """The masked start of the text."""
         window = text[: length + _MARGIN].encode("utf-8", "replace").decode().replace("\0", " ")
-        if found := find_credentials(window):
-            self._learn(traced_values(window, found))
-        traced = self._traced_in(window)
+        found = find_credentials(window)
+        for value in traced_values(window, found):
+            self.learn(value, is_trusted=is_trusted)
+        traced = self.in_transcripts.found_in(window)
         if not found and not traced:
             return window[:length]
         kept, at = [], 0
@@ -40,22 +44,4 @@ class Masker:
         return MASK.join([*kept, window[at:length]])
 
     def hide_traced(self, text: str) -> str:
-        return mask(text, traced) if (traced := self._traced_in(text)) else text
-
-    def _traced_in(self, text: str) -> set[str]:
-        if not self._sums:
-            return set()
-        words = _WORD.findall(text)
-        parts = {*words, *_PART.findall(" ".join(words))}
-        parts |= {part.strip(_EDGES) for part in parts} | {part.rstrip(".,") for part in parts}
-        return {part for part in parts if _sum(part) in self._sums} | {v for v in self._known if v in text}
-
-    def _learn(self, values: Iterable[str]) -> None:
-        if new := set(map(_sum, values)) - self._sums:
-            self._sums |= new
-            self._database.executemany("INSERT INTO traced VALUES (?)", [(each,) for each in new])
-            self.has_learned = True
-
-
-def _sum(value: str) -> int:
-    return zlib.crc32(value.encode("utf-8", "replace"))
+        return mask_printed(text, self.in_transcripts)

@@ -26,7 +26,7 @@ CREATE TABLE IF NOT EXISTS files (
 CREATE TABLE IF NOT EXISTS transcripts (
     name TEXT PRIMARY KEY, path BLOB, stamp TEXT, has_torn_end INTEGER, problem TEXT);
 CREATE INDEX IF NOT EXISTS files_by_name ON files (name);
-CREATE TABLE IF NOT EXISTS traced (sum INTEGER PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS traced (print TEXT PRIMARY KEY, is_everywhere INTEGER, is_scrubbed INTEGER);
 CREATE TABLE IF NOT EXISTS searches (file INTEGER, day INTEGER, is_empty INTEGER);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, form TEXT, text TEXT,
@@ -47,7 +47,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-10.sqlite"
+    return cache_dir / "index-11.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:

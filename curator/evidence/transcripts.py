@@ -10,8 +10,10 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
 
+from curator.evidence.learning import Learning
 from curator.evidence.masking import Masker
 from curator.evidence.reader import id_range
+from curator.evidence.remembered import remembered
 from curator.evidence.rows import SELECT_ROWS, Row, add_rows, remove_rows
 from curator.evidence.turns import Conversation, Search, Turn
 from curator.hosts import claude_code
@@ -27,6 +29,7 @@ from curator.hosts.transcripts.events import (
 from curator.hosts.transcripts.finding import Transcript
 from curator.hosts.transcripts.opening import open_transcript
 from curator.hosts.transcripts.tools import Tools
+from curator.text.fingerprints import Fingerprints
 from curator.workspace import Workspace
 from curator.workspace.files import ONE_OFF_PREFIX
 
@@ -51,7 +54,7 @@ class _State:
 def index_transcripts(
     database: sqlite3.Connection,
     workspace: Workspace,
-    known: Collection[str],
+    learning: Learning,
     progress: Callable[[str, int, int], None],
 ) -> set[str] | None:
     """Call it in a transaction. Returns the terms of the passages that came or went; None for very many."""
@@ -61,7 +64,7 @@ def index_transcripts(
     stored = dict(database.execute("SELECT name, stamp FROM transcripts"))
     if not found and not stored:
         return set()
-    indexer, first_day = _Indexer(database, workspace, known), _first_day(database)
+    indexer, first_day = _Indexer(database, workspace, learning.masker), _first_day(database)
     for name in stored.keys() - found.keys():
         indexer.keep_only(name, ())
         database.execute("DELETE FROM transcripts WHERE name = ?", (name,))
@@ -69,9 +72,29 @@ def index_transcripts(
     for done, name in enumerate(changed):
         progress("Reading transcripts", done, len(changed))
         indexer.read(name, found[name], stamps[name])
-    indexer.hide_late_credentials()
+    if learning.has_news:
+        indexer.hide_late_credentials()
     # Where the record begins bears on verdicts that share no term with what changed.
     return indexer.touched if _first_day(database) == first_day else None
+
+
+def passages_said(workspace: Workspace, name: str, session: str) -> list[str]:
+    """The texts of a session's passages, read from the transcript. None if it cannot be read."""
+    if not (transcript := workspace.transcripts().get(name)):
+        return []
+    conversation = Conversation(_tools(workspace), Masker(remembered(workspace), Fingerprints()), {})
+    with suppress(TranscriptError), open_transcript(transcript.path, transcript.owns) as store:
+        own_names = [each for each in store.sessions() if _storable(each) == session]
+        events = (event for own_name in own_names for event in store.read(own_name, Place()))
+        turns = (conversation.follow(event) for event in events if not isinstance(event, Skipped))
+        return [text for turn in turns if isinstance(turn, Turn) for _, text in turn.pieces]
+    return []
+
+
+def _tools(workspace: Workspace) -> Tools:
+    files = [file for file in workspace.static if file.role != "topic"]
+    indexes = (file.path for file in files if file.host == claude_code.NAME and file.role == "memory")
+    return Tools((file.path for file in files), next((path.parent for path in indexes), None))
 
 
 def _drop_one_off_caches(workspace: Workspace) -> None:
@@ -87,11 +110,8 @@ def _first_day(database: sqlite3.Connection) -> object:
 
 
 class _Indexer:
-    def __init__(self, database: sqlite3.Connection, workspace: Workspace, known: Collection[str]) -> None:
-        self._database, self._masker = database, Masker(database, known)
-        files = [file for file in workspace.static if file.role != "topic"]
-        indexes = (file.path for file in files if file.host == claude_code.NAME and file.role == "memory")
-        self._tools = Tools((file.path for file in files), next((path.parent for path in indexes), None))
+    def __init__(self, database: sqlite3.Connection, workspace: Workspace, masker: Masker) -> None:
+        self._database, self._masker, self._tools = database, masker, _tools(workspace)
         self.touched: set[str] | None = set()
 
     def read(self, name: str, transcript: Transcript, stamp: str) -> None:
@@ -122,8 +142,6 @@ class _Indexer:
 
     def hide_late_credentials(self) -> None:
         """A value may have been indexed before anything showed it to be a credential."""
-        if not self._masker.has_learned:
-            return
         hide, changed = self._masker.hide_traced, []
         for row in map(Row._make, self._database.execute(f"{SELECT_ROWS} WHERE speaker != ''")):
             if (masked := row._replace(text=hide(row.text), context=hide(row.context))) != row:
@@ -131,9 +149,13 @@ class _Indexer:
         for row in changed:
             self._touch(remove_rows(self._database, row.id, row.id))
         self._touch(add_rows(self._database, changed))
-        if changed:
-            # Deleted terms stay in the full-text index until its segments are merged.
-            self._database.execute("INSERT INTO terms (terms) VALUES ('optimize')")
+        sql = "SELECT id, state FROM files WHERE session != ''"
+        for file_id, stored in self._database.execute(sql).fetchall():
+            state = _State(**json.loads(stored or "{}"))
+            calls = {key: [use, hide(label)] for key, (use, label) in state.open_calls.items()}
+            if calls != state.open_calls:
+                text = json.dumps(asdict(state) | {"open_calls": calls})
+                self._database.execute("UPDATE files SET state = ? WHERE id = ?", (text, file_id))
 
     def _is_in_database(self, name: str, session: str) -> bool:
         """OpenClaw leaves the old file behind when it moves a session into its database."""

@@ -40,7 +40,10 @@ class Conversation:
 
     def follow(self, event: Said | Called | Returned) -> Turn | Search | None:
         if isinstance(event, Said):
-            text = self._masker.head(without_injections(event.text), _KEPT[event.speaker])
+            is_trusted = event.speaker in ("owner", "agent")
+            text = self._masker.head(
+                without_injections(event.text), _KEPT[event.speaker], is_trusted=is_trusted
+            )
             return Turn(event.speaker, pieces) if (pieces := list(_speech(text))) else None
         if isinstance(event, Returned):
             return self._result(event)

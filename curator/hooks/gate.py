@@ -7,6 +7,7 @@ from contextlib import closing
 
 from curator.evidence.passage import Citation
 from curator.evidence.reader import SCHEMA, IndexReader
+from curator.evidence.remembered import remembered
 from curator.hooks.events import Reply
 from curator.hooks.framing import AS_DATA, cited_note, framed
 from curator.hooks.indexed import is_current, open_index
@@ -61,13 +62,15 @@ def _repeats(turn: Turn, writes: Writes, index: IndexReader) -> Iterator[Repeat]
     texts = {file: read_file(file) for file in (*workspace.static, *writes)}
     traced = (read_file(file) for file in map(workspace.file, index.with_credentials()) if file)
     known = {value for text in (*texts.values(), *traced) for value in text.credentials()[1]}
+    prints = remembered(workspace)
+    known.update(*(prints.found_in(text.text) for text in texts.values()))
     memory = {file: text.document(known).entries for file, text in texts.items()}
     added = {}
     for file, changes in writes.items():
         after = texts[file].text
         for change in changes:
             after = change.applied_to(after)
-        entries = texts[file]._replace(text=after).document(known).entries
+        entries = texts[file]._replace(text=after).document(known | prints.found_in(after)).entries
         added[file] = _beyond(entries, memory[file])
         # An entry that is being reworded does not count against its new wording.
         removed = _beyond(memory[file], entries)

@@ -9,6 +9,7 @@ from curator.hooks.turn import Turn
 from curator.hosts.reach import home_path
 from curator.hosts.transcripts.finding import Transcript, transcript_stamp
 from curator.prompt.plan import load_plan, stamp_of
+from curator.seal import is_tampered_with
 from curator.system import file_stamp
 from curator.workspace import Workspace
 from curator.workspace.selection import is_excluded
@@ -20,6 +21,10 @@ _WAIT_SECONDS = 0.1
 def open_index(turn: Turn) -> Iterator[IndexReader | None]:
     """None while there is none. A damaged one ends the block early, and the refresh rebuilds it."""
     path = index_path(turn.workspace.cache_dir)
+    if is_tampered_with(path):
+        turn.found_cache("damaged")
+        yield None
+        return
     try:
         database = sqlite3.connect(f"{path.as_uri()}?mode=rw", timeout=_WAIT_SECONDS, uri=True)
         database.execute("BEGIN")

@@ -108,15 +108,17 @@ def _served_afresh(
 
     saved = plan.marks if plan else {}
     marks = {name: [as_decided(name, Mark(*mark)) for mark in each] for name, each in saved.items()}
-    knowledge = Knowledge(marks, read_overlays(decisions), _credentials(texts, plan))
+    knowledge = Knowledge(marks, read_overlays(decisions), _credentials(workspace, texts, plan))
     return served_from(texts, knowledge, audience)._replace(cache="behind" if plan else "cold")
 
 
-def _credentials(texts: Mapping[WorkspaceFile, str], plan: Plan | None) -> set[str]:
+def _credentials(workspace: Workspace, texts: Mapping[WorkspaceFile, str], plan: Plan | None) -> set[str]:
     """The values that are labelled in one place, and must be masked in the others too."""
+    from curator.evidence.remembered import remembered
     from curator.text.credentials import find_credentials, traced_values
 
-    values, unread = set(), set(texts.values())
+    unread = set(texts.values())
+    values = remembered(workspace).found_in("\n".join(unread))
     holders: dict[str, str] = {}
     for path, stamp, start, end in plan.credentials if plan else ():
         if path not in holders:

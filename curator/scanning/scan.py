@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TypeVar
 
-from curator.cache import use_database
+from curator.cache import use_sealed_database
 from curator.checks.check import Audit
 from curator.checks.finding import Finding
 from curator.checks.registry import CHECKS
@@ -47,7 +47,6 @@ from curator.workspace.strays import misnamed_files, unread_diaries
 
 T = TypeVar("T")
 _Read = Callable[[Entry, str, Lineage, date | None], Claim]
-_SIGNS_OF_DAMAGE = (AttributeError, LookupError, OverflowError, TypeError, ValueError)
 
 
 def scan(
@@ -107,7 +106,7 @@ def _with_scanner(
                 _Scanner(workspace, history, index, Clock(today, history.active_days | index.days()), tell)
             )
 
-        return use_database(index_path(workspace.cache_dir), SCHEMA, run, _SIGNS_OF_DAMAGE)
+        return use_sealed_database(index_path(workspace.cache_dir), SCHEMA, run)
 
 
 @contextmanager

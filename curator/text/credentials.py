@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable, Iterator
 from curator.text.credential_labels import find_labelled
 from curator.text.credential_shapes import find_shapes
 from curator.text.credential_values import MASK, Credential
+from curator.text.fingerprints import Fingerprints, Known
 
-__all__ = ["MASK", "Credential", "find_credentials", "mask", "masked_spans", "traced_values"]
+__all__ = ["MASK", "Credential", "find_credentials", "mask", "mask_printed", "masked_spans", "traced_values"]
 
 # A shorter or plainer value could be an ordinary word elsewhere.
 _SHORTEST_TRACED_VALUE = 8
@@ -36,7 +37,7 @@ def traced_values(text: str, found: Iterable[Credential]) -> set[str]:
 def masked_spans(text: str, known: Collection[str] = ()) -> list[Span]:
     """What `mask` replaces, each span with one MASK: in order, without overlap, and never a line end."""
     spans = [(found.start, found.end) for found in find_credentials(text)]
-    for value in known:
+    for value in known | known.prints.found_in(text) if isinstance(known, Known) else known:
         if value not in MASK:
             spans += _places_of(value, text)
     return [piece for span in _joined(spans) for piece in _by_line(text, *span)]
@@ -49,6 +50,11 @@ def mask(text: str, known: Collection[str] = ()) -> str:
         kept.append(text[at:start])
         at = end
     return MASK.join([*kept, text[at:]])
+
+
+def mask_printed(text: str, prints: Fingerprints) -> str:
+    """For text that was masked when it was stored: a value may have been labelled since."""
+    return mask(text, values) if (values := prints.found_in(text)) else text
 
 
 def _places_of(value: str, text: str) -> Iterator[Span]:
