@@ -50,6 +50,7 @@ def check_setup(report: Report, hooks: Hooks, usage: Usage) -> list[Item]:
     items = [
         *_hooks(report, hooks, usage),
         *_cuts(report),
+        *_groups(report, hooks),
         *_trust(report),
         *_index(report),
         *_runs(report),
@@ -152,6 +153,25 @@ def _cuts(report: Report) -> Iterator[Item]:
             yield Item("files", "problem", f"{message} Shorten it.", _command(report, "review"))
     if not over and any(file.loaded for file in report.workspace.static):
         yield Item("files", "ok", "The host loads every file whole.")
+
+
+def _groups(report: Report, hooks: Hooks) -> Iterator[Item]:
+    """Where a host gives USER.md to a group by itself."""
+    states = {each.host: each.state for each in hooks.installations}
+    for file in report.workspace.static:
+        document = report.documents.get(file.name)
+        if file.role != "user" or not file.loaded or not document or not document.entries:
+            continue
+        if file.host != openclaw.NAME:
+            message = f"The host loads {file.name} in any group chat too, and no hook can take it out."
+            yield Item("files", "note", f"{message} Keep it to what a group may read.")
+        elif hooks.is_paused or states.get(file.host) != "installed":
+            message = f"OpenClaw gives {file.name} to group chats. curator's plugin takes it out."
+            mend = "curator resume" if hooks.is_paused else f"curator install {file.host}"
+            yield Item("files", "note", message, mend)
+        else:
+            message = f"The plugin keeps {file.name} out of group chats."
+            yield Item("files", "ok", f"{message} OpenClaw still gives it to anyone in a direct chat.")
 
 
 def _trust(report: Report) -> Iterator[Item]:

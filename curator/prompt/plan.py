@@ -13,7 +13,7 @@ from curator.workspace.reading import UnreadableError, decode, read_bytes
 Audience = Literal["private", "group"]
 CacheState = Literal["warm", "behind", "cold"]
 
-_NAME = "prompt-plan-1"
+_NAME = "prompt-plan-2"
 
 
 class ServedFile(NamedTuple):

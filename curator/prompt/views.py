@@ -47,6 +47,12 @@ def cleaned(masked: str, credentials: Collection[str]) -> str:
     return "\n".join(without_remarks(line) for line in text.split("\n") if not is_remark(line))
 
 
+def is_for_groups(file: WorkspaceFile) -> bool:
+    """Only how the agent behaves: nothing that it knows of its owner, under whichever role it is loaded."""
+    is_about_owner = "user.md" in (file.path.name.lower(), file.name.rpartition("/")[2].lower())
+    return file.role in ("identity", "instructions") and not file.private and not is_about_owner
+
+
 def views_of(texts: Mapping[WorkspaceFile, str], knowledge: Knowledge, audience: Audience) -> list[View]:
     """`texts` is unmasked and in load order. A group gets no private file, and nothing from the record."""
     if audience != "private":
@@ -57,7 +63,7 @@ def views_of(texts: Mapping[WorkspaceFile, str], knowledge: Knowledge, audience:
     views: list[View] = []
     spent: dict[int, int] = {}
     for file, text in texts.items():
-        if audience == "private" or not file.private:
+        if audience == "private" or is_for_groups(file):
             total = file.limit.total if file.limit else None
             views.append(_view(file, text, knowledge, spent.get(total or 0, 0)))
             if total:

@@ -25,7 +25,7 @@ def print_explanation(page: Page, prompt: Prompt) -> None:
             if state == "corrected":
                 page.field("", literal(entry.correction, "italic"))
     if prompt.audience == "group":
-        page.paragraph("A group gets no memory file, no diary and no correction.")
+        page.paragraph("A group gets no memory file, no USER.md, no diary and no correction.")
 
 
 def state_of(entry: PromptEntry) -> str:
