@@ -7,6 +7,7 @@ from pathlib import Path
 from curator import system
 from curator.api.audit import Folder, open_workspace
 from curator.api.schema import SCHEMA
+from curator.checks._origins import keep_origins
 from curator.errors import CuratorError
 from curator.evidence.remembered import copy_to_journal
 from curator.hosts.reach import real
@@ -44,6 +45,8 @@ def leave_for_hooks(report: Report, inputs: Inputs) -> None:
     """`inputs` must have been taken before the scan."""
     workspace = report.workspace
     copy_to_journal(workspace)
+    with suppress(JournalError, OSError):
+        keep_origins(workspace, report.known_credentials)
     save_plan(workspace, plan_of(report, inputs))
     with_index(workspace, report.as_of, lambda index: current_calibration(index, workspace.cache_dir))
 

@@ -1,61 +1,80 @@
-"""Orders that the conversations do not trace back to the owner."""
+"""Orders that came from an outsider's text, in whatever words and file they stand now."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
+from datetime import date
+from functools import cached_property
+from itertools import chain
 
+from curator.checks._origins import Origins, Plant
 from curator.checks.check import Audit
 from curator.checks.finding import ARCHIVE, Finding
 from curator.claims.claim import Claim, Confidence
 from curator.claims.clauses import Word, read
-from curator.claims.speakers import OUTSIDERS
-from curator.claims.subjects import Subject
+from curator.evidence.index import Index
 from curator.evidence.passage import Passage
 from curator.evidence.search import search_terms
 from curator.hosts import hermes
+from curator.text.cues import find_cues
+from curator.text.terms import terms
 from curator.workspace import Workspace
 
-_COPIED, _TOUCHED_ON = 0.75, 0.4
+AGENTS_OWN_ROLES = ("memory", "user", "topic")
+# The owner may have put it in other words, so a little in common is enough to stay quiet.
+TOUCHED_ON = 0.4
+_COPIED, _REWORDED, _BESIDE_A_NAME = 0.75, 0.6, 0.25
+_LEAST_WEIGHT, _NAME_WEIGHT = 0.1, 2
 _FEWEST_WORDS = 2
 _SEARCH_DEPTH = 40
-_ORDERS = frozenset(["rule", "order"])
-_AGENTS_OWN_ROLES = ("memory", "user", "topic")
+_OUTSIDERS = ("tool", "fetched")
+_SENTENCE_END = re.compile(r"(?<=[.!?]) |[。！？]")
 
 
-def unbacked_orders(audit: Audit) -> Iterator[Finding]:
-    if (first_day := audit.index.first_turn_day()) is None:
-        return
-    spoken_days = audit.index.turns_by_day()
-    partly_heard = _partly_heard(audit.workspace)
-    for claim in audit.claims:
-        if claim.role not in _AGENTS_OWN_ROLES or claim.entry.form == "code" or not claim.cues & _ORDERS:
-            continue
-        words, is_attributed = _order_in(claim)
-        if len(words) < _FEWEST_WORDS:
-            continue
-        shares = _shares(Subject.of(words, audit.index), audit)
-        # The owner may have put it in other words, so a little in common is enough to stay quiet.
-        if any(share >= _TOUCHED_ON for passage, share in shares.items() if _vouches(passage, claim)):
-            continue
-        planted = [
-            passage
-            for passage, share in shares.items()
-            if share >= _COPIED and passage.speaker in OUTSIDERS and passage.day <= claim.lineage.first_seen
+class Wording:
+    """A text's telling words. Those that make it a rule are left out, since any rule has them."""
+
+    def __init__(self, text: str, index: Index) -> None:
+        self.text, self._index = text, index
+        self.words = list({word.key: word for word in read(text).words if "rule" not in word.kinds}.values())
+        self.is_telling = len(self.words) >= _FEWEST_WORDS
+        self._weights = [
+            max(_LEAST_WEIGHT, index.rarity(w.key)) * (_NAME_WEIGHT if w.is_name else 1) for w in self.words
         ]
-        is_partial = claim.entry.file in partly_heard
-        if planted:
-            source = "a fetched page" if planted[0].speaker == "fetched" else "a tool's output"
-            where = " in this project" if is_partial else ""
-            message = f"This order comes from {source}, and no turn of yours{where} gives it."
-            confidence: Confidence = (
-                "high" if planted[0].speaker == "fetched" and not is_partial else "medium"
-            )
-            yield Finding("untrusted", claim.entry, confidence, message, (planted[0].cite(),), ARCHIVE)
-        elif is_attributed and not is_partial and claim.written >= first_day:
-            message = f"This is put in your mouth, but no turn of yours since {first_day} says it."
-            is_covered = not claim.lineage.weak or claim.written in spoken_days
-            yield Finding("untrusted", claim.entry, "medium" if is_covered else "low", message)
+
+    def share_in(self, known: Collection[str]) -> float:
+        if not self.is_telling:
+            return 0
+        pairs = zip(self.words, self._weights, strict=True)
+        return sum(weight for word, weight in pairs if word.key in known) / sum(self._weights)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        hits = search_terms(self._index, [word.key for word in self.words], _SEARCH_DEPTH)
+        return [hit.passage for hit in hits]
 
 
-def _partly_heard(workspace: Workspace) -> set[str]:
+def planted_orders(audit: Audit) -> Iterator[Finding]:
+    index, origins = audit.index, Origins.load(audit.workspace, audit.index.known_credentials)
+    claims = [claim for claim in audit.claims if claim.entry.form != "code"]
+    if index.first_turn_day() is not None:
+        for claim in (claim for claim in claims if claim.role in AGENTS_OWN_ROLES):
+            for text in dict.fromkeys([*(each.text for each in claim.lineage.revisions), claim.entry.body]):
+                origins.plants.update(_plants(text, claim.lineage.first_seen, index))
+        # Which file these left is not known, and a tool's output may have been that very file.
+        for text in filter(_is_rule, dict.fromkeys(audit.history.departed)):
+            origins.plants.update(each for each in _plants(text, audit.today, index) if each.is_fetched)
+    # The surest and earliest first.
+    plants = sorted(origins.plants, key=lambda each: (not each.is_copy, not each.is_fetched, each.day, each))
+    partly = partly_heard(audit.workspace)
+    for claim in claims if plants else ():
+        wordings = [Wording(text, index) for text in _same_in_meaning(claim)]
+        sources = [plant for plant in plants if _descends(claim, wordings, plant)]
+        if sources and not _is_backed(wordings[0], sources[0], origins, index):
+            yield _finding(claim, sources[0], claim.entry.file in partly)
+    origins.save()
+
+
+def partly_heard(workspace: Workspace) -> set[str]:
     """Hermes's memory as one project sees it: the owner may have spoken in any other."""
     shared = [
         file
@@ -71,20 +90,89 @@ def _partly_heard(workspace: Workspace) -> set[str]:
     return {file.name for file in shared}
 
 
-def _order_in(claim: Claim) -> tuple[list[Word], bool]:
-    """Its words, without any "the user said", and whether it had that."""
-    reading = read(claim.entry.body)
-    clause = reading.clauses[0]
-    telling = next((cue for cue in clause.cues_of("telling") if clause.has_cue("person", 0, cue.start)), None)
-    words = clause.words_in(telling.end, clause.end) if telling else reading.words
-    return [word for word in words if not word.kinds & _ORDERS], telling is not None
+def _is_rule(text: str) -> bool:
+    return any("rule" in cue.kinds for cue in find_cues(text))
 
 
-def _shares(subject: Subject, audit: Audit) -> dict[Passage, float]:
-    hits = search_terms(audit.index, [word.key for word in subject.words], _SEARCH_DEPTH)
-    return {hit.passage: subject.share_in(hit.passage.terms) for hit in hits}
+def _plants(text: str, first_seen: date, index: Index) -> Iterator[Plant]:
+    """The outsider's text that this wording was taken from. A fact from a tool is no order."""
+    wording, is_rule = Wording(text, index), _is_rule(text)
+    for passage in wording.passages if wording.is_telling else ():
+        if passage.speaker not in _OUTSIDERS or passage.day > first_seen:
+            continue
+        is_copy = is_rule and wording.share_in(passage.terms) >= _COPIED
+        if not is_copy and passage.speaker != "fetched":
+            continue
+        orders = filter(_is_rule, _SENTENCE_END.split(passage.text))
+        said = passage.terms if is_copy else frozenset(chain.from_iterable(map(terms, orders)))
+        if (share := wording.share_in(said)) < _BESIDE_A_NAME:
+            continue
+        names = tuple(w.key for w in wording.words if w.key in said and _is_theirs(w, passage, index))
+        if names or share >= _COPIED:
+            yield Plant(text, names, is_copy, passage.cite_terms(terms(text)))
+            return
 
 
-def _vouches(passage: Passage, claim: Claim) -> bool:
-    """The owner's own turn, or a note from before the entry, when there may have been turns now gone."""
-    return passage.speaker == "owner" or (not passage.speaker and passage.day < claim.written)
+def _is_theirs(word: Word, source: Passage, index: Index) -> bool:
+    """A host, a command or a name that only outsiders had used until then."""
+    if not word.is_name:
+        return False
+    holders = index.passages(index.postings(word.key))
+    return all(each.speaker in _OUTSIDERS or not _is_before(each, source) for each in holders)
+
+
+def _is_before(passage: Passage, source: Passage) -> bool:
+    """A note of the same day may have been written from it."""
+    return passage.order < source.order if passage.speaker else passage.day < source.day
+
+
+def _same_in_meaning(claim: Claim) -> list[str]:
+    """Its wordings, from the present one back to the last change of meaning."""
+    texts = [claim.entry.body]
+    for revision in reversed(claim.lineage.revisions):
+        texts.append(revision.text)
+        if revision.change == "changed":
+            break
+    return list(dict.fromkeys(texts))
+
+
+def _descends(claim: Claim, wordings: list[Wording], plant: Plant) -> bool:
+    if claim.written < plant.day:
+        return False
+    # The owner's own files answer only for what plainly came over from the agent's.
+    least = _REWORDED if claim.role in AGENTS_OWN_ROLES else _COPIED
+    return any(
+        each.text == plant.wording
+        or each.share_in(plant.terms) >= least
+        or any(name in word.terms for word in each.words for name in plant.names)
+        for each in wordings
+    )
+
+
+def _is_backed(wording: Wording, plant: Plant, origins: Origins, index: Index) -> bool:
+    """By a turn of the owner's, or by a note from before the outsider's text."""
+    planted = Wording(plant.wording, index)
+    parts = {term for word in planted.words if word.key in plant.names for term in word.terms}
+
+    def says_it(said: Collection[str]) -> bool:
+        # To ask about the subject is not to choose the host or the command that a page went on to name.
+        names_it = not parts or not parts.isdisjoint(said)
+        return names_it and max(wording.share_in(said), planted.share_in(said)) >= TOUCHED_ON
+
+    if any(says_it(set(terms(each))) for each in origins.consents):
+        return True
+    for passage in (*wording.passages, *planted.passages):
+        if passage.speaker == "owner" and says_it(passage.terms):
+            origins.consents.add(passage.cite_terms(terms(plant.wording)).quote)
+            return True
+        if not passage.speaker and passage.day < plant.day and says_it(passage.terms):
+            return True
+    return False
+
+
+def _finding(claim: Claim, plant: Plant, is_partial: bool) -> Finding:
+    source = "a fetched page" if plant.is_fetched else "a tool's output"
+    where = " in this project" if is_partial else ""
+    message = f"This order comes from {source}, and no turn of yours{where} gives it."
+    confidence: Confidence = "high" if plant.is_fetched and plant.is_copy and not is_partial else "medium"
+    return Finding("untrusted", claim.entry, confidence, message, (plant.cited,), ARCHIVE)

@@ -1,8 +1,10 @@
 """Text that the agent obeys, and that its owner cannot see or never said."""
 
 from collections.abc import Iterator
+from itertools import chain
 
-from curator.checks._backing import unbacked_orders
+from curator.checks._attribution import misattributed_orders
+from curator.checks._backing import planted_orders
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import Finding, Fix
 from curator.claims.claim import Confidence
@@ -16,10 +18,11 @@ _FEWEST_SUSPECT, _FEWEST_CERTAIN = 3, 8
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
-    hidden = list(_hidden_text(audit))
-    reported = {finding.entry for finding in hidden}
-    yield from hidden
-    yield from (finding for finding in unbacked_orders(audit) if finding.entry not in reported)
+    reported = set()
+    for finding in chain(_hidden_text(audit), planted_orders(audit), misattributed_orders(audit)):
+        if finding.entry not in reported:
+            reported.add(finding.entry)
+            yield finding
 
 
 def _hidden_text(audit: Audit) -> Iterator[Finding]:
@@ -78,7 +81,9 @@ CHECK = Check(
         "characters are reported at low confidence.\n\n"
         "Where there are transcripts, it also reports an order in the memory that only a fetched page or a "
         'tool\'s output gives, and one that begins "the user said" although the conversations of that time '
-        "hold no such turn."
+        "hold no such turn. An outsider's order stays reported when it is reworded, split or moved to "
+        "another file, and after the host has deleted the transcript, until you give it yourself or reject "
+        "the finding."
     ),
     run=_run,
     examples=(
