@@ -4,11 +4,26 @@ import sqlite3
 from contextlib import closing
 
 import pytest
-from acting import COPY, MEMORY, NEW_PORT, PORT, entry_with, faulty, finding_id, scan, statuses, text_of, tree
+from acting import (
+    COPY,
+    MEMORY,
+    NEW_PORT,
+    PORT,
+    entry_with,
+    faulty,
+    finding_id,
+    proposing,
+    scan,
+    statuses,
+    text_of,
+    tree,
+)
 from builders import Scratch
 from invoking import run, run_json
 
+import curator
 from curator.api import review
+from curator.checks.finding import Fix
 from curator.journal import Journal
 from curator.journal.decisions import read_decisions
 from curator.journal.overlays import overlaid, read_overlays
@@ -137,3 +152,98 @@ def test_redaction_waits_while_the_credential_is_in_the_file(scratch, home):
     assert "Tr0mbone" not in handoff.request + in_prompt(scratch)
     scratch.write({"MEMORY.md": "- Router admin password: [redacted]\n"})
     assert review.handoff(report).overlays == ()
+
+
+LATER = {"memory/2026-03-15.md": "- Moved the ledger-api service from port 6543 to port 7654.\n"}
+LAST_PORT = PORT.replace("5432", "7654")
+
+
+def overtaken_twice(scratch, home):
+    """The first fix waits as an overlay. Returns its finding's id."""
+    record_trust(home, faulty(scratch))
+    key = finding_id(scan(scratch), "outdated")
+    review.apply(scan(scratch), [key])
+    assert "outdated" not in {found.check for found in scan(scratch).findings}
+    scratch.commit("2026-03-15", LATER)
+    return key
+
+
+def test_a_later_note_overtakes_the_overlaid_wording(scratch, home):
+    overtaken_twice(scratch, home)
+    report = scan(scratch)
+    [found] = (found for found in report.findings if found.check == "outdated")
+    assert (found.entry.text + "\n", found.fix.text + "\n", found.lines) == (NEW_PORT, LAST_PORT, (4, 4))
+    assert f"{NEW_PORT.strip()} [curator 2026-03-15: outdated" in curator.build_prompt(report).text
+
+
+@pytest.mark.parametrize("by_id", [False, True])
+def test_a_further_overlay_is_handed_off_as_one_change_and_undone_step_by_step(scratch, home, by_id):
+    overtaken_twice(scratch, home)
+    report = scan(scratch)
+    [outcome] = review.apply(report, [finding_id(report, "outdated")]).outcomes
+    assert (outcome.status, text_of(scratch)) == ("overlaid", MEMORY)
+    assert in_prompt(scratch) == MEMORY.replace(PORT, LAST_PORT)
+    assert [(o.old + "\n", o.new + "\n") for o in review.handoff(scratch.root).overlays] == [
+        (PORT, LAST_PORT)
+    ]
+    assert "outdated" not in {found.check for found in scan(scratch).findings}
+    run_json(scratch, "undo", *[outcome.operation] * by_id)
+    assert in_prompt(scratch) == MEMORY.replace(PORT, NEW_PORT)
+    run_json(scratch, "undo")
+    assert in_prompt(scratch) == MEMORY
+
+
+@pytest.mark.parametrize("accepted_first", [False, True])
+def test_the_final_wording_can_be_written_and_undone(scratch, home, accepted_first):
+    first = overtaken_twice(scratch, home)
+    second = finding_id(scan(scratch), "outdated")
+    if accepted_first:
+        review.apply(scan(scratch), [second])
+    before = in_prompt(scratch)
+    result = review.apply(scan(scratch), [first if accepted_first else second], write_anyway=True)
+    assert (statuses(result), text_of(scratch)) == (["applied"], MEMORY.replace(PORT, LAST_PORT))
+    assert review.handoff(scratch.root).overlays == ()
+    run_json(scratch, "undo")
+    assert (text_of(scratch), in_prompt(scratch)) == (MEMORY, before)
+
+
+def test_a_value_that_changes_back_withdraws_the_overlay(scratch, home):
+    overtaken_twice(scratch, home)
+    scratch.commit("2026-03-15", {name: text.replace("7654", "5432") for name, text in LATER.items()})
+    report = scan(scratch)
+    assert statuses(review.apply(report, [finding_id(report, "outdated")])) == ["applied"]
+    assert (text_of(scratch), in_prompt(scratch)) == (MEMORY, MEMORY)
+    run_json(scratch, "undo")
+    assert in_prompt(scratch) == MEMORY.replace(PORT, NEW_PORT)
+
+
+def test_an_overlaid_entry_is_archived_as_it_reads(scratch, home):
+    overtaken_twice(scratch, home)
+    assert statuses(review.archive(scan(scratch), ["MEMORY.md:4"])) == ["overlaid"]
+    assert in_prompt(scratch) == MEMORY.replace(PORT, "")
+    assert NEW_PORT in text_of(scratch, "memory/curator-archive.md")
+    assert not any("ledger-api" in each.claim.entry.text for each in scan(scratch).entries)
+    run_json(scratch, "undo")
+    assert in_prompt(scratch) == MEMORY.replace(PORT, NEW_PORT)
+
+
+@pytest.mark.parametrize("write_anyway", [False, True])
+def test_an_added_entry_is_checked_too(scratch, home, write_anyway):
+    record_trust(home, scratch.commit("2026-03-02", {"MEMORY.md": COPY, "SOUL.md": "Be brief.\n"}))
+    fix = Fix("promote", NEW_PORT.strip(), "MEMORY.md")
+    review.apply(*proposing(scan(scratch, "2026-03-10"), ("missing", "Invoices", fix)))
+    scratch.commit("2026-03-15", LATER)
+    report = scan(scratch)
+    review.apply(report, [finding_id(report, "outdated")], write_anyway=write_anyway)
+    assert (in_prompt(scratch), text_of(scratch)) == (COPY + LAST_PORT, COPY + LAST_PORT * write_anyway)
+    run_json(scratch, "undo")
+    assert (in_prompt(scratch), text_of(scratch)) == (COPY + NEW_PORT, COPY)
+
+
+def test_the_judge_reads_the_overlaid_wording(scratch, home, tmp_path):
+    overtaken_twice(scratch, home)
+    review.apply(scan(scratch), [finding_id(scan(scratch), "duplicate")])
+    run(scratch, "verify", "--export", str(tmp_path / "packets.txt"))
+    packets = (tmp_path / "packets.txt").read_text()
+    assert NEW_PORT[2:-1] in packets
+    assert PORT[2:-1] not in packets and COPY[2:-1] not in packets

@@ -1,9 +1,11 @@
 """Apply a batch of fixes, each as an operation of its own."""
 
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from pathlib import Path
 
-from curator.checks.finding import Finding, Fix
+from curator.checks.finding import ARCHIVE, Finding, Fix
+from curator.edits.amending import amend, whole_of
 from curator.edits.committing import commit_batch
 from curator.edits.diffing import diffs_of
 from curator.edits.grounds import groundless
@@ -18,7 +20,7 @@ from curator.edits.writing import host_locks, read_current
 from curator.hosts.openclaw_trust import trust_of
 from curator.journal import Record
 from curator.journal.decisions import read_decisions, standing
-from curator.scanning.report import Report
+from curator.scanning.report import Overlaid, Report
 
 _DONE = {
     "update": "updated the entry",
@@ -105,7 +107,13 @@ class _Batch:
 
     def _in_place_of_overlay(self, finding: Finding, fix: Fix) -> Outcome:
         """A new decision on an entry takes the place of the overlay that it has."""
+        if fix.action == "merge" and not fix.text and fix.target in {e.id for e in self._report.overlaid}:
+            # The copy that stays is not in the file yet, where a merge would look for it.
+            fix = ARCHIVE
+            finding = replace(finding, fix=fix)
         fields = self._describe.fix(finding, fix)
+        if fix.action not in ("promote", "redact") and (origin := self._report.overlaid.get(finding.entry)):
+            return self._carry_out(finding, fix, fields, origin)
         earlier = [
             each
             for each in standing(read_decisions(self.ledger.journal) if self.has_overlays else [], "overlay")
@@ -114,9 +122,12 @@ class _Batch:
         ]
         if not earlier:
             return self._carry_out(finding, fix, fields)
-        is_repeat = all(earlier[-1].record.get(key) == fields[key] for key in ("action", "new"))
+        is_amended = "replaces" in earlier[-1].record
+        is_repeat = is_amended or all(earlier[-1].record.get(key) == fields[key] for key in ("action", "new"))
         if is_repeat and not self._options.write_anyway:
             raise RefusedError("it waits as an overlay already; see `curator handoff`, or use --write-anyway")
+        if is_amended:
+            return self._carry_out(finding, Fix("update", earlier[-1].new), fields, whole_of(earlier[-1]))
         withdrawal = revert(self.ledger, earlier[-1], fields["batch"], self._options)
         try:
             return self._carry_out(finding, fix, fields)
@@ -126,21 +137,31 @@ class _Batch:
                 revert(self.ledger, undo, fields["batch"], self._options)
             raise
 
-    def _carry_out(self, finding: Finding, fix: Fix, fields: Record) -> Outcome:
+    def _carry_out(
+        self, finding: Finding, fix: Fix, fields: Record, origin: Overlaid | None = None
+    ) -> Outcome:
         report, dry_run = self._report, self._options.dry_run
         workspace, known = report.workspace, report.known_credentials
         request = request_for(finding, report.documents)
         with host_locks(workspace, [] if dry_run else [fields["file"]]):
-            steps = [Step(*each) for each in plan_edit(workspace, request, report.as_of, known, self._read)]
+            if origin:
+                amendment, changes = amend(report, finding, fix, origin, self._read)
+                fields |= amendment
+            else:
+                changes = plan_edit(workspace, request, report.as_of, known, self._read)
+            steps = [Step(*each) for each in changes]
             *destinations, edited = steps
             diffs, summary = diffs_of(steps, known), _DONE.get(fix.action, fix.action)
             summary += "".join(f"; the text is in {step.name}" for step in destinations)
             if fix.action == "promote":
                 summary += f" to {edited.name}"
             status: Status = "applied"
-            if self._is_guarded(edited):
+            if edited.before == edited.after:
+                steps, summary = destinations, f"withdrew the overlay, and so {summary}"
+            elif self._is_guarded(edited):
                 status, steps, summary = "overlaid", destinations, f"in the prompt only, {summary}"
-                fields["place"] = place_of(request, report.documents.get(finding.file))
+                if not origin:
+                    fields["place"] = place_of(request, report.documents.get(finding.file))
             operation = ""
             if dry_run:
                 self._pretended |= {step.path: step.after for step in steps}

@@ -43,7 +43,7 @@ def revert(
     if decision.state != "active":
         reasons = {
             "undone": "it was undone already",
-            "retired": "the agent has since changed the file itself",
+            "retired": "the agent has since changed the file itself, or a later fix has taken its place",
         }
         raise RefusedError(reasons[decision.state])
     pretended = {} if pretended is None else pretended

@@ -52,6 +52,8 @@ def read_decisions(journal: Journal) -> list[Decision]:
         state = "undone" if key in undone else "retired" if key in retired else "active"
         if record["type"] == "undo" and state == "active":
             undone.add(field(record, "of", ""))
+        if state != "undone":
+            retired.add(field(record, "replaces", ""))
         batch, file, entry, old, new = (
             field(record, k, "") for k in ("batch", "file", "entry", "old", "new")
         )

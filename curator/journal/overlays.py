@@ -25,6 +25,16 @@ class Overlay(NamedTuple):
     """How often `old` stood in the file."""
     occurrence: int
     """Which of those is meant, from 0."""
+    day: str = ""
+    """Since when the new wording holds."""
+
+
+class Placed(NamedTuple):
+    """An overlay with the lines that it replaces, counted from 0."""
+
+    start: int
+    stop: int
+    overlay: Overlay
 
 
 def read_overlays(decisions: list[Decision]) -> list[Overlay]:
@@ -45,9 +55,17 @@ def read_overlays(decisions: list[Decision]) -> list[Overlay]:
                 field(place, "section", ""),
                 max(1, field(place, "copies", 1)),
                 max(0, field(place, "occurrence", 0)),
+                _day_of(each),
             )
         )
     return overlays
+
+
+def _day_of(decision: Decision) -> str:
+    """A wording that was taken from the notes is as old as they are, however late it was accepted."""
+    found = decision.finding
+    is_from_notes = found.get("check") in ("outdated", "missing") and found.get("proposed") == decision.new
+    return (field(found, "latest", "") if is_from_notes else "") or field(decision.record, "day", "")
 
 
 def is_waiting(overlay: Overlay, text: str) -> bool:
@@ -63,25 +81,31 @@ def is_waiting(overlay: Overlay, text: str) -> bool:
     return len(starts) >= overlay.copies
 
 
-def overlaid(text: str, overlays: Iterable[Overlay]) -> str:
-    """One file's masked text with its waiting overlays applied, and LF line ends."""
-    lines, splices, additions = split_lines(text), [], []
+def placed(text: str, overlays: Iterable[Overlay]) -> list[Placed]:
+    """Those that change how one file's masked text reads, from the top down."""
+    lines, places, additions = split_lines(text), [], []
+    end = len(lines) - (lines[-1:] == [""])
     for overlay in overlays:
         if overlay.action == "redact" or not is_waiting(overlay, text):
             continue
         if not overlay.old:
-            additions.append(overlay.new)
+            additions.append(Placed(end, end, overlay))
             continue
         start = places_of(overlay.old, text)[min(overlay.occurrence, overlay.copies - 1)]
-        splices.append((start, start + len(split_lines(overlay.old)), overlay.new))
-    result, at = [], 0
-    for start, stop, new in sorted(splices, key=lambda splice: (splice[0], -splice[1])):
-        if start >= at:
-            result += lines[at:start] + (split_lines(new) if new else [])
-            at = stop
-    result += lines[at:]
-    end = len(result) - (result[-1:] == [""])
-    return "\n".join([*result[:end], *additions, *result[end:]])
+        places.append(Placed(start, start + len(split_lines(overlay.old)), overlay))
+    apart: list[Placed] = []
+    for place in sorted(places, key=lambda place: (place.start, -place.stop)):
+        if not apart or place.start >= apart[-1].stop:
+            apart.append(place)
+    return apart + additions
+
+
+def overlaid(text: str, overlays: Iterable[Overlay]) -> str:
+    """One file's masked text with its waiting overlays applied, and LF line ends."""
+    lines = split_lines(text)
+    for start, stop, overlay in reversed(placed(text, overlays)):
+        lines[start:stop] = split_lines(overlay.new) if overlay.new else []
+    return "\n".join(lines)
 
 
 def places_of(masked: str, text: str) -> list[int]:

@@ -10,10 +10,11 @@ from curator.claims.claim import Claim, Verdict
 from curator.errors import Problem
 from curator.evidence.index import TranscriptCounts
 from curator.journal.opinions import Opinion
+from curator.journal.overlays import Overlay
 from curator.learning.holdout import Trial
 from curator.scoring.score import Score
 from curator.workspace import Workspace
-from curator.workspace.entry import Document
+from curator.workspace.entry import Document, Entry
 
 Why = Literal["rejected", "snoozed", "pinned", "overlaid", "settled"]
 
@@ -32,6 +33,14 @@ class Assessment:
     """No judge has read it against its later notes."""
     has_news: bool = False
     """Notes that bear on it have come since a judge read it."""
+
+
+class Overlaid(NamedTuple):
+    """Where an entry stands that only an overlay holds."""
+
+    overlay: Overlay
+    lines: range
+    """Within the overlay's new text, from 0."""
 
 
 class SetAside(NamedTuple):
@@ -57,6 +66,8 @@ class Report:
     sources: int
     passages: int
     transcripts: TranscriptCounts = field(default_factory=TranscriptCounts, kw_only=True)
+    overlaid: Mapping[Entry, Overlaid] = field(default_factory=dict, kw_only=True)
+    """The entries that are not in `documents`, since their wording still waits as an overlay."""
     set_aside: tuple[SetAside, ...] = ()
     pinned: frozenset[str] = frozenset()
     """Entry ids."""

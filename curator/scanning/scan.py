@@ -22,16 +22,17 @@ from curator.evidence.lookup import find_passages
 from curator.evidence.passage import Citation
 from curator.evidence.reader import SCHEMA, index_path
 from curator.history import History
-from curator.history.lineage import Lineage
 from curator.history.snapshots import Snapshots
 from curator.journal import Journal, JournalError
 from curator.journal.opinions import latest_opinions, read_answered
+from curator.journal.overlays import Placed
 from curator.scanning.decided import with_decisions
 from curator.scanning.due import Backlog
 from curator.scanning.learned import in_learned_order
 from curator.scanning.opinions import with_opinions
+from curator.scanning.overlaid import Read, as_read, overlays_on, with_answered
 from curator.scanning.ranking import rank_findings
-from curator.scanning.report import Assessment, Report
+from curator.scanning.report import Assessment, Overlaid, Report
 from curator.scanning.verdicts import Verdicts
 from curator.scoring.clock import Clock
 from curator.scoring.decay import decay_of
@@ -46,7 +47,6 @@ from curator.workspace.loading import load_document
 from curator.workspace.strays import misnamed_files, unread_diaries
 
 T = TypeVar("T")
-_Read = Callable[[Entry, str, Lineage, date | None], Claim]
 
 
 def scan(
@@ -138,8 +138,17 @@ class _Scanner:
         self.journal = Journal(self.workspace)
 
     def report(self, findings_only: bool = False) -> Report:
+        static = {file.name: self.load(file) for file in self.workspace.static}
+        overlays = overlays_on(static, self.journal)
+        on_disk = self._report(static, {}, findings_only=True) if overlays else None
+        report = self._report(static, overlays, findings_only)
+        self.index.memos.save()
+        return with_answered(report, on_disk) if on_disk else report
+
+    def _report(
+        self, static: dict[str, Document], overlays: dict[str, list[Placed]], findings_only: bool
+    ) -> Report:
         workspace, today = self.workspace, self.clock.today
-        static = {file.name: self.load(file) for file in workspace.static}
         diaries = {file.name: self.load(file) for file in self._diaries_in_prompt()}
         documents = static | diaries
         # A memory cannot confirm itself, nor can a copy of it under another name.
@@ -147,10 +156,15 @@ class _Scanner:
         self.index.leave_out(copies)
         verdicts = Verdicts(self.index, copies)
         claims: list[Claim] = []
+        overlaid: dict[Entry, Overlaid] = {}
         for done, (name, document) in enumerate(documents.items()):
             self.progress("Tracing entries", done, len(documents))
             if file := workspace.file(name):
-                claims += self.claims(file, document, verdicts.read)
+                own = self.claims(file, document, verdicts.read)
+                if name in overlays:
+                    own, origins = as_read(own, document, file.role, overlays[name], verdicts.read, today)
+                    overlaid |= origins
+                claims += own
         assessed = {}
         for done, claim in enumerate(claims):
             self.progress("Checking entries", done, len(claims))
@@ -209,10 +223,10 @@ class _Scanner:
             len(workspace.sources),
             self.index.size,
             transcripts=self.index.transcript_counts(),
+            overlaid=overlaid,
             known_credentials=self.index.known_credentials,
         )
         report = self._as_judged(report)
-        verdicts.save()
         return in_learned_order(with_decisions(report, list(assessed.values())), self.journal)
 
     def _as_judged(self, report: Report) -> Report:
@@ -233,7 +247,7 @@ class _Scanner:
     def load(self, file: WorkspaceFile) -> Document:
         return load_document(file, self.index.known_credentials)
 
-    def claims(self, file: WorkspaceFile, document: Document, read: _Read = read_claim) -> list[Claim]:
+    def claims(self, file: WorkspaceFile, document: Document, read: Read = read_claim) -> list[Claim]:
         snapshots, known = Snapshots.of(self.journal, file.name), self.index.known_credentials
         lineages = self.history.lineages(file.path, document, file.syntax, known, snapshots)
         entries = document.entries + document.headings

@@ -64,6 +64,3 @@ class Verdicts:
     def mark_of(self, claims: Iterable[Claim]) -> str:
         """Changes with any of these claims, or with the lines that they stand on."""
         return digest([(self._marks[c], c.entry.first, c.entry.end, c.written.toordinal()) for c in claims])
-
-    def save(self) -> None:
-        self._memos.save()

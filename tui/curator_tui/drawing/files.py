@@ -44,10 +44,12 @@ class Block(NamedTuple):
 
 def blocks_of(document: Document, starts: Mapping[int, Assessment]) -> Iterator[Block]:
     number, end = 1, len(document.lines) - (document.lines[-1:] == [""])
-    while number <= end:
+    while number <= end or number in starts:
         assessment = starts.get(number)
         last = assessment.claim.entry.last if assessment else number
-        yield Block(document.file, number, document.lines[number - 1 : last], assessment)
+        # An entry that an overlay words is shown as the agent reads it.
+        lines = assessment.claim.entry.text.split("\n") if assessment else document.lines[number - 1 : last]
+        yield Block(document.file, number, lines, assessment)
         number = last + 1
 
 
