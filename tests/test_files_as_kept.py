@@ -118,6 +118,7 @@ def test_other_encodings_are_named_and_left_alone(scratch, encoding, text):
     scratch.write({"MEMORY.md": MEMORY, "USER.md": text.encode(encoding)})
     report = run_json(scratch, "scan")
     assert "save it as UTF-8" in warnings(report)["USER.md"]
+    assert "warning: USER.md" in run(scratch, "prompt").stderr
     assert {entry["file"] for entry in report["entries"]} == {"MEMORY.md"}
     assert not any(file.changed for file in serve(find_workspace(scratch.root), date(2026, 3, 20)).files)
 
@@ -141,6 +142,8 @@ def bounds(text):
     "text",
     [
         "- The sync ran normally.\nThe ladder is in the shed.",
+        "The sync ran normally.\nThe ladder is in the shed.",
+        "- The sync ran.\nand the ladder is in the shed",
         "- sync ok\nladder is in the shed.",
         "- Heating turned on\nInes has the ladder.",
         "1. The sync of all the shared folders ran with nothing to report\nask Ines about the ladder",
@@ -161,15 +164,17 @@ def test_a_line_typed_under_an_item_is_its_own_entry(text):
         "- The nightly sync copies every shared folder and then\nchecks each copy against its sum.",
         "- **The ladder**\nInes has it.",
         "- The sync ran.\n  It took an hour.",
-        "The sync ran.\nIt took an hour.",
+        "The sync ran and then\nit took an hour.\nNobody minded.",
     ],
 )
 def test_a_wrapped_sentence_stays_whole(text):
-    assert bounds(text) == [(1, 2)]
+    assert bounds(text) == [(1, text.count("\n") + 1)]
 
 
 @pytest.mark.parametrize("own", ["The ladder is with Ines.", "Ladder: with Ines", "ladder is with Ines"])
-@pytest.mark.parametrize("log", ["- Nightly backup job ran normally.", "- Heartbeat OK"])
+@pytest.mark.parametrize(
+    "log", ["- Nightly backup job ran normally.", "- Heartbeat OK", "Nightly backup job ran normally."]
+)
 def test_archiving_a_log_line_leaves_the_line_under_it(scratch, log, own):
     scratch.commit("2026-03-01", {"MEMORY.md": f"# Memory\n\n## 2026-03-01\n{log}\n{own}\n"})
     run(scratch, "apply", "--all")

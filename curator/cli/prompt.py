@@ -47,10 +47,14 @@ def command(
       curator prompt --memory-chars 8000 --output /tmp/system-prompt.txt
     """
     from curator.api import prompt as prompts
-    from curator.text.terminal import printable
+    from curator.text.terminal import printable, printable_line
 
     report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
     prompt = prompts.build(report, audience=audience, memory_chars=memory_chars, diaries=diaries)
+    static = {file.name for file in report.workspace.static}
+    for problem in report.problems:
+        if problem.file in static:
+            click.echo(printable_line(f"warning: {problem.file}: {problem.message}"), err=True)
     data = prompts.prompt_data(prompt, explain=explain)
     if output:
         prompts.write(

@@ -11,14 +11,14 @@ _UNFINISHED = re.compile(
     r"|\s(?:an?|the|and|or|but|of|to|for|from|with|by|at|as|into|via|than|is|are|was|were|its|their))$"
 )
 _DANGLING = re.compile(r"\s(?:on|in|over|under|after|before|about|that|which|when|if|not|be|has|have)$")
-_GOING_ON = re.compile(r"[→⇒—–]|(?:and|or|but|which|because|so that|than|of|with|unless|until)\s")
+_GOING_ON = re.compile(r"[—–]|(?:and|or|but|which|because|so that|than|of|with|unless|until)\s")
 _TITLE = re.compile(_ITEM.pattern + r"\s*\*\*[^*]+(?<![.!。！])\*\*$")
-_NARROWEST_WRAP = 40
+_NARROWEST_WRAP, _USUAL_WRAP = 40, 70
 _LONGEST_SENTENCE_LINES = 8
 
 
 def stands_apart(lines: list[str], first: int, at: int) -> bool:
-    """Whether line `at` was typed under the item, quote or log line at `first`, and is no part of it.
+    """Whether line `at` was typed under the item, quote or lone sentence at `first`, and is no part of it.
 
     Markdown would join them, and then what is done to one is done to both. So in doubt they are apart.
     """
@@ -26,7 +26,8 @@ def stands_apart(lines: list[str], first: int, at: int) -> bool:
     if _ITEM.match(opening) or _STAMPED.match(opening):
         is_outside = _margin(line) <= _margin(opening)
     else:
-        is_outside = opening.startswith(">") and not _margin(line)
+        is_whole = at == first + 1 and len(opening) < _USUAL_WRAP and bool(_FINISHED.search(opening))
+        is_outside = (is_whole or opening.startswith(">")) and not _margin(line)
     return is_outside and not _is_wrapped(lines, at)
 
 
@@ -37,11 +38,11 @@ def _margin(line: str) -> int:
 def _is_wrapped(lines: list[str], at: int) -> bool:
     above, line = lines[at - 1].rstrip(), lines[at].lstrip("> \t")
     ending = above[-16:]
-    if _UNFINISHED.search(ending) or _TITLE.match(above) or _GOING_ON.match(line):
+    if _UNFINISHED.search(ending) or _TITLE.match(above) or line.startswith(("→", "⇒")):
         return True
     if _FINISHED.search(ending) or _STAMPED.match(line):
         return False
-    if above.count("(") > above.count(")") and line.count(")") > line.count("("):
+    if _GOING_ON.match(line) or (above.count("(") > above.count(")") and line.count(")") > line.count("(")):
         return True
     start = line.lstrip("*_`\"'([")[:1]
     if not (start.islower() or start.isdigit()):

@@ -51,7 +51,7 @@ def read_file(file: WorkspaceFile) -> FileText:
     try:
         text = exact_text(data := read_bytes(file.path)).replace("\0", "")
     except UnreadableError as error:
-        problem = Problem(file.name, f"was skipped, as it {error}" if data else str(error))
+        problem = Problem(file.name, f"was not checked, as it {error}" if data else str(error))
         return FileText(file, "", [problem], "\n".join(split_lines(decode(data).text)))
     return FileText(file, "\n".join(split_lines(text)) if "\r" in text else text, [])
 
