@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
 
+from curator import system
 from curator.errors import CuratorError
 from curator.seal import drop_database, unsealed
 
@@ -70,10 +71,11 @@ def _remove_older_formats(path: Path) -> None:
 
 def _connect(path: Path, schema: str) -> sqlite3.Connection:
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        system.make_folder(path.parent, 0o700)
         if not path.exists():
             _remove_older_formats(path)
             path.touch(mode=0o600)
+            system.give_to_owner(path)
         database = sqlite3.connect(path, timeout=_WAIT_FOR_WRITER_SECONDS)
     except OSError:
         # Without a cache everything is slower, and still right.

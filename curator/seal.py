@@ -11,6 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
+from curator import system
 from curator.system import file_stamp, take_lock
 
 State = Literal["sound", "damaged", "unknown"]
@@ -21,8 +22,8 @@ _CHUNK_BYTES = 1 << 20
 def unsealed(path: Path) -> Iterator[State]:
     """Close the database within the block. A damaged one has been dropped."""
     try:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = os.open(_seal_of(path), os.O_RDWR | os.O_CREAT, 0o600)
+        system.make_folder(path.parent, 0o700)
+        lock = system.open_or_create(_seal_of(path), os.O_RDWR)
     except OSError:
         lock = None
     if lock is None:

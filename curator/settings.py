@@ -210,7 +210,7 @@ def save_user_setting(name: str, value: str) -> Path:
     is_set = name in _read(path)
     target = Path(os.path.realpath(path))
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
+        system.make_folder(target.parent)
         old, mode = (target.read_bytes(), target.stat().st_mode) if target.exists() else (b"", 0o600)
         text = old.decode("utf-8-sig")
         if is_set:

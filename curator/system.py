@@ -1,6 +1,7 @@
 """Everything that depends on the operating system: folders, the clock, locks and safe writes."""
 
 import os
+import stat
 import sys
 import time
 from contextlib import suppress
@@ -39,11 +40,41 @@ def file_stamp(path: str | Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
+def give_to_owner(path: Path, descriptor: int | None = None) -> None:
+    """What root makes in a user's folder becomes that user's, who would otherwise be locked out of it."""
+    if os.geteuid():
+        return
+    with suppress(OSError):
+        folder, made = path.parent.stat(), path.lstat() if descriptor is None else os.fstat(descriptor)
+        # A file with a second name is not one that we have just made.
+        if not folder.st_uid or made.st_uid or (made.st_nlink > 1 and not stat.S_ISDIR(made.st_mode)):
+            return
+        if descriptor is None:
+            os.lchown(path, folder.st_uid, folder.st_gid)
+        else:
+            os.fchown(descriptor, folder.st_uid, folder.st_gid)
+
+
+def make_folder(folder: Path, mode: int = 0o777) -> None:
+    """With any that are missing above it, which get the usual mode."""
+    if not folder.is_dir():
+        make_folder(folder.parent)
+        folder.mkdir(mode, exist_ok=True)
+        give_to_owner(folder)
+
+
+def open_or_create(path: Path, flags: int, mode: int = 0o600) -> int:
+    descriptor = os.open(path, flags | os.O_CREAT, mode)
+    if not path.is_symlink():
+        give_to_owner(path, descriptor)
+    return descriptor
+
+
 def replace_file(path: Path, data: bytes, mode: int | None = None) -> None:
     """In one step. With a `mode` it is synced too; without, it is private, and for what can be made again."""
     draft = path.with_name(f".curator-{os.urandom(5).hex()}.tmp")
     try:
-        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        with os.fdopen(open_or_create(draft, os.O_WRONLY | os.O_EXCL), "wb") as file:
             file.write(data)
             if mode is not None:
                 file.flush()
@@ -58,7 +89,7 @@ def replace_file(path: Path, data: bytes, mode: int | None = None) -> None:
 def save_in_cache(path: Path, data: bytes) -> None:
     """A failure is passed over: without a cache everything is slower, and still right."""
     with suppress(OSError):
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        make_folder(path.parent, 0o700)
         replace_file(path, data)
 
 

@@ -220,5 +220,5 @@ def test_commit_never_publishes_untracked_memory_through_the_archive(scratch):
     assert review.archive(report, [entry_with(report, "Mei").id], commit=True).commits == ()
     result = review.archive(report, [entry_with(report, "kind").id], commit=True)
     assert len(result.commits) == 1
-    assert scratch.git("ls-files").split() == ["SOUL.md"]
-    assert "text that git does not track" in result.notes[0]
+    assert scratch.git("ls-files").split() == ["SOUL.md", "memory/curator-archive.md"]
+    assert "Mei" not in scratch.git("log", "-p")

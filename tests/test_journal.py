@@ -246,7 +246,7 @@ def test_a_warm_start_parses_few_records_however_long_the_journal(scratch, journ
 
 
 @pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_journal_that_an_editor_saved_again_loses_nothing(scratch, journal, end, encoding):
     written = [journal.append("note", text=text) for text in ("first", "второй")]
     path = journal.folder / "journal.jsonl"
@@ -256,6 +256,24 @@ def test_a_journal_that_an_editor_saved_again_loses_nothing(scratch, journal, en
     written.append(reopened.append("note"))
     assert reopened.records() == journal_of(scratch).records("note") == written
     assert scan(scratch).problems == []
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-be", "utf-32"])
+def test_a_journal_in_another_encoding_is_named_and_left_alone(scratch, journal, encoding):
+    journal.append("note")
+    path = journal.folder / "journal.jsonl"
+    path.write_bytes(saved := path.read_text().encode(encoding))
+    assert "journal.jsonl has been saved as UTF-16 or UTF-32" in scan(scratch).problems[0].message
+    assert run(scratch, "pin", "MEMORY.md:4").exit_code == 2
+    assert path.read_bytes() == saved
+
+
+@pytest.mark.parametrize("junk", [b"\0" * 9, b"\xff\xfe", b"\x80"])
+def test_junk_over_the_first_record_costs_only_that_record(scratch, journal, junk):
+    _, second = journal.append("note"), journal.append("note")
+    path = journal.folder / "journal.jsonl"
+    path.write_bytes(junk + path.read_bytes()[len(junk) :])
+    assert journal_of(scratch).records() == [second]
 
 
 @pytest.mark.parametrize(("old", "new"), [(', "id"', ',\n"id"'), ('"id"', "“id”"), ('"time"', '"hour"')])

@@ -19,6 +19,8 @@ from curator import system
 from curator.api import review
 from curator.checks.finding import ARCHIVE, Fix
 from curator.edits.merging import merge
+from curator.edits.transaction import Ledger
+from curator.workspace import find_workspace
 
 FORK = multiprocessing.get_context("fork")
 CHANGING_CALLS = {"write", "flush", "fsync", "replace", "link", "unlink", "mkdir", "rmdir", "fchmod"}
@@ -77,7 +79,17 @@ def at_the_swap(act, work):
         sys.setprofile(None)
 
 
+def settle(scratch):
+    """As every command that writes does first."""
+    with Ledger(find_workspace(scratch.root)).writing():
+        pass
+
+
 def edit_states(scratch):
+    left = tree(scratch)
+    review.log(scratch.root), review.handoff(scratch.root)
+    assert tree(scratch) == left
+    settle(scratch)
     return [each.state for each in review.log(scratch.root) if each.kind == "edit"]
 
 

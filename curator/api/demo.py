@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from curator import system
 from curator.api.audit import scan
 from curator.errors import CuratorError
 from curator.scanning.report import Report
@@ -41,11 +42,13 @@ def replay_example(folder: Path) -> date:
     """Build the example, with its history, in a new or empty folder. Returns the story's last day."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise CuratorError(f"{folder} is in use. Give a new or empty folder.")
-    folder.mkdir(parents=True, exist_ok=True)
+    system.make_folder(folder)
     days = _files_by_day()
     _git(folder, "init", "--quiet", "--template=", "--initial-branch=main")
     _git(folder, "fast-import", "--quiet", stdin=b"".join(_commit(*day) for day in sorted(days.items())))
     _git(folder, "reset", "--quiet", "--hard")
+    for path in folder.rglob("*"):
+        system.give_to_owner(path)
     return max(days)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 import curator
+from curator import system
 from curator.cli.options import model_options, print_json, report_options, transcripts_option
 from curator.errors import CuratorError
 from curator.settings import AGENTS
@@ -155,7 +156,7 @@ def _hand_over(report: "Report", due: "Plan", export: Path | None, as_json: bool
     text = export_text(due)
     if export and due.packets:
         # Private memory, so for the owner alone; and never over a file that is there.
-        with os.fdopen(os.open(export, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+        with os.fdopen(system.open_or_create(export, os.O_WRONLY | os.O_EXCL), "wb") as file:
             file.write(text.encode("utf-8", "replace"))
         keep_keys(report, due)
     if as_json:

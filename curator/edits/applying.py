@@ -142,6 +142,8 @@ class _Batch:
     ) -> Outcome:
         report, dry_run = self._report, self._options.dry_run
         workspace, known = report.workspace, report.known_credentials
+        if why := self.ledger.journal.why_unfit_for(fields["file"]):
+            raise RefusedError(why)
         request = request_for(finding, report.documents)
         with host_locks(workspace, [] if dry_run else [fields["file"]]):
             if origin:

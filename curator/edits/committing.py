@@ -3,10 +3,12 @@
 import os
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
+from curator import system
 from curator.edits.transaction import Ledger, Step
 from curator.history.repository import GitError, Repository
 from curator.hosts.reach import real
@@ -91,11 +93,22 @@ class _Committer(Repository):
         if (folder / "index.lock").exists():
             raise GitError("another git command is running")
         self._require_no_way_out()
-        head, additions = self.head(), []
+        try:
+            return self._commit(paths, message)
+        finally:
+            for path in self._written_paths():
+                system.give_to_owner(path)
+
+    def _commit(self, paths: list[Path], message: str) -> str:
+        head, additions, staged = self.head(), [], []
         for path in paths:
             blob = self._run("hash_object", "-w", "--", str(path)).strip()
-            mode = "100755" if path.stat().st_mode & 0o100 else "100644"
-            additions += ["--cacheinfo", f"{mode},{blob},{path.relative_to(self.top).as_posix()}"]
+            name = path.relative_to(self.top).as_posix()
+            # Git's own record of the mode, since some file systems call every file executable, or none.
+            indexed = self._run("ls_files", "--stage", "--", f":(literal){name}")[:6] or "100644"
+            committed = self._run("ls_tree", head, "--", f":(literal){name}")[:6] or indexed
+            additions += ["--cacheinfo", f"{committed},{blob},{name}"]
+            staged += ["--cacheinfo", f"{indexed},{blob},{name}"]
         # An index of our own leaves out whatever else is staged.
         with (
             tempfile.TemporaryDirectory() as scratch,
@@ -108,16 +121,20 @@ class _Committer(Repository):
             self._git.update_environment(**_FALLBACK_IDENTITY)
         commit = self._run("commit_tree", "--no-gpg-sign", "-p", head, "-m", message, tree).strip()
         self._run("update_ref", "-m", "commit: Curate memory", "HEAD", commit, head)
-        self._run("update_index", "--add", *additions)
+        self._run("update_index", "--add", *staged)
         return commit
 
     def _require_no_way_out(self) -> None:
         """Git writes through links. It is common to link hooks, which a commit of ours never touches."""
+        for path in self._written_paths():
+            if path.is_symlink() and not any(real(path).is_relative_to(own) for own in self.folders):
+                raise GitError(f"{path} is a link that leads outside the repository")
+
+    def _written_paths(self) -> Iterator[Path]:
+        """A folder comes before what it holds."""
         for folder in self.folders:
-            tops = [folder / name for name in _WRITTEN]
-            for path in chain(tops, *(top.rglob("*") for top in tops)):
-                if path.is_symlink() and not any(real(path).is_relative_to(own) for own in self.folders):
-                    raise GitError(f"{path} is a link that leads outside the repository")
+            tops = [*(folder / name for name in _WRITTEN), *folder.glob("sharedindex.*")]
+            yield from chain(tops, *(top.rglob("*") for top in tops))
 
     def _succeeds(self, command: str, *arguments: str) -> bool:
         try:

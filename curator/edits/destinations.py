@@ -2,16 +2,18 @@
 
 import json
 import os
+from collections.abc import Iterable
 from datetime import date
 from pathlib import Path
 from textwrap import dedent
 
-from curator.edits.request import FileChange, Reader, RefusedError
-from curator.history.repository import ignored_paths
+from curator.edits.request import FileChange, Reader, RefusedError, Request
 from curator.hosts import claude_code
 from curator.hosts.reach import is_folder, real
 from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.entry import Entry
+from curator.workspace.exposure import git_would_publish, why_more_public
+from curator.workspace.git import is_tracked
 from curator.workspace.selection import ARCHIVE_NAME, MOVED_FROM
 
 _ARCHIVE_HEAD = (
@@ -20,7 +22,17 @@ _ARCHIVE_HEAD = (
 
 
 def archive_path(workspace: Workspace, file: WorkspaceFile) -> Path:
-    """Where the host's own search looks, unless git would then publish what it has been keeping private."""
+    """Where the host's own search looks, unless that is more public than the file. Raises RefusedError."""
+    usual, private = _usual_archive(workspace, file), workspace.state_dir / ARCHIVE_NAME
+    if usual != private and not why_more_public(file.path, _confined(workspace, usual)):
+        return usual
+    # The journal's folder is closed to other users, and git ignores whatever it does not track already.
+    if is_tracked(private) and git_would_publish(file.path, private):
+        raise RefusedError(f"git tracks {workspace.name_of(private)}; untrack it with `git rm --cached`")
+    return private
+
+
+def _usual_archive(workspace: Workspace, file: WorkspaceFile) -> Path:
     folder = workspace.state_dir.parent
     if folder == workspace.root and file.private and not workspace.is_own(file):
         # The journal was begun in a project, whose repository must not get the user's own memory.
@@ -32,8 +44,7 @@ def archive_path(workspace: Workspace, file: WorkspaceFile) -> Path:
     if is_team_folder and file.role != "topic":
         return (workspace.state_dir if file.private else folder) / ARCHIVE_NAME
     has_diaries = folder == workspace.root and (is_folder(folder / "memory") or workspace.diary_days)
-    path = (folder / "memory" if has_diaries else folder) / ARCHIVE_NAME
-    return workspace.state_dir / ARCHIVE_NAME if _would_publish(file, path) else path
+    return (folder / "memory" if has_diaries else folder) / ARCHIVE_NAME
 
 
 def archived(
@@ -41,12 +52,13 @@ def archived(
     file: WorkspaceFile,
     entry: Entry,
     lines: list[str],
-    note: tuple[date, str],
+    note: tuple[date, Request],
     read: Reader,
 ) -> FileChange:
     path = _confined(workspace, archive_path(workspace, file))
     before = read(path)
-    today, reason = note
+    today, request = note
+    reason = request.reason if _may_quote(workspace, request.cites, file, path) else ""
     title = " › ".join((file.name, *entry.context))
     parts = [f"## {today} · {title}", " ".join(reason.split()), dedent("\n".join(lines))]
     addition = "".join(f"\n{part}\n" for part in parts if part)
@@ -62,14 +74,18 @@ def topic_file(
     path = _confined(workspace, Path(name).expanduser() if name.startswith("~/") else workspace.root / name)
     if read(path) is not None:
         raise RefusedError(f"{name} exists already")
-    if _would_publish(file, path):
-        raise RefusedError(f"git ignores {file.name} and would publish {name}")
+    if why := why_more_public(file.path, path):
+        raise RefusedError(f"{why} {name}, unlike {file.name}")
     head = f"---\n{MOVED_FROM}: {json.dumps(file.name)}\n---\n\n" + (f"# {title}\n\n" if title else "")
     return FileChange(name, path, None, _encoded(head + "\n".join(lines) + "\n"))
 
 
-def _would_publish(file: WorkspaceFile, destination: Path) -> bool:
-    return ignored_paths([file.path, destination]) == {file.path}
+def _may_quote(workspace: Workspace, names: Iterable[str], origin: WorkspaceFile, archive: Path) -> bool:
+    """The reason for archiving can repeat words of the files that it rests on."""
+    if archive.parent == real(workspace.state_dir):
+        return True
+    files = map(workspace.file, set(names) - {origin.name})
+    return all(file and not why_more_public(file.path, archive) for file in files)
 
 
 def _confined(workspace: Workspace, path: Path) -> Path:

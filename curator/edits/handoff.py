@@ -70,7 +70,7 @@ def waiting_overlays(ledger: Ledger) -> list[Overlay]:
 
 def handoff_for(workspace: Workspace) -> Handoff:
     ledger = Ledger(workspace)
-    ledger.recover()
+    ledger.note_finished()
     prints = remembered(workspace)
     overlays = [
         each._replace(old=mask_printed(each.old, prints), new=mask_printed(each.new, prints))

@@ -18,7 +18,7 @@ from curator.workspace import Workspace
 
 def operations(workspace: Workspace) -> list[Operation]:
     ledger = Ledger(workspace)
-    ledger.recover()
+    ledger.note_finished()
     waiting_overlays(ledger)
     prints = remembered(workspace)
     return [_operation(decision, prints) for decision in reversed(read_decisions(ledger.journal))]

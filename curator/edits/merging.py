@@ -21,7 +21,10 @@ def merge(base: bytes, ours: bytes, theirs: bytes, *, records: bool = False) -> 
     """`theirs` with the change from `base` to `ours`; None if both rewrote one line, or one Hermes record."""
     if theirs == base:
         return ours
-    encoding, separator, (old, mine, other) = _split([base, ours, theirs], records)
+    try:
+        encoding, separator, (old, mine, other) = _split([base, ours, theirs], records)
+    except UnicodeError:
+        return None
     my_hunks = _hunks(old, mine)
     their_hunks = [hunk for hunk in _hunks(old, other) if hunk not in my_hunks]
     if any(_is_orphaned(added, removed, old) for added in my_hunks for removed in their_hunks):
@@ -34,12 +37,12 @@ def merge(base: bytes, ours: bytes, theirs: bytes, *, records: bool = False) -> 
             return None
         merged += old[at:start] + units
         at = max(at, stop)
-    return separator.join(merged + old[at:]).encode(encoding, "surrogatepass")
+    return separator.join(merged + old[at:]).encode(encoding, "surrogateescape")
 
 
 def is_nearer(current: bytes, one: bytes, other: bytes) -> bool:
     """Whether `current` differs from `one` in fewer lines than from `other`."""
-    now, first, second = _split([current, one, other], False)[2]
+    now, first, second = (version.splitlines() for version in (current, one, other))
     return Indel.distance(now, first) < Indel.distance(now, second)
 
 
@@ -53,11 +56,7 @@ def _is_orphaned(added: _Hunk, removed: _Hunk, old: list[str]) -> bool:
 
 def _split(versions: list[bytes], records: bool) -> tuple[str, str, list[list[str]]]:
     encoding = decode(versions[0]).encoding
-    try:
-        texts = [version.decode(encoding, "surrogatepass") for version in versions]
-    except UnicodeError:
-        # Latin-1 gives every byte back as it came.
-        encoding, texts = "latin-1", [version.decode("latin-1") for version in versions]
+    texts = [version.decode(encoding, "surrogateescape") for version in versions]
     whole = "".join(texts)
     separator = "\n" if whole.count("\n") > whole.count("\r\n") else "\r\n" if "\n" in whole else "\r"
     if records:

@@ -30,7 +30,8 @@ def request_for(finding: Finding, documents: Mapping[str, Document]) -> Request:
     same = (
         [each for each in document.entries + document.headings if each.text == entry.text] if document else []
     )
-    request = Request(entry, fix, finding.message, is_unique=len(same) == 1)
+    cites = tuple(cited.file for cited in finding.evidence)
+    request = Request(entry, fix, finding.message, is_unique=len(same) == 1, cites=cites)
     if fix.action == "move" and document:
         return request._replace(span="\n".join(document.lines[finding.lines[0] - 1 : finding.lines[1]]))
     if fix.action == "merge":
@@ -74,9 +75,7 @@ def plan_edit(
             )
         else:
             edited, lines = _removed(sheet, entry), _lines_to_keep(sheet, entry)
-            changes.append(
-                destinations.archived(workspace, sheet.file, entry, lines, (today, request.reason), read)
-            )
+            changes.append(destinations.archived(workspace, sheet.file, entry, lines, (today, request), read))
         if fix.action == "merge" and not fix.text.strip():
             kept = request.kept
             holder = edited if not kept or kept.file == entry.file else open_sheet(kept.file)

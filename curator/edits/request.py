@@ -21,6 +21,8 @@ class Request(NamedTuple):
     """For `merge`, the copy that must still be there."""
     is_unique: bool = False
     """No other entry of the file had its text, so it is the same entry under any heading."""
+    cites: tuple[str, ...] = ()
+    """The files that the reason rests on."""
 
 
 class FileChange(NamedTuple):

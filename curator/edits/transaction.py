@@ -3,7 +3,9 @@
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import reduce
 from itertools import takewhile
+from operator import and_
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,11 +46,12 @@ class Ledger:
                 self._recover(record)
             yield
 
-    def recover(self) -> None:
-        """For a command that only reads, and so should not start a journal."""
-        if self._unsettled():
-            with self.writing():
-                pass
+    def note_finished(self) -> None:
+        """For a command that only looks: an edit that lacks nothing but its last record gets that."""
+        if any(map(self._is_finished, self._unsettled())):
+            with suppress(OSError), self.journal.locked():
+                for record in filter(self._is_finished, self._unsettled()):
+                    self.journal.append("settled", of=record["id"], outcome="done")
 
     def perform(self, kind: str, steps: Sequence[Step], **fields: object) -> str:
         """Change all the files in order, or none. Returns the record's id; raises RefusedError or OSError."""
@@ -62,7 +65,7 @@ class Ledger:
         key: str = self.journal.append(kind, **fields, files=files, inode=self._inode())["id"]
         # An archive is no more open to others than the file that its text came from.
         modes = [stat.S_IMODE(step.path.stat().st_mode) for step in steps if is_present(step.path)]
-        mode = min(modes, default=0o600) & 0o666
+        mode = reduce(and_, modes or [0o600], 0o666)
         try:
             for step in steps:
                 self._change(step, key, step.before, step.after, mode)
@@ -101,7 +104,18 @@ class Ledger:
 
     def _unsettled(self) -> list[Record]:
         settled = {field(record, "of", "") for record in self.journal.records("settled")}
-        return [r for r in self.journal.records(*KINDS) if r.get("files") and r["id"] not in settled]
+        waiting = (r for r in self.journal.records(*KINDS) if r.get("files") and r["id"] not in settled)
+        return list(filter(self.journal.was_begun_here, waiting))
+
+    def _is_finished(self, record: Record) -> bool:
+        try:
+            steps = self.steps_of(record)
+            has_drafts = any(is_present(self.target(step, record["id"]).draft) for step in steps)
+            made = (folder for step in steps for folder in step.path.parents[: step.folders])
+            has_empty_folders = any(is_present(folder) and not any(folder.iterdir()) for folder in made)
+            return not has_drafts and not has_empty_folders and all(map(_has_landed, steps))
+        except (RefusedError, OSError):
+            return False
 
     def _recover(self, record: Record) -> None:
         key = record["id"]
@@ -160,8 +174,8 @@ class Ledger:
         file = workspace.file(name)
         path = file.path if file else self._destination(name)
         # A journal that came with a clone must not reach the user's own files, which lie outside the clone.
-        is_foreign = (
-            self.journal.folder.is_relative_to(workspace.root) and record.get("inode") != self._inode()
+        is_foreign = self.journal.folder.is_relative_to(workspace.root) and (
+            record.get("inode") != self._inode() or not self.journal.is_own(record)
         )
         if path is None or (is_foreign and not path.is_relative_to(workspace.root)):
             raise RefusedError(f"{name} is not a file of this workspace")

@@ -44,7 +44,7 @@ def host_locks(workspace: Workspace, names: Iterable[str]) -> Iterator[None]:
         # Exclusive creation follows no link. A folder that refuses it refuses the edit too.
         if workspace.holds((lock := workspace.root / f"{file.name}.lock").parent):
             with suppress(OSError):
-                lock.touch(exist_ok=False)
+                os.close(system.open_or_create(lock, os.O_WRONLY | os.O_EXCL, 0o666))
     paths = {path for file in files for path in (file.path, workspace.root / file.name)}
     locks = {Path(f"{path}.lock").resolve() for path in paths if is_file(Path(f"{path}.lock"))}
     with ExitStack() as stack:
@@ -149,10 +149,10 @@ def _append(path: Path, data: bytes) -> None:
 
 
 def _write_draft(target: Target, data: bytes, *, is_new: bool) -> None:
-    target.draft.parent.mkdir(parents=True, exist_ok=True)
+    system.make_folder(target.draft.parent)
     target.draft.unlink(missing_ok=True)
-    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL
-    with os.fdopen(os.open(target.draft, flags, target.mode if is_new else 0o600), "wb") as file:
+    flags, mode = os.O_WRONLY | os.O_EXCL, target.mode if is_new else 0o600
+    with os.fdopen(system.open_or_create(target.draft, flags, mode), "wb") as file:
         file.write(data)
         file.flush()
         if not is_new:

@@ -27,8 +27,8 @@ def remember(workspace: Workspace, prints: Iterable[Fingerprint]) -> None:
         path = _path(workspace)
         # The index has them too, and the next scan tries again.
         with suppress(OSError):
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600), "wb") as file:
+            system.make_folder(path.parent, 0o700)
+            with os.fdopen(system.open_or_create(path, os.O_WRONLY | os.O_APPEND), "wb") as file:
                 file.write(_lines(new))
                 file.flush()
                 os.fsync(file.fileno())

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.hosts.reach import is_folder, peek, real
-from curator.workspace.git import ENVIRONMENT, SETTINGS, find_top
+from curator.workspace.git import ENVIRONMENT, SETTINGS
 from curator.workspace.reading import MAX_FILE_BYTES
 
 MAX_COMMITS = 20_000
@@ -51,17 +51,6 @@ def blob_ids(data: bytes, like: str) -> set[str]:
         hashlib.new(algorithm, b"blob %d\0%b" % (len(form), form), usedforsecurity=False).hexdigest()
         for form in (data, data.replace(b"\r\n", b"\n"))
     }
-
-
-def ignored_paths(paths: list[Path]) -> set[Path]:
-    """Those that the repository around the first of them ignores."""
-    if not (top := find_top(paths[0].parent)):
-        return set()
-    try:
-        repository = Repository(top)
-    except GitError:
-        return set()
-    return {path for path in paths if repository.ignores(path)}
 
 
 class Repository:
@@ -138,12 +127,6 @@ class Repository:
         except self._failures:
             self.close()
             return None
-
-    def ignores(self, path: Path) -> bool:
-        try:
-            return bool(self._run("check_ignore", "--no-index", "--", str(path)))
-        except GitError:
-            return False
 
     def _run(self, command: str, *arguments: str) -> str:
         try:

@@ -32,9 +32,9 @@ def log_path() -> Path:
 
 def record(firing: Firing) -> None:
     path = log_path()
-    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    system.make_folder(path.parent, 0o700)
     # One write to a file opened for appending, so that hooks can run side by side.
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_APPEND | os.O_NONBLOCK, 0o600)
+    descriptor = system.open_or_create(path, os.O_WRONLY | os.O_APPEND | os.O_NONBLOCK)
     try:
         os.write(descriptor, json.dumps(firing._asdict()).encode() + b"\n")
         if os.fstat(descriptor).st_size > _MOST_BYTES and path.stat().st_size > _MOST_BYTES:

@@ -14,8 +14,9 @@ def set_paused(paused: bool) -> bool:
     if paused == is_paused():
         return False
     if paused:
-        _switch().parent.mkdir(parents=True, exist_ok=True)
+        system.make_folder(_switch().parent)
         _switch().touch()
+        system.give_to_owner(_switch())
     else:
         _switch().unlink(missing_ok=True)
     return True

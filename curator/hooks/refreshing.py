@@ -15,8 +15,8 @@ _MOST_SECONDS = 1800
 
 def start_refresh(workspace: Workspace) -> None:
     """The child inherits the lock, so no second one can start in between."""
-    workspace.cache_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = os.open(workspace.cache_dir / LOCK_NAME, os.O_RDWR | os.O_CREAT, 0o600)
+    system.make_folder(workspace.cache_dir, 0o700)
+    lock = system.open_or_create(workspace.cache_dir / LOCK_NAME, os.O_RDWR)
     try:
         if system.take_lock(lock, 0):
             # Without -P, a project with a folder named curator would be run in our place.

@@ -127,8 +127,8 @@ def _path(host: str, name: str) -> Path:
 def _open(path: Path) -> int | None:
     try:
         for folder in (path.parent.parent, path.parent):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+            system.make_folder(folder, 0o700)
+        return system.open_or_create(path, os.O_RDWR)
     except OSError:
         return None
 

@@ -8,6 +8,7 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
+from curator import system
 from curator.edits.request import RefusedError
 from curator.edits.writing import Target, change, read_current
 from curator.errors import CuratorError
@@ -73,6 +74,7 @@ def _run(change: Change) -> None:
 def _rescue(path: Path, data: bytes) -> str:
     kept = path.with_name(f"{path.name}.{os.getpid()}.bak")
     kept.touch(0o600)
+    system.give_to_owner(kept)
     kept.write_bytes(data)
     return str(kept)
 

@@ -42,7 +42,9 @@ def record_implicit_labels(report: Report) -> int:
         batches = {label["file"]: new_id() for label in labels}
         for label in labels:
             journal.append("label", source="implicit", batch=batches[label["file"]], **label)
-        new = [watch.proposal(found) for key, found in present.items() if key not in waiting]
+        unfit = set(filter(journal.why_unfit_for, {found.file for found in present.values()}))
+        joined = (found for key, found in present.items() if key not in waiting and found.file not in unfit)
+        new = list(map(watch.proposal, joined))
         if new or closed:
             journal.append("queue", day=str(report.as_of), findings=new, closed=closed)
     return len(labels)

@@ -49,8 +49,9 @@ def expect_runs(workspace: Workspace, every: int = 0) -> None:
     """Say that something runs this workspace regularly, so that it is noticed if that stops."""
     claim, text = schedule_file(workspace, CLAIM), json.dumps({"v": 1, "every_seconds": every})
     if not claim.is_file() or claim.read_bytes() != text.encode():
-        claim.parent.mkdir(parents=True, exist_ok=True)
+        system.make_folder(claim.parent)
         claim.write_text(text, "utf-8")
+        system.give_to_owner(claim)
 
 
 def is_due(progress: "Progress", every: int, now: float) -> bool:

@@ -28,6 +28,8 @@ class Decision(NamedTuple):
     state: str
     """`active`, `undone`, or for an overlay `retired`."""
     record: Record
+    is_delivered: bool = False
+    """An overlay that came through git. It can be listed and undone, and has no other effect."""
 
 
 class Pin(NamedTuple):
@@ -58,7 +60,9 @@ def read_decisions(journal: Journal) -> list[Decision]:
             field(record, k, "") for k in ("batch", "file", "entry", "old", "new")
         )
         finding = field(record, "finding", {})
-        decisions.append(Decision(key, record["type"], batch, file, entry, old, new, finding, state, record))
+        decision = Decision(key, record["type"], batch, file, entry, old, new, finding, state, record)
+        is_delivered = decision.kind == "overlay" and not journal.is_own(record)
+        decisions.append(decision._replace(is_delivered=is_delivered))
     return decisions[::-1]
 
 
@@ -68,7 +72,9 @@ def may_have_new_decisions(journal: Journal, since: Bookmark) -> bool:
 
 
 def standing(decisions: list[Decision], *kinds: str) -> list[Decision]:
-    return [each for each in decisions if each.state == "active" and each.kind in kinds]
+    return [
+        each for each in decisions if each.state == "active" and each.kind in kinds and not each.is_delivered
+    ]
 
 
 def pins(decisions: list[Decision]) -> list[Pin]:

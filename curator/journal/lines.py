@@ -1,4 +1,4 @@
-"""The journal's bytes as lines and records, however an editor has saved them."""
+"""The journal's bytes as lines and records."""
 
 import json
 from typing import Any
@@ -9,20 +9,23 @@ OPENING = b'{"v": %d, "type": "' % FORMAT
 
 Record = dict[str, Any]
 
-_MARKS_AND_SPACES = b"\xef\xbb\xbf\xff\xfe \t"
-
 
 def split_lines(data: bytes) -> tuple[list[bytes], int]:
     """The lines that are not blank, and how many bytes of the last have no line end yet."""
     raw = data.replace(b"\r", b"\n").split(b"\n")
-    # Records are ASCII, so without NULs UTF-16 and UTF-32 read as UTF-8 does, also with UTF-8 after them.
-    lines = (line.replace(b"\0", b"") for line in raw) if b"\0" in data else raw
-    return [kept for line in lines if (kept := line.strip(_MARKS_AND_SPACES))], len(raw[-1])
+    # A power cut can leave NUL bytes where a record was to go.
+    return [kept for line in raw if (kept := line.strip(b"\0 \t"))], len(raw[-1])
+
+
+def is_wide(data: bytes) -> bool:
+    """Whether the file opens with a record that has several bytes to a letter. It is not read."""
+    start = data[: 5 * len(OPENING)]
+    return OPENING not in start and OPENING in start.replace(b"\0", b"")
 
 
 def parse(line: bytes) -> Record | None:
     try:
-        record = json.loads(line)
+        record = json.loads(line.decode("utf-8-sig"))
     except (ValueError, RecursionError):
         return None
     return record if isinstance(record, dict) and isinstance(record.get("v"), int) else None

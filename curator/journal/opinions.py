@@ -71,7 +71,7 @@ def keep_answer(journal: Journal, answered: Answered, opinions: list[Opinion]) -
 
 def read_answered(journal: Journal) -> list[Answered]:
     """Oldest first."""
-    return list(map(_answered, journal.records("answered")))
+    return list(map(_answered, journal.own_records("answered")))
 
 
 def latest_opinions(journal: Journal) -> dict[str, list[Opinion]]:
@@ -83,7 +83,7 @@ def latest_opinions(journal: Journal) -> dict[str, list[Opinion]]:
         said[opinion.entry].pop(opinion.model, None)
         said[opinion.entry][opinion.model] = opinion
 
-    for record in journal.records("opinion", "answered"):
+    for record in journal.own_records("opinion", "answered"):
         if record["type"] == "answered":
             model, day, packet, entries, *_ = _answered(record)
             for entry in entries:

@@ -10,6 +10,8 @@ from curator.workspace import Workspace
 from curator.workspace.files import STATE_FOLDER
 from curator.workspace.git import is_tracked
 
+_WORDS_FOR_A_PROMPT = ("overlay", "opinion", "proposal")
+
 
 def journal_problems(workspace: Workspace) -> Iterator[Problem]:
     journal = Journal(workspace)
@@ -22,9 +24,11 @@ def journal_problems(workspace: Workspace) -> Iterator[Problem]:
     if is_file(journal.folder / RECORDS) and is_tracked(journal.folder):
         advice = "if it is not your own, remove it, and otherwise untrack it with `git rm -r --cached`"
         yield Problem(name, f"is tracked by git, which can publish what it records of your memory; {advice}")
+    elif journal.records(*_WORDS_FOR_A_PROMPT) != journal.own_records(*_WORDS_FOR_A_PROMPT):
+        yield Problem(name, "came through git, so the overlays, opinions and proposals in it are ignored")
     if damaged:
         message = f"has {counted(damaged, 'damaged line')}, whose decisions are ignored"
-        yield Problem(f"{name}/{RECORDS}", f"{message}; each line must be one JSON record, or be deleted")
+        yield Problem(f"{name}/{RECORDS}", f"{message}; each must be one JSON record in UTF-8, or be deleted")
     unused = workspace.root / STATE_FOLDER
     if unused != journal.folder and is_file(unused / RECORDS):
         yield Problem(STATE_FOLDER, f"is passed over for {name}; if it is your own, move it there")

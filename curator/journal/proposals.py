@@ -20,7 +20,7 @@ def read_proposals(journal: Journal) -> dict[str, Proposal]:
     """The latest for each entry, by the entry's id."""
     proposals = (
         Proposal(*(field(record, key, "") for key in Proposal._fields))
-        for record in journal.records("proposal")
+        for record in journal.own_records("proposal")
         # A damaged record must not read as a wish to archive.
         if isinstance(record.get("new"), str)
     )

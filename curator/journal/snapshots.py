@@ -56,7 +56,7 @@ def _take(files: list[WorkspaceFile], journal: Journal) -> int:
 def snapshots_of(journal: Journal, name: str) -> list[Snapshot]:
     """Oldest first."""
     found = []
-    for record in journal.records("snapshot"):
+    for record in journal.own_records("snapshot"):
         if record.get("file") == name:
             try:
                 found.append(Snapshot(date.fromisoformat(record["day"]), str(record["blob"])))

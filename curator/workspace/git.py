@@ -20,6 +20,10 @@ _LARGEST_SEARCHED_INDEX = 64 * 1024 * 1024
 _WAIT_SECONDS = 10
 
 
+class GitFailedError(Exception):
+    """Git is missing, too slow, or cannot read the repository."""
+
+
 def find_top(folder: Path) -> Path | None:
     """Found without git, which would obey the repository's `core.worktree`."""
     return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), None)
@@ -28,23 +32,37 @@ def find_top(folder: Path) -> Path | None:
 def is_tracked(path: Path) -> bool:
     """Whether the index holds it or anything in it, in either case of letters."""
     parent = real(path.parent)
-    if not (top := find_top(parent)) or not _may_hold(top / ".git", path.name):
+    if not (top := find_top(parent)) or not may_be_tracked(top, path.name):
         return False
+    try:
+        return bool(
+            ask_git(top, "ls-files", "--", f":(icase,literal){(parent / path.name).relative_to(top)}")
+        )
+    except GitFailedError:
+        return False
+
+
+def ask_git(top: Path, *arguments: str, given: bytes = b"") -> bytes:
+    """What a command that only reads prints. Exit status 1 is git's "no", and no failure."""
     import subprocess
 
     command = ["git", *(f"--{name}={at}" for name, at in (("git-dir", top / ".git"), ("work-tree", top)))]
-    command += [word for setting in SETTINGS for word in ("-c", setting)]
-    command += ["ls-files", "--", f":(icase,literal){(parent / path.name).relative_to(top)}"]
+    command += [*(word for setting in SETTINGS for word in ("-c", setting)), *arguments]
+    environment = os.environ | ENVIRONMENT
     try:
-        environment = os.environ | ENVIRONMENT
-        done = subprocess.run(command, cwd=top, env=environment, capture_output=True, timeout=_WAIT_SECONDS)
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return bool(done.stdout)
+        done = subprocess.run(
+            command, input=given, cwd=top, env=environment, capture_output=True, timeout=_WAIT_SECONDS
+        )
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise GitFailedError from error
+    if done.returncode not in (0, 1):
+        raise GitFailedError
+    return done.stdout
 
 
-def _may_hold(git_folder: Path, name: str) -> bool:
+def may_be_tracked(top: Path, name: str) -> bool:
     """Spares a hook starting git, where the index is of the usual kind."""
+    git_folder = top / ".git"
     index = git_folder / "index"
     try:
         if not is_file(index) or index.stat().st_size > _LARGEST_SEARCHED_INDEX:
@@ -52,4 +70,8 @@ def _may_hold(git_folder: Path, name: str) -> bool:
         data, is_split = index.read_bytes(), any(git_folder.glob("sharedindex.*"))
     except OSError:
         return True
-    return is_split or not data.startswith(_INDEXES_WITH_WHOLE_PATHS) or os.fsencode(name) in data.lower()
+    return (
+        is_split
+        or not data.startswith(_INDEXES_WITH_WHOLE_PATHS)
+        or os.fsencode(name).lower() in data.lower()
+    )

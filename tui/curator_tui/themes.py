@@ -59,8 +59,9 @@ def remembered_theme() -> str:
 
 def remember_theme(name: str) -> None:
     with suppress(OSError):
-        _choice().parent.mkdir(parents=True, exist_ok=True)
+        system.make_folder(_choice().parent)
         _choice().write_text(f"{name}\n", encoding="utf-8")
+        system.give_to_owner(_choice())
 
 
 def _choice() -> Path:
