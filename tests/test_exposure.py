@@ -5,7 +5,7 @@ import os
 import pytest
 from acting import MEMORY, entry_with, faulty, proposing, scan, statuses, text_of
 from builders import Scratch
-from invoking import run, run_json
+from invoking import invoke, run, run_json
 
 from curator.api import review
 from curator.checks.finding import Fix
@@ -98,7 +98,8 @@ def test_what_root_makes_belongs_to_the_user(scratch, home):
     for path in paths():
         os.chown(path, NOBODY, NOBODY)
     assert run_json(scratch, "apply", "--all", "--commit")["commits"]
-    for command in ("run", "undo", "install claude-code"):
-        assert run(scratch, *command.split()).exit_code == 0, command
+    assert run(scratch, "run").exit_code == run(scratch, "undo").exit_code == 0
+    assert invoke("install", "claude-code").exit_code == 0
+    assert (home / ".claude" / "settings.json").exists()
     assert text_of(scratch) == MEMORY
     assert [path for path in paths() if (path.stat().st_uid, path.stat().st_gid) != (NOBODY, NOBODY)] == []
