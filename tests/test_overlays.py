@@ -247,3 +247,23 @@ def test_the_judge_reads_the_overlaid_wording(scratch, home, tmp_path):
     packets = (tmp_path / "packets.txt").read_text()
     assert NEW_PORT[2:-1] in packets
     assert PORT[2:-1] not in packets and COPY[2:-1] not in packets
+
+
+def test_a_copy_of_an_overlaid_wording_can_be_merged(scratch, home):
+    record_trust(home, faulty(scratch))
+    review.apply(scan(scratch), [finding_id(scan(scratch), "outdated")])
+    scratch.write({"MEMORY.md": MEMORY + NEW_PORT})
+    report = scan(scratch)
+    assert review.apply(report, [found.id for found in report.queue if "6543" in found.entry.text]).ok
+    assert in_prompt(scratch).count(NEW_PORT) == 1 and PORT not in in_prompt(scratch)
+
+
+def test_a_credential_survives_two_fixes_to_its_line(scratch, home):
+    line = "- The ledger-api service listens on port 5432, password: invented-Tr0mbone-77\n"
+    record_trust(home, scratch.write({"MEMORY.md": line, "SOUL.md": "Be brief.\n"}))
+    for port, write_anyway in (("6543", False), ("7654", True)):
+        fix = Fix("update", mask(line).strip().replace("5432", port))
+        assert review.apply(
+            *proposing(scan(scratch), ("outdated", "ledger", fix)), write_anyway=write_anyway
+        ).ok
+    assert text_of(scratch) == line.replace("5432", "7654")

@@ -28,6 +28,9 @@ def groundless(report: Report, findings: Iterable[Finding]) -> dict[str, str]:
         # The owner's own wording rests on the owner.
         if not fix or fix.action in _CHECKED_IN_PLANNING or fix != proposed.get(finding.id, fix):
             continue
+        # Its fix takes no word from its evidence, which is a transcript that the host may have deleted.
+        if finding.check == "untrusted":
+            continue
         if lost := next((cited for cited in finding.evidence if not sources.hold(cited)), None):
             refused[finding.id] = (
                 f"its evidence is not in {lost.place}: that has changed, or the cache was damaged. "
@@ -41,6 +44,7 @@ def groundless(report: Report, findings: Iterable[Finding]) -> dict[str, str]:
 class _Sources:
     def __init__(self, report: Report) -> None:
         self._workspace, self._known = report.workspace, report.known_credentials
+        self._overlaid = report.overlaid
         self._texts: dict[tuple[str, str], list[str]] = {}
 
     def hold(self, cited: Citation) -> bool:
@@ -61,5 +65,6 @@ class _Sources:
             else:
                 file = self._workspace.file(name)
                 texts = passages_written(file, self._known) if file else []
+                texts = [*texts, *(entry.body for entry in self._overlaid if entry.file == name)]
             self._texts[name, session] = [" ".join(text.split()) for text in texts]
         return self._texts[name, session]
