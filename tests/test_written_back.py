@@ -58,8 +58,29 @@ def test_records_are_restored(scratch):
     assert (scratch.root / "MEMORY.md").read_text() == records
 
 
+def without_notice(view):
+    return view.split("\n", 2)[2] + "- The kettle is new.\n"
+
+
+@pytest.mark.parametrize("edit", [str, without_notice])
+def test_building_the_prompt_is_enough_to_restore_a_view_with_or_without_its_notice(scratch, edit):
+    view, _, finding = write_back(scratch.write({"MEMORY.md": MEMORY}), edit=edit)
+    assert review.apply(refresh(scratch.root, as_of=DAY), [finding.id]).ok
+    assert (scratch.root / "MEMORY.md").read_text() == MEMORY + "- The kettle is new.\n" * ("kettle" in view)
+    assert "missing" not in {found.check for found in scan(scratch).findings}
+
+
+@pytest.mark.parametrize(
+    "kept", [MEMORY.replace(ROWS, ROWS[: len(ROWS) // 2].rpartition("\n")[0] + "\n"), "- New.\n"]
+)
+def test_an_edit_that_does_not_follow_the_view_is_no_loss(scratch, kept):
+    build(scan(scratch.write({"MEMORY.md": MEMORY})), memory_chars=320)
+    assert "missing" not in {found.check for found in scan(scratch.write({"MEMORY.md": kept})).findings}
+
+
 def test_without_a_copy_there_is_no_fix(scratch):
-    _, _, finding = write_back(scratch.write({"MEMORY.md": MEMORY}))
+    view = "[curator: a view of MEMORY.md, not the file.]\n\n- Tea is at four.\n"
+    (finding,) = scan(scratch.write({"MEMORY.md": view})).queue
     assert finding.fix is None and "earlier copy" in finding.message
 
 
@@ -72,3 +93,16 @@ def test_our_remarks_are_neither_entries_nor_evidence(scratch):
     scratch.write({"memory/2026-03-09.md": None, "memory/2026-03-10.md": view})
     assert curator.search("8443", scratch.root) == []
     assert "8443" not in build(scan(scratch)).files[-1].content
+
+
+def test_a_view_of_the_instructions_is_restored_without_git(scratch):
+    rules = f"- Be brief.\n- Router password: {SECRET}\n"
+    view = build(scan(scratch.write({"AGENTS.md": rules, "SOUL.md": "Be kind.\n"}))).files[0].content
+    report = scan(scratch.write({"AGENTS.md": view}))
+    assert review.apply(report, [found.id for found in report.findings if found.check == "missing"]).ok
+    assert (scratch.root / "AGENTS.md").read_text() == rules
+
+
+def test_a_budget_too_small_for_any_entry_still_points_to_the_file(scratch):
+    view = build(scan(scratch.write({"MEMORY.md": MEMORY})), memory_chars=70).files[-1].content
+    assert "Read the file" in view and len(view) <= 70

@@ -11,13 +11,15 @@ from curator.checks._origins import keep_origins
 from curator.errors import CuratorError
 from curator.evidence.remembered import copy_to_journal
 from curator.hosts.reach import real
-from curator.journal import JournalError
+from curator.journal import Journal, JournalError
 from curator.journal.snapshots import take_snapshots
+from curator.journal.views import note_view
 from curator.prompt.building import Inputs, Prompt, PromptEntry, PromptFile, build_prompt, inputs_of, plan_of
 from curator.prompt.calibration import current_calibration
 from curator.prompt.plan import Audience, save_plan
 from curator.scanning.report import Report
 from curator.scanning.scan import scan, with_index
+from curator.text.credentials import MASK
 from curator.workspace import Workspace
 
 __all__ = ["Audience", "Prompt", "PromptEntry", "PromptFile", "build", "prompt_data", "refresh", "write"]
@@ -27,7 +29,9 @@ def build(
     report: Report, *, audience: Audience = "private", memory_chars: int | None = None, diaries: bool = False
 ) -> Prompt:
     """The static layer under the host's limits. `memory_chars` replaces the limit of the memory file."""
-    return build_prompt(report, audience, memory_chars, diaries)
+    prompt = build_prompt(report, audience, memory_chars, diaries)
+    _guard_against_writing_back(report.workspace, prompt)
+    return prompt
 
 
 def refresh(workspace: Workspace | Folder = None, *, as_of: date | None = None) -> Report:
@@ -48,6 +52,7 @@ def leave_for_hooks(report: Report, inputs: Inputs) -> None:
     with suppress(JournalError, OSError):
         keep_origins(workspace, report.known_credentials)
     save_plan(workspace, plan_of(report, inputs))
+    _guard_against_writing_back(workspace, build_prompt(report, "private", None, False))
     with_index(workspace, report.as_of, lambda index: current_calibration(index, workspace.cache_dir))
 
 
@@ -106,6 +111,17 @@ def _is_note(workspace: Workspace, target: Path) -> bool:
     is_among_notes = target.parent == workspace.root or target.is_relative_to(workspace.root / "memory")
     is_markdown = target.suffix.lower() in (".md", ".markdown")
     return (is_among_notes and is_markdown) or any(file.path == target for file in workspace.sources)
+
+
+def _guard_against_writing_back(workspace: Workspace, prompt: Prompt) -> None:
+    """An agent may save its view over the file, so keep whatever the view lacks."""
+    left_out = {f.name: [e.lines[0] for e in f.entries if not e.kept and e.lines[0]] for f in prompt.files}
+    if lacking := [f.name for f in prompt.files if left_out[f.name] or (f.changed and MASK in f.content)]:
+        with suppress(JournalError, OSError):
+            journal = Journal(workspace)
+            take_snapshots(workspace, journal, lacking)
+            for name in filter(left_out.get, left_out):
+                note_view(journal, name, left_out[name])
 
 
 def _keep_copies(workspace: Workspace) -> None:

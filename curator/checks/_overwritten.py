@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from curator.checks.check import Audit
 from curator.checks.finding import Finding, Fix
 from curator.evidence.passage import Citation, quote_of
-from curator.history.overwriting import Loss, loss_of
+from curator.history.overwriting import Loss, loss_of, notice_line, unmarked_view
+from curator.journal import Journal
 from curator.text.plurals import counted
-from curator.text.remarks import is_remark, remarks_in
+from curator.text.remarks import remarks_in
 from curator.workspace.entry import Entry
 from curator.workspace.loading import read_file
 
@@ -15,16 +16,25 @@ _MOST_CITED = 8
 
 
 def overwritten(audit: Audit) -> Iterator[Finding]:
-    for name, document in audit.documents.items():
-        # A lone correction may have been copied in. The notice comes only with the whole view.
-        notices = (n for n, line in enumerate(document.lines, 1) if is_remark(line) and "a view of" in line)
-        if (number := next(notices, 0)) and (file := audit.workspace.file(name)):
-            loss = loss_of(audit.workspace, audit.history, read_file(file), audit.index.known_credentials)
-            (notice,) = remarks_in(document.lines[number - 1])
-            entry = Entry(name, number, number, "paragraph", document.lines[number - 1], notice, end=number)
-            cited = (Citation(name, (e.first, e.last), quote_of(e.body), loss.day) for e in loss.entries)
-            fix = Fix("restore", loss.text) if loss.day else None
-            yield Finding("missing", entry, "high", _message(name, loss), tuple(cited)[:_MOST_CITED], fix)
+    journal, known = Journal(audit.workspace), audit.index.known_credentials
+    for file in audit.workspace.static:
+        name, lines, now = file.name, audit.documents[file.name].lines, read_file(file)
+        number = notice_line(lines)
+        if not number and not (now.text and unmarked_view(journal, now, known)):
+            continue
+        loss = loss_of(audit.workspace, audit.history, now, known)
+        cited = tuple(Citation(name, (e.first, e.last), quote_of(e.body), loss.day) for e in loss.entries)
+        fix = Fix("restore", loss.text) if loss.day else None
+        if number:
+            (notice,) = remarks_in(lines[number - 1])
+            entry = Entry(name, number, number, "paragraph", lines[number - 1], notice, end=number)
+            yield Finding("missing", entry, "high", _message(name, loss), cited[:_MOST_CITED], fix)
+        elif loss.entries:
+            # No line is at fault, so the entry is an empty one at the top.
+            entry = Entry(name, 1, 0, "paragraph", "", f"A view of {name} from {loss.day}")
+            count = counted(len(loss.entries), "entry", "entries")
+            message = f"A view seems to have been written over {name}: {count} that it left out went at once."
+            yield Finding("missing", entry, "medium", message, cited[:_MOST_CITED], fix, last=1)
 
 
 def _message(name: str, loss: Loss) -> str:

@@ -1,6 +1,7 @@
 """What a file lost when an agent wrote its view of it back over it."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from curator.hosts.hermes import RECORD_DELIMITER
 from curator.journal import Journal, JournalError
 from curator.journal.decisions import field, read_decisions, standing
 from curator.journal.snapshots import snapshots_of
+from curator.journal.views import served_views
 from curator.text.credentials import MASK
 from curator.text.hidden import without_hidden
 from curator.text.plain import split_lines
@@ -22,6 +24,8 @@ from curator.workspace.loading import FileText
 from curator.workspace.reading import decode
 
 _REWORDED = 80
+# One entry that goes is no pattern. Of more, nearly all must go at once, and most others stay.
+_FEWEST_LEFT_OUT, _GONE, _STAYED = 2, 0.9, 0.7
 
 
 class Loss(NamedTuple):
@@ -39,17 +43,51 @@ class Loss(NamedTuple):
         return "\n".join(entry.text for entry in self.entries)
 
 
+class Unmarked(NamedTuple):
+    day: date
+    text: str
+    left_out: list[int]
+
+
+def notice_line(lines: list[str]) -> int:
+    """From 1; 0 for none. A lone correction may have been copied in, but the notice comes with the view."""
+    return next((n for n, line in enumerate(lines, 1) if is_remark(line) and "a view of" in line), 0)
+
+
+def unmarked_view(journal: Journal, now: FileText, known: Collection[str]) -> Unmarked | None:
+    """The copy behind a view that came back without its notice: one write dropped just what that lacked."""
+    with suppress(JournalError):
+        for view in served_views(journal, now.file.name):
+            text = "\n".join(split_lines(decode(view.data).text))
+            written = now.text if view.following is None else decode(view.following).text
+            if text == written:
+                continue
+            before, after = (now._replace(text=each).document(known) for each in (text, written))
+            gone = _lost(before, after, _withdrawn(journal, now.file))
+            hidden = sum(entry.first in view.left_out for entry in gone)
+            lacked = sum(entry.first in view.left_out for entry in before.entries)
+            shown = len(before.entries) - lacked
+            if (
+                hidden >= max(_FEWEST_LEFT_OUT, _GONE * lacked)
+                and len(gone) - hidden <= (1 - _STAYED) * shown
+            ):
+                return Unmarked(view.day, text, view.left_out)
+    return None
+
+
 def loss_of(workspace: Workspace, history: History, now: FileText, known: Collection[str]) -> Loss:
-    """For a file that holds our remarks. What was written or reworded since the view stays."""
+    """For a file that a view was written over. What was written or reworded since the view stays."""
     journal, lines = Journal(workspace), _own_lines(now)
-    copy = _last_copy(journal, history, now.file)
+    unmarked = None if notice_line(now.text.split("\n")) else unmarked_view(journal, now, known)
+    copy = (unmarked.day, unmarked.text) if unmarked else _last_copy(journal, history, now.file)
     if copy is None:
         return Loss(None, [], 0, lines)
     earlier = FileText(now.file, "\n".join(split_lines(copy[1])), [])
     known = {*known, *earlier.credentials()[1]}
     before, after = earlier.document(known), now._replace(text="\n".join(lines)).document(known)
-    may_lack = any(LEFT_OUT in each for each in remarks_in(now.text))
+    may_lack = unmarked or any(LEFT_OUT in each for each in remarks_in(now.text))
     lost = _lost(before, after, _withdrawn(journal, now.file)) if may_lack else []
+    lost = [entry for entry in lost if not unmarked or entry.first in unmarked.left_out]
     wanted, raw = _lines_of(before, lost), earlier.text.split("\n")
     restored, masked = [], 0
     for step in Indel.opcodes(*([without_hidden(line) for line in each.lines] for each in (before, after))):

@@ -1,6 +1,7 @@
 """Copies of the memory files, which are their only history where nobody commits them."""
 
 import json
+from collections.abc import Collection
 from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
@@ -19,10 +20,10 @@ class Snapshot(NamedTuple):
     blob: str
 
 
-def take_snapshots(workspace: Workspace, journal: Journal | None = None) -> int:
+def take_snapshots(workspace: Workspace, journal: Journal | None = None, also: Collection[str] = ()) -> int:
     """Keep each memory file that differs from its last snapshot, and return how many did."""
     journal = journal or Journal(workspace)
-    files = [file for file in workspace.static if file.role in _AGENTS_OWN_ROLES]
+    files = [file for file in workspace.static if file.role in _AGENTS_OWN_ROLES or file.name in also]
     stamps = {file.name: system.file_stamp(file.path) for file in files}
     # The last look is remembered, so that a start hook need not read years of records to learn nothing.
     last_look = workspace.usual_cache_dir / "snapshots-1.json"

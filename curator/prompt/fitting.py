@@ -29,7 +29,7 @@ class Page(NamedTuple):
 
 
 def fit_page(page: Page, measure: Measure | None) -> tuple[str, set[int]]:
-    """The view, and the numbers of the blocks in it. It is empty where not even its notice would fit."""
+    """The view, and the numbers of the blocks in it. It is empty where not even a brief notice would fit."""
     kept = set(range(len(page.blocks)))
     whole = _whole(page)
     if measure is None or _holds(measure(whole)):
@@ -40,7 +40,8 @@ def fit_page(page: Page, measure: Measure | None) -> tuple[str, set[int]]:
         return _partial(page, _with_needs(page, chosen), room)
 
     if not _holds(measure(view([]))):
-        return "", set()
+        brief = remark(f"a view of {page.name}. {LEFT_OUT}: all. Read the file") + "\n"
+        return brief if _holds(measure(brief)) else "", set()
     chosen: list[int] = []
     waiting = _by_claim(page, room)
     for _ in range(_MOST_GAPS_FILLED):

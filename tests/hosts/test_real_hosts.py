@@ -141,9 +141,11 @@ def test_pause_silences_the_hooks(host):
 
 @on("openclaw")
 def test_a_group_session_holds_no_private_memory(host):
+    Scratch(host.root).write({"USER.md": "- Ines is allergic to walnuts.\n"})
+    assert "walnuts" in text(host.say("Hello."))
     host.new_session("telegram:group")
     sent = text(host.say(QUESTION))
-    assert "Answer briefly." in sent
+    assert "Answer briefly." in sent and "walnuts" not in sent
     assert [private for private in (OUTDATED, KNOWN, CORRECTION, SOLUTION, RECALL) if private in sent] == []
 
 
