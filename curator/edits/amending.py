@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from curator.checks.finding import Finding, Fix
 from curator.edits import destinations
-from curator.edits.planning import plan_edit
+from curator.edits.planning import plan_edit, request_for
 from curator.edits.request import FileChange, Reader, RefusedError, Request
 from curator.edits.sheet import Sheet, Splice
 from curator.edits.verifying import first_sound
@@ -43,7 +43,7 @@ def amend(report: Report, finding: Finding, fix: Fix, origin: Overlaid, read: Re
         if entry.form == "heading" or entry.end > entry.last:
             raise RefusedError("other entries stand under it; archive those first")
         leaving = split_lines(sheet.unmasked(first, last, entry.text))
-        why = report.as_of, finding.message
+        why = report.as_of, request_for(finding, report.documents)
         changes.append(destinations.archived(workspace, file, entry, leaving, why, read))
     if new == overlay.old:
         return Amendment(fields, [*changes, FileChange(file.name, file.path, data, data)])
