@@ -90,10 +90,13 @@ CHECK = Check(
         "Whatever is in a memory file goes to the model's provider with every prompt, and many workspaces "
         "are pushed to a git host. This check reads the memory files and every diary and note for vendors' "
         "tokens, private keys, passwords in URLs and commands, authorization headers, and values labelled "
-        "as a password, PIN, token, key or secret in English, Chinese, Russian or Dutch. It also reads a "
-        "`user / password` pair after a word such as login or account. A value that is "
-        "labelled once is also found where it stands without its label.\n\n"
-        "Placeholders, paths and the names of environment variables are left alone. The fix replaces the "
+        "as a password, PIN, token, key or secret. The word for password is known in some twenty languages. "
+        "The value may have spaces, and may stand beside its label, below it, in its column, or under a "
+        "heading such as Passwords or Credentials. Both values of a change are found, and so is a "
+        "`user / password` pair. A value that is labelled once is also found where it stands without its "
+        "label.\n\n"
+        "Placeholders, paths, variables and commands that ask for a password are left alone. "
+        "The fix replaces each "
         "value with [redacted]. Rotate the credential too: it stays in git history and in old transcripts."
     ),
     run=_run,
@@ -105,6 +108,8 @@ CHECK = Check(
             "Connected",
             diary="- Connected with postgres://shop:invented-Pa55@db.internal/shop\n",
         ),
+        _example("Under a heading", "## Passwords\n\n- Printer: invented-Tr0mbone-78\n", "Printer"),
+        _example("A command that asks", '- Run `read -sp "Password: " PGPASSWORD; ./restore "$DUMP"`\n'),
         _example("Where a token is kept", "- Deploy token: `~/.config/deploy/token`, or $DEPLOY_TOKEN\n"),
         _example("Another kind of token", "- Context token limit: 200000\n"),
     ),

@@ -2,135 +2,141 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from curator.text.credential_blocks import TABLE_RULE, in_blocks, in_columns
 from curator.text.credential_pairs import find_pairs
+from curator.text.credential_reading import UNSPACED, VALUE, judge_value, read_groups, read_password
+from curator.text.credential_sentences import in_sentence, successors
 from curator.text.credential_shapes import pattern_of
-from curator.text.credential_values import (
-    Credential,
-    Setting,
-    is_placeholder,
-    judge_password,
-    judge_pin,
-    judge_token,
+from curator.text.credential_values import Credential, Setting, is_placeholder, judge_password, judge_token
+from curator.text.credential_words import QUALIFIER, Label, Searched
+
+_CLOSERS = r"""(?:[*`"'\]]|\\"){0,4}+"""
+_SIGN = r"[ \t\xa0\u202f]{0,30}+(?P<sign>:=|=>|=(?!=)|[!=]==?(?= ?[\"'])|[:：|])(?:\*\*(?!\*)|__(?= ))?"
+_VERB = (
+    r" (?P<verb>is now|is|was|(?:(?:re)?set |changed )?to|[—–→-]|->"
+    r"|ist|lautet|est?|[éè]|jest|är|er|adalah|là):? "
+    r"| ?(?:是|(?:改为|改成|设为|设置为)了?|为|は|[는은])[:：]?"
 )
-
-
-class _Label(NamedTuple):
-    stem: str
-    """A literal in lower case, which is searched for first."""
-    ending: str
-    kind: str
-
-
-_LABELS = (
-    _Label("pass", "(?:word|wd|phrase|code|(?<![a-z]pass))", "password"),
-    _Label("pw", "(?<![a-z]pw)d?", "password"),
-    _Label("wachtwoord", "", "password"),
-    _Label("парол", "[ьяе]м?", "password"),
-    *(_Label(stem, "", "password") for stem in ("密码", "密碼", "口令", "授权码")),
-    _Label("pin", "(?<![a-z]pin)(?:[ _-]?code| number|码|碼)?", "PIN"),
-    _Label("пин", "(?<![а-я]пин)(?:[ -]?код)?", "PIN"),
-    *(_Label(stem, "", "token") for stem in ("token", "令牌")),
-    _Label("токен", "(?:а|ом)?", "token"),
-    *(_Label(stem, "", "secret") for stem in ("secret", "geheim", "секрет", "密钥", "秘钥", "密鑰")),
-    *(_Label(stem, "", "key") for stem in ("key", "sleutel", "ключ")),
-)
-_QUALIFIER = (
-    r"(?:[_-](?:prod|production|dev|test|staging|base|value|\d{1,2})| ?[(（][^()（）\n]{1,40}[)）]"
-    r"| (?:for|of|voor|van|для|от|к)(?: [\w.@-]{1,30}+){1,3}?| api| бота| доступа)?"
-)
-_CLOSERS = r"""(?:[*`"']|\\"){0,4}+"""
-_SIGN = r"[ \t]{0,30}+(?P<sign>:=|=>|=(?!=)|[:：|])(?:\*\*(?!\*)|__(?= ))?"
-_VERB = r" (?:is now|is|was|(?:(?:re)?set |changed )?to|[—–→-]|->):? | ?(?:是|改为|改成|设为|设置为|为)[:：]?"
 # What stands between a label and its value. Chinese needs no space there.
 _TIE = (
-    rf"(?![a-zа-я]){_CLOSERS}(?:{_QUALIFIER}{_CLOSERS}(?:{_SIGN}|{_VERB})| |(?<=[一-鿿]))"
-    r"[ \t]{0,30}+"
-)
-_VALUE = (
-    r"""(?:\*\*(?!\*))?(?:`(?P<code>[^`\n]{1,4000}+)`|\\?"(?P<double>[^"\\\n]{1,4000}+)\\?"|"""
-    r"""'(?P<single>[^'\n]{1,4000}+)'|[“«「](?P<curly>[^”»」\n]{1,200}+)[”»」]|"""
-    r"""[`"']?(?P<bare>(?:[^\s`"\\\u3000-\u9fff\uff00-\uffef&<]|[&<](?![\w.]{1,30}=|/|br))++))"""
-)
-_NAMED = r"(?:api|access|secret|private|app|auth|bot|client|license|master|encryption|admin)[ _-]?$"
-_NOT_SECRET = (
-    r"(?:public|pub|publishable|ssh|gpg|host|cache|primary|foreign|session|sort|idempotency|object|page|next"
-    r"|continuation|doc|document|file|folder|node|sheet|wiki|design|публичный|publieke)[ _-]?$"
+    rf"{_CLOSERS}(?:{QUALIFIER}{_CLOSERS}(?:{_SIGN}|{_VERB})|(?:_\d)? |(?<=[{UNSPACED}]))[ \t\xa0]{{0,30}}+"
 )
 _BEFORE_BARE_PASS = (
-    r"""(?i)(?:_|--|"|\b(?:user|username|login|email)[*`]{0,2}[:=][* ]*+\S++[\s*|/-]++)pass$"""
+    r"""(?i)(?:_|--|"|db|\b(?:user|username|login|email)[*`]{0,2}[:=][* ]*+\S++[\s*|/-]++)pass$"""
 )
-_LINE_END = r"""[*`"'.,;。 \t]{0,8}+(?:[\r\n|}]|$)"""
+# A command that asks for the value when it runs, up to the label within its question.
+_ASKING = (
+    r"""(?:\bread(?: -\w++)*? -[a-z]*p|read-host(?: -\w++)*+"""
+    r"""|(?:getpass|input|prompt|ask|question)\w*+\((?:\w++=)?)"""
+    r""" ?[f$]?(?:"[^"\n]*+|'[^'\n]*+|\w*+)$|\bset /p [^&\n]*+$"""
+)
 _LONGEST_REREAD = 200
 
 _URL = r"://[^\s/:@]{0,100}+:([^\s/`\"']{1,200})@[\w\[]"
 _HEADERS = (
     ("bearer ", r"bearer [`\"']?([\w.~+/=|-]{8,}+)", "bearer token"),
-    ("basic ", r"authorization[\"'` :=]{1,6}(?:basic|token) ([\w+/=]{8,}+)", "authorization header"),
-    ("authorization: ", r"authorization: (?:token |bot )?([\w.+/=-]{16,}+)", "authorization header"),
+    ("authorization", r"authorization[\"'` :=]{1,6}(?:basic|token) ([\w+/=]{8,}+)", "authorization header"),
+    ("authorization", r"authorization: (?:token |bot )?([\w.+/=-]{16,}+)", "authorization header"),
 )
 _COMMANDS = (
     ("curl ", r"curl [^\n]{0,200}?(?:-u|--user) [\"']?[^\s:]{1,60}:([^\s\"'`]{4,200})"),
-    ("sshpass ", r"sshpass -p ?[\"']?([^\s\"'`]{4,200})"),
+    ("sshpass -p", r"sshpass -p ?[\"']?([^\s\"'`]{4,200})"),
     ("mysql", r"mysql(?:dump)? [^\n]{0,100}?(?<= )-p[\"']?([^\s\"'`]{4,200})"),
 )
-_TABLE_RULE = r"\n[ \t]{0,8}+\|? ?:?-++:? ?\|[-:| \t]*+\r?(?=\n)"
 
 
 def find_labelled(text: str) -> Iterator[Credential]:
-    # The dotted capital I is the one letter whose lower case is longer, which would shift every offset.
-    lower = text.replace("İ", "I").lower()
-    # One character is found several times faster than a word, and rules out a whole script.
-    labels = [label for label in _LABELS if label.stem[0] in lower and _is_said(label, lower)]
+    searched = Searched(text)
+    lower, said = searched.lower, dict(searched.labels())
     header_ends: set[int] = set()
-    if labels and "|" in text:
-        for rule in pattern_of(_TABLE_RULE).finditer(text):
+    if said and "|" in text:
+        for rule in pattern_of(TABLE_RULE).finditer(text):
             start = text.rfind("\n", 0, rule.start()) + 1
             header_ends.update(at for at in range(start, rule.start()) if text[at] == "|")
-            yield from _in_columns(text, lower[start : rule.start()], rule.end() + 1, labels)
-    for label in labels:
-        yield from _after_label(text, lower, label, header_ends)
-    yield from _in_requests(text, lower)
-    yield from find_pairs(text, lower)
+            yield from in_columns(text, lower[start : rule.start()], rule.end() + 1, [*said])
+    for label, places in said.items():
+        if label.kind != "login":
+            yield from _beside(text, label, places, header_ends)
+        yield from in_blocks(text, places, label.kind)
+    yield from _in_requests(text, searched)
+    yield from find_pairs(text, searched)
 
 
-def _is_said(label: _Label, lower: str) -> bool:
-    """Many words hold "pin", and compiling a label's pattern costs a hook more than this search."""
-    if label.kind != "PIN":
-        return label.stem in lower
-    return bool(pattern_of(f"{label.stem}{label.ending}(?![a-zа-я])").search(lower))
-
-
-def _after_label(text: str, lower: str, label: _Label, header_ends: set[int]) -> Iterator[Credential]:
-    done = 0
-    for tie in pattern_of(label.stem + label.ending + _TIE).finditer(lower):
-        if tie.start() < done or tie.start("sign") in header_ends:
+def _beside(
+    text: str, label: Label, places: list[re.Match[str]], header_ends: set[int]
+) -> Iterator[Credential]:
+    done, kind = 0, label.kind
+    for place in places:
+        lower, start = place.string, place.start()
+        if start < done:
             continue
-        value = pattern_of(_VALUE).match(text, tie.end())
-        if not value:
-            continue
-        before = lower[max(0, tie.start() - 24) : tie.start()]
-        quoted = value.lastgroup != "bare"
-        setting: Setting = "prose"
-        if not quoted and tie[0].endswith(" = ") and re.fullmatch(r"[a-z_]++", value[0]):
-            continue  # A variable in pasted code.
-        if tie["sign"]:
-            setting = "code" if quoted or "=" in tie["sign"] else "field"
-        elif "--" in before and re.search(r"--[a-z-]*+$", before):
-            setting = "code" if quoted else "field"
-        found = _judge(text, value, label, before, setting)
-        if found and label.stem == "pass" and tie[0][4:5] not in "wpc":
-            # A bare "pass" is more often a test's result or a round of work.
-            around = text[max(0, tie.start() - 80) : tie.start() + 4]
-            is_login = setting != "prose" and found.certain and pattern_of(_BEFORE_BARE_PASS).search(around)
-            found = found if is_login else None
-        if found and label.kind == "PIN" and not _ties_a_pin(text[tie.start() : tie.end()], before, found):
-            found = None
-        if found:
-            yield found
-        if found or len(value[0]) > _LONGEST_REREAD:
-            done = value.end()
+        before, found = lower[max(0, start - 24) : start], None
+        tie = pattern_of(_TIE).match(lower, place.end())
+        value = (
+            pattern_of(VALUE).match(text, tie.end()) if tie and tie.start("sign") not in header_ends else None
+        )
+        if tie and value:
+            found = _tied(place, tie, value, kind, before)
+            if found and _is_question(lower, start, value.start()):
+                continue
+            if found or len(value[0]) > _LONGEST_REREAD:
+                done = found.end if found else value.end()
+            yield from [found] if found else ()
+            if found or value[0].startswith("[redacted]") or (tie["sign"] and place[0] != "pass"):
+                end = found.end if found else value.end()
+                yield from successors(text, end, kind, before, expects_phrase="phrase" in place[0])
+        is_vague = place[0] in ("pass", "pwd", "tokens", "keys") or (kind == "PIN" and text[start] == "p")
+        if found or not is_vague:
+            yield from in_sentence(text, place, kind, before, has_value=found is not None)
+
+
+def _tied(
+    place: re.Match[str], tie: re.Match[str], value: re.Match[str], kind: str, before: str
+) -> Credential | None:
+    text, quoted = value.string, value.lastgroup != "bare"
+    setting: Setting = "prose"
+    if not quoted and tie[0].endswith(" = ") and re.fullmatch(r"[a-z_]++", value[0]):
+        return None  # A variable in pasted code.
+    if not tie["sign"] and kind != "password" and place[0].endswith("s"):
+        return None
+    if tie[0] == "|" and not text[max(0, place.start() - 200) : place.start()].rpartition("\n")[2].startswith(
+        "|"
+    ):
+        return None  # Alternatives in a pattern, and no table.
+    is_option = not tie["sign"] and "--" in before and re.search(r"--[a-z-]*+$", before)
+    if tie["sign"] or is_option:
+        setting = "code" if quoted or "=" in (tie["sign"] or "") else "field"
+    # In a command, the next word is the next argument.
+    may_be_words = quoted or tie["verb"] or (tie["sign"] and "=" not in tie["sign"]) or tie[0].endswith(" = ")
+    if kind == "password" and may_be_words and (quoted or place[0] != "passwd"):
+        found = read_password(value, setting, expects_phrase="phrase" in place[0] or place[0] == "助记词")
+    else:
+        grouped = read_groups(text, value.start()) if kind == "password" else None
+        found = grouped or judge_value(value, kind, before, setting)
+    if found and place[0] == "pass":
+        # A bare "pass" is more often a test's result or a round of work.
+        around = text[max(0, place.start() - 80) : place.end()]
+        is_login = (
+            (quoted or setting != "prose") and found.certain and pattern_of(_BEFORE_BARE_PASS).search(around)
+        )
+        return found if is_login else None
+    if found and kind == "PIN" and not _ties_a_pin(text[place.start() : tie.end()], before, found):
+        return None
+    return found
+
+
+def _is_question(lower: str, label: int, value: int) -> bool:
+    """Whether the label is part of what a program asks or prints, so that what follows it is code."""
+    start = max(0, label - _LONGEST_REREAD)
+    if pattern_of(_ASKING).search(lower, start, label):
+        return True
+    # The quote that seems to open the value closes a string that began before the label.
+    quote = lower[value]
+    line = lower[start:value].rpartition("\n")[2]
+    if quote not in "\"'" or not re.match(r"[\s),;+.\]}>]|$", lower[value + 1 : value + 2]):
+        return False
+    return len(re.findall(rf"(?<![a-z]{{2}}){quote}|{quote}(?![a-z])", line)) % 2 == 1
 
 
 def _ties_a_pin(tie: str, before: str, found: Credential) -> bool:
@@ -140,67 +146,17 @@ def _ties_a_pin(tie: str, before: str, found: Credential) -> bool:
     return re.search(r"^PIN|^[Пп]|^ПИН|[Cc]ode|number|码|[:：=|]| is ", tie) is not None
 
 
-def _judge(
-    text: str, value: re.Match[str], label: _Label, before: str, setting: Setting
-) -> Credential | None:
-    form = value.lastgroup or 0
-    start, word = value.start(form), value[form]
-    if form == "bare":
-        word = word if word.endswith(("...", "***")) else word.rstrip(".,;:)]}'|*")
-    elif " " in word and (form == "code" or setting == "prose"):
-        return None
-    end = start + len(word)
-    kind = label.kind
-    if kind == "password":
-        alone = pattern_of(_LINE_END).match(text, end) is not None
-        certain = judge_password(word, setting, stands_alone=alone)
-    elif kind == "PIN":
-        certain = judge_pin(word, setting)
-    elif len(word) < 8 or pattern_of(_NOT_SECRET).search(before):
-        return None
-    else:
-        named = kind == "secret" or pattern_of(_NAMED).search(before) is not None
-        certain = judge_token(word, setting, named=named)
-        if kind == "key" and not named and certain is not None:
-            # Anything can be a key: of a map, of a cache, of a ticket.
-            certain = False if len(word) >= 20 and ":" not in word else None
-        elif kind == "key" and named:
-            kind = "secret key"
-    return None if certain is None else Credential(start, end, kind, certain)
-
-
-def _in_columns(text: str, header: str, at: int, labels: list[_Label]) -> Iterator[Credential]:
-    """`at` is where the table's first row starts."""
-    columns = {}
-    for place, title in enumerate(header.strip().strip("|").split("|")):
-        for label in labels:
-            named = pattern_of(rf"{label.stem}{label.ending}{_QUALIFIER}[*` ]{{0,30}}$").search(title)
-            if named and named[0].strip("*` ") != "pass":
-                columns[place] = label, title[: named.start()][-24:]
-    while columns and (row := pattern_of(r"[^\n|]*+\|[^\n]*+\n?").match(text, at)):
-        if pattern_of(_TABLE_RULE).match(text, at - 1):
-            return
-        at += len(row[0]) - len(row[0].lstrip().removeprefix("|"))
-        for place, cell in enumerate(text[at : row.end()].split("|")):
-            start = at + len(cell) - len(cell.lstrip())
-            value = pattern_of(_VALUE).match(text, start, at + len(cell)) if place in columns else None
-            if value and (found := _judge(text, value, *columns[place], "field")):
-                yield found
-            at += len(cell) + 1
-        at = row.end()
-
-
-def _in_requests(text: str, lower: str) -> Iterator[Credential]:
-    if "://" in text and "@" in text:
+def _in_requests(text: str, searched: Searched) -> Iterator[Credential]:
+    if "@" in text and searched.places("://"):
         for match in pattern_of(_URL).finditer(text):
             if not is_placeholder(match[1]) and not re.fullmatch(r"[A-Z]++(?:_[A-Z]++)++", match[1]):
                 yield Credential(*match.span(1), "password in a URL", not match[1].isalpha())
     for literal, expression, kind in _HEADERS:
-        for match in pattern_of(expression).finditer(lower) if literal in lower else ():
+        for match in pattern_of(expression).finditer(searched.lower) if searched.places(literal) else ():
             word = text[match.start(1) : match.end(1)].rstrip(".")
             if (certain := judge_token(word, "field", named=True)) is not None:
                 yield Credential(match.start(1), match.start(1) + len(word), kind, certain)
     for literal, expression in _COMMANDS:
-        for match in pattern_of(expression).finditer(text) if literal in text else ():
+        for match in pattern_of(expression).finditer(text) if searched.places(literal) else ():
             if (certain := judge_password(match[1], "code", stands_alone=True)) is not None:
                 yield Credential(*match.span(1), "password", certain)

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from curator.text.credential_shapes import pattern_of
-from curator.text.credential_values import Credential, judge_password
+from curator.text.credential_values import Credential, could_be_chosen, judge_password, looks_like_password
+from curator.text.credential_words import Searched
 
 # Each literal is searched for first. A loose word often means something other than a login.
 _LEADS = (
@@ -25,28 +26,66 @@ _TIE = (
     r"(?: ?[:：=|(（—–→]| (?:is|are|was|as|with|met|als|-)(?= )| |[是为]|(?<=[一-鿿]))[* \t]{0,8}+"
 )
 _PAIR = (
-    r"""[`"'*]{0,2}+(?P<user>[a-z\d_+][\w.@+\\-]{1,60}+)[`"'*]{0,2}+(?P<mark> [/／] |[/／:])[`"'*]{0,2}+"""
-    r"""(?P<word>[^\s`"'/|\u3000-\u9fff\uff00-\uffef]{4,100}+)(?![`"']?(?:/|\ / ))"""
+    r"""[`"'*]{0,2}+(?P<user>[a-z\d_+][\w.@+\\-]{1,60}+)[`"'*]{0,2}+"""
+    r"""(?P<mark> [/／] |[/／:](?!:))[`"'*]{0,2}+"""
+    r"""(?P<word>(?:[^\s`"'/|\u3000-\u9fff\uff00-\uffef]|["'](?=\w)){4,100}+)"""
+    r"""(?![`"']?(?:/|\ / ))"""
 )
-_USUAL_USERS = ("admin", "administrator", "root", "guest", "pi", "test", "demo")
+_SYSTEM_USERS = ("admin", "administrator", "root", "pi")
+_USUAL_USERS = (*_SYSTEM_USERS, "guest", "test", "demo")
 # A product, a plan, a region or a quantity: `OAuth2`, `us-east-1`, `500GB`.
 _NAME = (
     r"[A-Za-z]++\d{0,2}|[$€£]?\d++[A-Za-z%]{0,3}"
     r"|[A-Za-z]++\d{0,2}(?:[._-](?:[A-Za-z]++\d{0,2}|\d{1,4}[a-z]?))++"
 )
 _LINE_END = r"""[*`"'.,;)）。， \t]{0,8}+(?:[\r\n|]|$)"""
+_USER_BEFORE = r"""(?:(?<![\w/.@-])(?P<user>[a-z_][\w.@+-]{1,60}+))[`"'*]{0,2}+$"""
 
 
-def find_pairs(text: str, lower: str) -> Iterator[Credential]:
+def find_pairs(text: str, searched: Searched) -> Iterator[Credential]:
     for stem, ending in _LEADS:
-        for lead in pattern_of(stem + ending).finditer(lower) if stem[0] in lower else ():
-            if not (pair := pattern_of(_TIE + _PAIR).match(lower, lead.end())):
-                continue
-            start = pair.start("word")
-            word = text[start : pair.end("word")].rstrip(".,;:)]*")
-            alone = pattern_of(_LINE_END).match(text, start + len(word)) is not None
-            if (certain := _judge(pair, word, is_loose=bool(lead.lastgroup), stands_alone=alone)) is not None:
-                yield Credential(start, start + len(word), "password", certain)
+        for lead in searched.matches(stem, ending):
+            if pair := pattern_of(_TIE + _PAIR).match(searched.lower, lead.end()):
+                yield from _password_of(text, pair, is_loose=bool(lead.lastgroup))
+    yield from _unannounced(text, searched)
+
+
+def pair_at(text: str, lower: str, at: int) -> Iterator[Credential]:
+    """For a place where logins are expected, such as a list under "Credentials"."""
+    if (pair := pattern_of(_PAIR).match(lower, at)) and pair["mark"] != "/":
+        yield from _password_of(text, pair, is_loose=False)
+
+
+def _unannounced(text: str, searched: Searched) -> Iterator[Credential]:
+    """With no word such as "login", the user name or the password has to be unmistakable."""
+    lower = searched.lower
+    starts = [each.start() for user in ("admin", "root") for each in searched.matches(user, "[/:]")]
+    for slash in pattern_of(r"/ (?<= / )(?=[^\s\d!@#$%^&*?]{0,40}+[\d!@#$%^&*?])").finditer(lower):
+        if user := pattern_of(_USER_BEFORE).search(lower, max(0, slash.start() - 64), slash.start() - 1):
+            starts.append(user.start())
+    for start in starts:
+        pair = pattern_of(_PAIR).match(lower, start)
+        if not pair or re.match(r"[\w/]", lower[start - 1 : start]):
+            continue
+        word = text[slice(*pair.span("word"))].rstrip(".,;:)]*")
+        is_account = " " in pair["mark"] and (pair["user"] in _SYSTEM_USERS or "@" in pair["user"])
+        is_name = (text[start].isupper() and word.replace("-", "").isalnum()) or looks_like_password(
+            text[slice(*pair.span("user"))]
+        )
+        is_sure = looks_like_password(word) and (is_account or not is_name)
+        is_likely = (
+            is_account and could_be_chosen(word) and re.fullmatch(r"[A-Za-z]++[\d!@#$%^&*?]\w*+!?", word)
+        )
+        if (is_sure or is_likely) and judge_password(word, "prose", stands_alone=True):
+            yield Credential(pair.start("word"), pair.start("word") + len(word), "password", is_sure)
+
+
+def _password_of(text: str, pair: re.Match[str], *, is_loose: bool) -> Iterator[Credential]:
+    start = pair.start("word")
+    word = text[start : pair.end("word")].rstrip(".,;:)]*")
+    alone = pattern_of(_LINE_END).match(text, start + len(word)) is not None
+    if (certain := _judge(pair, word, is_loose=is_loose, stands_alone=alone)) is not None:
+        yield Credential(start, start + len(word), "password", certain)
 
 
 def _judge(pair: re.Match[str], word: str, *, is_loose: bool, stands_alone: bool) -> bool | None:
@@ -61,5 +100,15 @@ def _judge(pair: re.Match[str], word: str, *, is_loose: bool, stands_alone: bool
         return re.search(r"[A-Z!@#$%^&*?]", word) is not None and not re.fullmatch(r"[A-Z\d_-]++", word)
     if user in _USUAL_USERS and stands_alone and (word == user or (is_spaced and not word.isalpha())):
         return False
-    is_word_and_number = is_spaced and stands_alone and not is_loose and re.fullmatch(r"[a-z]{6,}+\d++", word)
+    if (
+        is_spaced
+        and stands_alone
+        and not is_loose
+        and word.isalpha()
+        and (user in _SYSTEM_USERS or "@" in user)
+    ):
+        return False if len(word) >= 6 and word not in _USUAL_USERS else None
+    is_word_and_number = (
+        is_spaced and stands_alone and not is_loose and re.fullmatch(r"[A-Za-z][a-z]{5,}+\d++", word)
+    )
     return False if is_word_and_number else None

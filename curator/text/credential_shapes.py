@@ -28,11 +28,15 @@ _SHAPES = (
     _Shape("whsec_", "[A-Za-z0-9+/=]{24,}+", "webhook secret"),
     _Shape("gh", f"[pousr]_{_ALNUM}{{30,}}+", "GitHub token"),
     _Shape("github_pat_", "[A-Za-z0-9_]{30,}+", "GitHub token"),
-    _Shape("glpat-", _BODY + "{20,}+", "GitLab token"),
-    _Shape("xox", "[abeprs]-[A-Za-z0-9-]{20,}+", "Slack token"),
+    _Shape("gl", f"(?:pat|dt|ft|soat|rt|cbt|imt|ptt|agent|oas)-{_BODY}{{20,}}+", "GitLab token"),
+    _Shape("GR1348941", _BODY + "{20,}+", "GitLab token"),
+    _Shape("AKC", _ALNUM + "{30,}+", "Artifactory token"),
+    _Shape("sq0csp-", _BODY + "{40,}+", "Square secret"),
+    _Shape("SK", r"[a-f0-9]{32}\b", "Twilio key"),
+    _Shape("xox", "[abeoprs]-[A-Za-z0-9-]{20,}+", "Slack token"),
     _Shape("xapp-", "[A-Za-z0-9-]{20,}+", "Slack token"),
     _Shape("AKIA", r"[A-Z0-9]{16}\b", "AWS access key"),
-    _Shape("ASIA", r"[A-Z0-9]{16}\b", "AWS access key"),
+    *(_Shape(prefix, r"[A-Z0-9]{16}\b", "AWS access key") for prefix in ("ASIA", "ABIA", "ACCA")),
     _Shape("LTAI", _ALNUM + "{12,}+", "Alibaba Cloud access key"),
     _Shape("AKID", _ALNUM + "{28,}+", "Tencent Cloud access key"),
     _Shape("AIza", _BODY + "{30,}+", "Google API key"),
@@ -58,6 +62,12 @@ _SHAPES = (
     _Shape("/api/webhooks/", rf"\d{{15,22}}/({_BODY}{{40,}}+)", "Discord webhook"),
     _Shape("/bot/v2/hook/", "([a-f0-9-]{36})", "Feishu webhook"),
 )
+_UNPREFIXED = (
+    ("-us", r"(?<![\w-])[0-9a-f]{32}-us\d{1,2}\b", "Mailchimp key"),
+    (".", rf"(?<![\w.-])[MNO]{_BODY}{{23,25}}+\.{_BODY}{{6}}\.{_BODY}{{27,}}+", "Discord token"),
+)
+_OUTLINE = bytes(ord("a" if chr(byte).isalnum() or chr(byte) in "_-./:+=" else " ") for byte in range(256))
+_LONG_RUN = re.compile(b"a" * 16 + b"a*+")
 _TELEGRAM = rf":(?<=\d{{8}}:)AA{_BODY}{{30,}}+"
 
 _GAP = r"""(?:[\s>"',]|\\[rn])*+"""
@@ -72,14 +82,22 @@ _PRIVATE_KEY = (
 
 
 def find_shapes(text: str) -> Iterator[Credential]:
+    # Few words are long enough to hold a token, so the many prefixes are sought in those alone.
+    outline = text.encode("ascii", "replace").translate(_OUTLINE)
+    long_words = " ".join({text[run.start() : run.end()] for run in _LONG_RUN.finditer(outline)})
+    for literal, expression, kind in _UNPREFIXED:
+        if literal in long_words and pattern_of(expression).search(long_words):
+            for match in pattern_of(expression).finditer(text):
+                if looks_random(match[0]):
+                    yield Credential(*match.span(), kind, True)
     for shape in _SHAPES:
-        if shape.prefix in text:
+        if shape.prefix in long_words:
             for match in pattern_of(_expression(shape)).finditer(text):
                 start, end = match.span(match.lastindex or 0)
                 body = text[max(start, match.start() + len(shape.prefix)) : end]
                 if looks_random(body) and not is_placeholder(body):
                     yield Credential(start, end, shape.kind, True)
-    if ":AA" in text:
+    if ":AA" in long_words:
         for match in pattern_of(_TELEGRAM).finditer(text):
             before = text[max(0, match.start() - 12) : match.start()]
             start = match.start() - (len(before) - len(before.rstrip("0123456789")))

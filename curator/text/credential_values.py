@@ -29,6 +29,8 @@ _REFERENCE = (
     r"|^[A-Z][A-Z0-9]*+(?:_[A-Z0-9]++)++$|^(?:env|file|op|vault|keychain|secrets?)[:.]"  # a variable
     r"|^[A-Za-z_]++(?:\.[A-Za-z_]\w*+)++$|^--?[a-z-]++$|^[a-z_]*_pass(?:word)?$"  # code
     r"|^(?:[A-Za-z_][a-z_]++|[a-z]\w*+(?:\.\w++)++)[(\[](?:$|['\")]|[A-Za-z_][a-z_]{2})"  # a call or a type
+    r"|^(?:Read|Get|New|ConvertTo)-[A-Z][a-z]|^![a-z]++$"  # a command
+    r"|^(?:[A-Za-z_]\w*+(?:\.|::))++[a-z_A-Z]{3,}+\("  # a method
     r"|^\d{4}-\d\d-\d\d|^v?\d++(?:\.\d++)++$|^0x[0-9a-fA-F]{40}$"  # a date, a version, a public address
 )
 _AMOUNT = r"(?i)[~≈]?\d[\d,.]*+(?:[-–/+]\d[\d,.]*+)?[-+]?(?:[km%]|chars?|characters?|digits?|days?|bits?)?\+?"
@@ -54,6 +56,28 @@ def looks_random(value: str) -> bool:
     if len(parts) == 1 and len(value) >= 16 and not value.isalpha() and not value.isdigit():
         return sum(a.isdigit() != b.isdigit() for a, b in pairwise(value[:200])) >= 2 or value.isupper()
     return not all(re.fullmatch(_NAME_PART, part) for part in parts)
+
+
+def could_be_chosen(value: str) -> bool:
+    """Whether a word has what people add to make a password: a digit or a symbol. `SHA-256` is a name."""
+    if re.fullmatch(
+        r"[A-Z]++-?\d{1,4}|[A-Z]{2}[a-z]++\d|[\d.:/-]*[.:/-][\d.:/-]*+|\d++[A-Za-z]{1,7}|[#@]\w++",
+        value[:200],
+    ):
+        return False
+    return len(value) >= 6 and value.isascii() and re.search(r"\d|[!@#$%^&*?].|\w!$", value) is not None
+
+
+def looks_like_password(value: str) -> bool:
+    """Whether it mixes letters, digits and symbols as no name does: not `OAuth2Client`, `8x7b` or a hash."""
+    if not 7 <= len(value) <= 64 or not could_be_chosen(value) or not re.search("[a-z]", value):
+        return False
+    if re.search(r"[/=(\[{<]|\.[a-z]{2,}+(?![\d!])|@[\d.]{5}|@v?\d++\.|^[0-9a-f-]++$", value):
+        return False
+    if re.search(r"\w[!@#$%^&*?]", value.rstrip("?")) and re.search(r"\d", value):
+        return re.search(r"[A-Za-z]{2}", value) is not None
+    is_mixed = value != value.lower() and re.search(r"[A-Za-z]\d++[a-z]{2}", value)
+    return bool(is_mixed or (len(value) <= 32 and re.search(r"[A-Za-z]\d++[A-Za-z]++\d++[A-Za-z]", value)))
 
 
 def judge_password(value: str, setting: Setting, *, stands_alone: bool) -> bool | None:
