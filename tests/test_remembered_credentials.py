@@ -2,6 +2,7 @@
 
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 from hooking import await_refresh, claude_says, claude_start
@@ -12,6 +13,7 @@ import curator
 from curator import system
 from curator.api import review
 from curator.api.prompt import refresh
+from curator.checks.finding import Fix
 from curator.evidence.remembered import remembered
 from curator.text.fingerprints import Fingerprints, parse_fingerprints
 from curator.workspace import find_workspace
@@ -158,3 +160,21 @@ def test_the_log_hides_what_was_labelled_after_the_edit(scratch):
     (operation,) = review.log(scratch.root)
     shown = f"{operation} {review.diffs(scratch.root, operation.id)} {review.undo(scratch.root)}"
     assert "Unlocked" in shown and VALUE not in shown
+
+
+def test_a_judge_s_packet_hides_one_whose_label_is_gone(scratch, tmp_path):
+    memory = f"{TEA}- The cellar NAS has a broken photo share.\n"
+    curator.scan(scratch.write({"MEMORY.md": memory, "memory/2026-03-03.md": LABELLED}).root)
+    shutil.rmtree(system.cache_home())
+    scratch.write({"memory/2026-03-03.md": BARE}).run("verify", "--export", tmp_path / "packets")
+    packets = (tmp_path / "packets").read_text()
+    assert "Unlocked" in packets and VALUE not in packets
+
+
+def test_a_topic_file_gets_no_credential(scratch):
+    report = curator.scan(scratch.write({"MEMORY.md": TEA + LABELLED}).root)
+    move = replace(secrets(report)[0], fix=Fix("move", "- See nas.md.", "memory/nas.md"))
+    review.apply(replace(report, findings=[move]), [move.id])
+    assert "password: [redacted]" in (scratch.root / "memory/nas.md").read_text()
+    review.undo(scratch.root)
+    assert (scratch.root / "MEMORY.md").read_text() == TEA + LABELLED

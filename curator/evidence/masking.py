@@ -15,8 +15,7 @@ class Masker:
         """Also what a tool, a page or a stranger labelled, who must not get to mask words of the memory."""
         self.learned: set[str] = set()
         """Values that were not known before."""
-        for each in everywhere.all:
-            in_transcripts.add(each)
+        in_transcripts.include(everywhere)
 
     def learn(self, value: str, *, is_trusted: bool = True) -> None:
         # A passage has lost its markup, and a value may have lost some of itself with that.
@@ -24,8 +23,8 @@ class Masker:
         prints = self.everywhere if is_trusted else self.in_transcripts
         if new := {form for form in forms if prints.learn(form)}:
             self.learned |= new
-            for each in prints.all - self.in_transcripts.all:
-                self.in_transcripts.add(each)
+        if is_trusted:
+            self.in_transcripts.include(prints)
 
     def head(self, text: str, length: int, *, is_trusted: bool = False) -> str:
         """The masked start of the text."""

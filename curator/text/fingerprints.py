@@ -35,6 +35,8 @@ class Fingerprints:
     def __init__(self, prints: Iterable[Fingerprint] = ()) -> None:
         self.all: set[Fingerprint] = set()
         self._by_opening: dict[int, dict[int, list[Fingerprint]]] = defaultdict(dict)
+        self._seen: dict[Fingerprint, str] = {}
+        """Once a value has been met, looking for it is far quicker than looking for its print."""
         for each in prints:
             self.add(each)
 
@@ -49,21 +51,28 @@ class Fingerprints:
             return False
         data, salt = _encoded(value), os.urandom(8).hex()
         opening = sum(map(_weights().__getitem__, data[:_OPENING_BYTES]))
-        self.add(Fingerprint(len(data), opening, salt, _digest(salt, data)))
+        self.add(new := Fingerprint(len(data), opening, salt, _digest(salt, data)))
+        self._seen[new] = value
         return True
 
     def found_in(self, text: str) -> set[str]:
         """The values that stand in the text, even inside a word."""
-        if not self.all:
-            return set()
-        data, found = _encoded(text), set()
+        if len(self._seen) < len(self.all):
+            self._meet_values(_encoded(text))
+        return {value for value in tuple(self._seen.values()) if value in text}
+
+    def include(self, other: "Fingerprints") -> None:
+        for each in other.all - self.all:
+            self.add(each)
+        self._seen |= other._seen
+
+    def _meet_values(self, data: bytes) -> None:
         sums = list(accumulate(map(_weights().__getitem__, data), initial=0))
         for width, openings in self._by_opening.items():
             for at in compress(count(), map(openings.__contains__, map(sub, sums[width:], sums))):
                 for each in openings[sums[at + width] - sums[at]]:
                     if _digest(each.salt, value := data[at : at + each.size]) == each.digest:
-                        found.add(value.decode("utf-8", "surrogatepass"))
-        return found
+                        self._seen[each] = value.decode("utf-8", "surrogatepass")
 
 
 class Known(frozenset[str]):
