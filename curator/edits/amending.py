@@ -42,7 +42,7 @@ def amend(report: Report, finding: Finding, fix: Fix, origin: Overlaid, read: Re
     if not fix.text.strip():
         if entry.form == "heading" or entry.end > entry.last:
             raise RefusedError("other entries stand under it; archive those first")
-        leaving = split_lines(sheet.unmasked(first, last, entry.text))
+        leaving = split_lines(entry.text)
         why = report.as_of, request_for(finding, report.documents)
         changes.append(destinations.archived(workspace, file, entry, leaving, why, read))
     if new == overlay.old:
