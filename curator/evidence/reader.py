@@ -47,7 +47,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-11.sqlite"
+    return cache_dir / "index-12.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:
