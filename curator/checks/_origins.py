@@ -80,7 +80,7 @@ def keep_origins(workspace: Workspace, known: Collection[str]) -> None:
     if traced := Origins(workspace, _in_cache(workspace), known).records():
         kept, journal = Origins(workspace, _in_journal(workspace), known).records(), Journal(workspace)
         for record in traced:
-            if record not in kept:
+            if record not in kept and not journal.why_unfit_for(record.get("file", "")):
                 journal.append(_RECORD, **record)
 
 
@@ -100,7 +100,7 @@ def _plant(record: Record, known: Collection[str]) -> Plant:
 
 def _in_journal(workspace: Workspace) -> list[Record]:
     try:
-        return Journal(workspace).records(_RECORD)
+        return Journal(workspace).own_records(_RECORD)
     except JournalError:
         return []
 
