@@ -14,6 +14,8 @@ EXAMPLES = [
 
 @pytest.mark.parametrize(("name", "example"), EXAMPLES)
 def test_example(scratch, name, example):
+    # As a real journal does, the examples' keeps itself out of git.
+    scratch.write({".curator/.gitignore": "*\n"})
     for day, files in sorted(example.days.items()):
         scratch.commit(day, files)
     report = curator.scan(scratch.root, as_of=date.fromisoformat(example.today))

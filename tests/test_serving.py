@@ -114,6 +114,6 @@ def test_serving_imports_nothing_heavy(warm, change):
     assert ("curator.prompt.views" in loaded) == bool(change)
 
 
-def test_prompt_command_writes_nothing_in_the_workspace(scratch):
-    assert run(scratch.write({"MEMORY.md": CRATES}), "prompt", "--memory-chars", 300).exit_code == 0
+def test_a_prompt_that_omits_nothing_writes_nothing_in_the_workspace(scratch):
+    assert run(scratch.write({"MEMORY.md": CRATES}), "prompt").exit_code == 0
     assert [path.name for path in scratch.root.iterdir()] == ["MEMORY.md"]

@@ -5,7 +5,6 @@ from hooking import FIX, QUESTION, answer, claude_event, last_firing
 from transcripts import HOSTS, ClaudeCode, agent, indexed_turns, owner
 
 from curator.api.prompt import refresh
-from curator.evidence.reader import index_path
 from curator.workspace import find_workspace
 
 DAY = "2026-03-02"
@@ -35,7 +34,7 @@ def says(host, session, message=QUESTION):
 
 def test_growth_neither_silences_recall_nor_starts_a_refresh(host):
     says(host, "now", "Hello.")
-    plan = index_path(find_workspace(host.root).cache_dir).with_name("prompt-plan-1")
+    plan = next(find_workspace(host.root).cache_dir.glob("prompt-plan-*"))
     saved = plan.stat().st_mtime_ns
     host.talk(DAY, owner("Thanks."), session="earlier")
     host.talk(DAY, owner("Hello."), session="now")
