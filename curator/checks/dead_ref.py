@@ -15,9 +15,9 @@ from curator.text.credentials import mask
 from curator.text.plain import plain
 from curator.workspace.entry import Entry
 
-_KNOWN_GONE = frozenset({"removed", "absent", "displacing"})
-_NOT_HERE = frozenset({"optional", "remote"})
-_JUST_BEFORE = 25
+_KNOWN_GONE = frozenset({"removed", "change"})
+_NOT_HERE = frozenset({"plan", "past", "negation"})
+_JUST_BEFORE = 40
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,14 +58,7 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
         return True
     # A name that is still right misleads only where it stands for the whole path.
     keeps_name = loss.match != "exact" and f"/{loss.fate.moved_to}".endswith(f"/{mention.path.rstrip('/')}")
-    columns = (
-        column for column, cell in zip(entry.columns, entry.cells, strict=False) if cell == mention.text
-    )
-    if keeps_name and not any("place" in read(column).kinds for column in columns):
-        return True
-    # Under the heading "Scripts (bin/)", a bare name is a whole path.
-    folder = posixpath.dirname(loss.fate.moved_to or "")
-    if keeps_name and any(f"{folder}/" in title for title in entry.context):
+    if keeps_name:
         return True
     if entry.context and "removed" in read(entry.context[-1]).kinds:
         return True
@@ -75,16 +68,10 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
     at = max(0, text.find(mention.text))
     clauses = read(text).clauses
     clause = next((clause for clause in clauses if at < clause.end), clauses[-1])
-    # In "if the NAS is slow, follow X", the condition is about something else than X.
-    start = read(text).phrase(clause, at)[0]
-    is_consequence = clause.has_cue("condition", 0, clause.start + 8) and len(clause.words_in(0, start)) > 1
+    near = (cue for cue in clause.cues if not at <= cue.start < at + len(mention.text))
     return any(
-        cue.kinds & _KNOWN_GONE
-        or (start * is_consequence <= cue.start < at and cue.kinds & _NOT_HERE)
-        or (0 <= at - cue.end <= _JUST_BEFORE and "past" in cue.kinds)
-        or (0 <= at - cue.end <= 2 * _JUST_BEFORE and "negation" in cue.kinds and "rule" in clause.kinds)
-        for cue in clause.cues
-        if not at <= cue.start < at + len(mention.text)
+        cue.kinds & _KNOWN_GONE or (0 <= at - cue.end <= _JUST_BEFORE and cue.kinds & _NOT_HERE)
+        for cue in near
     )
 
 
@@ -120,7 +107,7 @@ def _fix(entry: Entry, losses: list[Loss], known: frozenset[str]) -> Fix | None:
         if loss.new_text and loss.mention.form != "tree":
             text = text[:start] + mask(loss.new_text, known) + text[start + len(old) :]
     if text != entry.text:
-        return Fix("relink", text)
+        return Fix("relink", text, is_safe=all(loss.match == "exact" and loss.fate.commit for loss in losses))
     # Only an entry that is about nothing but the deleted file can go with it.
     is_alone = entry.form in ("item", "row", "field") and entry.end <= entry.last
     is_only_subject = len(find_mentions(entry)) == len(losses) and len(read(entry.body).clauses) == 1

@@ -17,9 +17,9 @@ def _run(audit: Audit) -> Iterator[Finding]:
         if decay.value < _FADED or claim.role != "memory" or claim.entry.end > claim.entry.last:
             continue
         # A quiet table row or timeline is more often reference than leftover.
-        is_leftover = claim.kind in _PASSING_KINDS and bool(claim.cues & {"now", "open"})
+        is_leftover = claim.kind in _PASSING_KINDS and "open" in claim.cues
         # "Blocked if X is set; unset it" is advice, and so is most of what runs on after a status.
-        is_advice = "condition" in claim.cues or len(claim.entry.body.split()) > _LONGEST_STATUS
+        is_advice = "plan" in claim.cues or len(claim.entry.body.split()) > _LONGEST_STATUS
         is_leftover = is_leftover and (not is_advice or claim.entry.body.startswith("[ ]"))
         message = (
             f"This has faded: it was {decay.reasons[0].text.partition(',')[0]}, and has not come up since."

@@ -8,14 +8,15 @@ from curator.checks._quotes import outside_quotes
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding, Fix
 from curator.claims.claim import Claim, Confidence
+from curator.claims.clauses import read
 from curator.workspace.entry import Entry
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
-    for claim in audit.claims + audit.headings:
+    for claim in audit.claims:
         if claim.entry.form == "code" or claim.entry.text.lstrip().startswith(">"):
             continue
-        lapses = _lapses(audit, claim)
+        lapses = list(find_lapses(claim, audit.today))
         if _gives_orders(claim):
             # "Today" in an instruction is the day on which it is read. Only a named deadline can pass.
             lapses = [lapse for lapse in lapses if lapse.confidence == "high" and not lapse.words]
@@ -25,21 +26,16 @@ def _run(audit: Audit) -> Iterator[Finding]:
             yield Finding("expired", claim.entry, worst.confidence, worst.message, fix=fix)
 
 
-def _lapses(audit: Audit, claim: Claim) -> list[Lapse]:
-    verdict = audit.verdicts.get(claim)
-    grounds = claim.entry.id, claim.entry.first, audit.today, verdict and (verdict.name, verdict.confirmed)
-    return audit.remembered(f"expired {grounds}", lambda: list(find_lapses(claim, audit.today, verdict)))
-
-
 def _gives_orders(claim: Claim) -> bool:
     return claim.role in ("identity", "instructions")
 
 
 def _fix(entry: Entry, worst: Lapse, lapses: list[Lapse]) -> Fix | None:
     if not worst.words:
-        stands_alone = entry.form != "heading" and entry.end <= entry.last
+        stands_alone = entry.end <= entry.last
         # A task that is overdue is still to be done.
-        return ARCHIVE if worst.is_over and stands_alone and not entry.body.startswith("[ ]") else None
+        is_over = len(read(entry.body).clauses) == 1 and not entry.body.startswith("[ ]")
+        return ARCHIVE if is_over and stands_alone else None
     text = entry.text
     for words, meant in {lapse.words: lapse.meant for lapse in lapses if lapse.words}.items():
         if meant in text:
@@ -48,7 +44,7 @@ def _fix(entry: Entry, worst: Lapse, lapses: list[Lapse]) -> Fix | None:
             before, after = text[: match.start()], text[match.end() :]
             # Chinese has no spaces, and the date must not run into the hour that follows it.
             text = f"{before}{' ' * before[-1:].isdigit()}{meant}{' ' * after[:1].isdigit()}{after}"
-    return Fix("date", text)
+    return Fix("date", text, is_safe=all(lapse.confidence == "high" for lapse in lapses if lapse.words))
 
 
 def _example(title: str, memory: str, flagged: str = "", fixed: str = "") -> Example:
@@ -61,9 +57,8 @@ CHECK = Check(
     explanation=(
         "An agent reads “tomorrow” as the day after the one it wakes on. This check counts relative words "
         "from the day on which the entry was written, and the fix puts the date in their place. It also "
-        "reports deadlines and appointments that have passed, and readings or running jobs that are still "
-        "given as the present long after anything confirmed them. The same goes for uncommitted work, and "
-        "for an address that has outlived the time that it states.\n\n"
+        "reports a date that lay ahead when the entry was written, and lines under a heading such as "
+        "“Today's agenda”.\n\n"
         "Habits, quotations, templates, instructions, future dates and lines under a date of their own are "
         "left alone. Where history cannot tell when an entry was written, no date is proposed."
     ),
@@ -71,7 +66,7 @@ CHECK = Check(
     examples=(
         _example("A relative day", "- The boiler is serviced tomorrow.\n", "boiler", "2026-02-11"),
         _example("A deadline that has passed", "- The grant report is due on 2 March.\n", "grant report"),
-        _example("A reading from one moment", "- The media disk is currently 81% full.\n", "media disk"),
+        _example("A heading that dates its lines", "## Today\n- Ring the glazier\n", "glazier"),
         _example("A habit", "- Every evening, list what is planned for tomorrow.\n"),
         _example("A deadline that lies ahead", "- The lease expires on 2026-11-30.\n"),
         _example("Dated history", "## 2026-02-10\n- The new router arrived today.\n"),

@@ -20,6 +20,8 @@ class Fix:
     """The entry's new text, masked, with its list marker; empty when the entry leaves the file."""
     target: str = ""
     """For `merge`, the id of the entry that stays; for `move` and `promote`, the file that gets the text."""
+    is_safe: bool = field(default=False, kw_only=True)
+    """It can be proved right, whatever the finding's confidence. Only such a fix is made in bulk."""
 
 
 ARCHIVE = Fix("archive", "")

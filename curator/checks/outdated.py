@@ -1,17 +1,35 @@
 """Entries that a source has overtaken."""
 
+import re
 from collections.abc import Iterator
 
-from curator.checks._rewording import fix_for
+from curator.checks._rewording import with_replacements
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import Finding
+from curator.checks.finding import ARCHIVE, Finding, Fix
+from curator.claims.claim import Claim, Contradiction
+from curator.claims.clauses import read
+
+_OPEN_BOX = re.compile(r"^(\s*(?:[-*+]|\d+[.)])\s+)\[ \]")
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
     for claim in audit.claims:
         if found := audit.verdicts[claim].contradiction:
-            fix = fix_for(claim, found)
-            yield Finding("outdated", claim.entry, found.confidence, found.message, (found.citation,), fix)
+            # Instructions are full of examples and conditions, which only an outright change can overtake.
+            is_sample = claim.role in ("identity", "instructions") and found.confidence != "high"
+            confidence, fix = "low" if is_sample else found.confidence, _fix(claim, found)
+            yield Finding("outdated", claim.entry, confidence, found.message, (found.citation,), fix)
+
+
+def _fix(claim: Claim, found: Contradiction) -> Fix | None:
+    """None where an edit would be a guess, or archiving would take sound facts along."""
+    text = claim.entry.text
+    if found.how in ("changed", "garbled"):
+        changed = with_replacements(text, found.replacements) if found.replacements else None
+        return Fix("update", changed, is_safe=found.is_proved) if changed else None
+    if found.how == "closed" and _OPEN_BOX.match(text):
+        return Fix("close", _OPEN_BOX.sub(r"\1[x]", text, count=1))
+    return ARCHIVE if len(read(claim.entry.body).clauses) == 1 else None
 
 
 def _example(title: str, entry: str, *notes: str, fixed: str | None = None) -> Example:

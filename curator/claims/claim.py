@@ -10,6 +10,7 @@ from curator.workspace.entry import Entry
 
 Kind = Literal["rule", "preference", "fact", "state", "plan", "event"]
 Confidence = Literal["high", "medium", "low"]
+LASTING_KINDS = ("rule", "preference", "event")
 VerdictName = Literal["supported", "enriched", "contradicted", "unsupported", "unchecked"]
 
 
@@ -26,20 +27,18 @@ class Claim:
     """The day that the entry, its parent or its heading says it is about."""
     cues: frozenset[str]
     """The kinds of cue word in its body."""
-    drifting: str = ""
-    """Its first value that is no date."""
 
 
 @dataclass(frozen=True, slots=True)
 class Contradiction:
-    how: Literal["changed", "garbled", "closed", "removed", "reversed"]
+    how: Literal["changed", "garbled", "closed", "removed"]
     confidence: Confidence
     message: str
     citation: Citation
     replacements: tuple[tuple[str, str], ...] = ()
     """Old and new wording of each value that changed."""
-    is_partial: bool = False
-    """The rest of the entry still holds."""
+    is_proved: bool = False
+    """The latest note changes exactly the entry's value, and gives the whole new one."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +46,12 @@ class Verdict:
     name: VerdictName
     evidence: tuple[Citation, ...] = ()
     """Most telling first."""
+    source: Citation | None = None
+    """What the entry was written from. It shows that the entry was once true."""
+    news: Citation | None = None
+    """The later note that bears on it most, and does not just repeat it."""
+    news_match: float = 0
+    """The share of the entry's most telling terms that any later note has."""
     confirmed: date | None = None
     """The latest day on which a source bore the claim out."""
     mentioned: date | None = None
@@ -54,6 +59,17 @@ class Verdict:
     contradiction: Contradiction | None = None
     """May be set at low confidence under any verdict."""
     detail: str = ""
-    """What the source adds, when the verdict is `enriched`."""
+    """What the source adds, if anything."""
     first_said: date | None = None
     """The day of the first turn of a conversation that says the same."""
+    may_predate_record: bool = False
+
+    def name_when(self, *, is_read: bool) -> VerdictName:
+        """A source vouches for nothing while there is later news that no judge has read."""
+        if self.contradiction and self.contradiction.confidence != "low":
+            return "contradicted"
+        if (self.news or self.contradiction) and not is_read:
+            return "unchecked"
+        if self.source:
+            return "enriched" if self.detail else "supported"
+        return "unchecked" if self.may_predate_record else "unsupported"

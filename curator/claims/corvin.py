@@ -1,60 +1,99 @@
 """The Corvin check: look a claim up in the record, whether or not anyone doubted it."""
 
 from dataclasses import replace
+from datetime import date, timedelta
 from itertools import islice
 
-from curator.claims.cadence import find_new_cadence
-from curator.claims.claim import Claim, Contradiction, Verdict
+from curator.claims.changes import find_garbled
+from curator.claims.claim import LASTING_KINDS, Claim, Contradiction, Verdict
 from curator.claims.clauses import read
-from curator.claims.closing import find_closing
-from curator.claims.drift import find_drift
-from curator.claims.evidence import add_unlike, likely_news, likely_sources, may_have_news
-from curator.claims.removal import find_removal
-from curator.claims.speakers import OUTSIDERS, trusted
-from curator.claims.stances import find_reversal
-from curator.claims.support import find_support
-from curator.claims.swaps import find_swap
+from curator.claims.contradictions import find_contradiction
+from curator.claims.evidence import add_unlike, likely_news, likely_sources
+from curator.claims.speakers import OUTSIDERS
+from curator.claims.subjects import is_in, share
+from curator.claims.support import Support, dropped_detail, find_support, restates
+from curator.claims.weights import match_of, subject_weights
 from curator.evidence.index import Index
-from curator.evidence.passage import Citation, Passage
-from curator.evidence.record import Record
+from curator.evidence.passage import Passage
 from curator.text.terms import terms
 
 MOST_EVIDENCE = 8
-_SOURCES_FIRST = 3
-_WEIGHED = 12
-_CONFIDENCES = ("high", "medium", "low")
-_STANDING_ROLES = ("identity", "instructions")
-_UNCORRECTED_ROLES = ("diary", "note")
+_SOURCES_FIRST, _SOURCES_WEIGHED, _NEWS_WEIGHED = 3, 6, 12
+_MENTIONS = 0.5
+# What seldom goes stale needs a closer match before a note counts as news of it.
+_OF_THE_SUBJECT, _OF_A_LASTING_ONE = 0.35, 0.7
+_COPIED_WITHIN = timedelta(days=2)
 
 
 def corvin_check(claim: Claim, index: Index) -> Verdict:
-    entry = claim.entry
-    wanted = set(terms(entry.body))
-    if not index.size or not wanted or entry.form == "heading":
+    wanted = set(terms(claim.entry.body))
+    if not index.size or not wanted or claim.entry.form == "heading":
         return Verdict("unchecked")
-    sources = list(islice(likely_sources(claim, index), _WEIGHED))
-    support = find_support(claim, [each for each in sources if _may_support(each, claim)], index)
-    contradiction = None if claim.role in _UNCORRECTED_ROLES else find_contradiction(claim, index)
-    leading = [support.detailed] if support.detailed else []
-    evidence = [passage.cite_terms(wanted) for passage in _most_telling(claim, leading + sources, index)]
-    is_contradicted = contradiction is not None and contradiction.confidence != "low"
+    sources = list(islice(likely_sources(claim, index), _SOURCES_WEIGHED))
+    # A diary is a record, and is not corrected.
+    news = [] if claim.role in ("diary", "note") else list(islice(likely_news(claim, index), _NEWS_WEIGHED))
+    support = find_support(claim, (each for each in sources if _may_support(each, claim)), index)
+    chosen = [support.source] if support.source else []
+    add_unlike(chosen, sources, _SOURCES_FIRST)
+    add_unlike(chosen, news, MOST_EVIDENCE, apart=True)
+    add_unlike(chosen, sources, MOST_EVIDENCE)
+    evidence = [passage.cite_terms(wanted) for passage in chosen]
+    contradiction = find_contradiction(claim, news, index) or _garbled(claim, support, sources, index)
     if contradiction:
-        evidence = _with(evidence, contradiction.citation, 0 if is_contradicted else _SOURCES_FIRST)
+        cited, at = contradiction.citation, _SOURCES_FIRST * (contradiction.confidence == "low")
+        evidence = [each for each in evidence if (each.file, each.lines) != (cited.file, cited.lines)]
+        evidence.insert(at, cited)
+    restating = [*support.restating, *(each for each in news if restates(claim, each, index))]
+    closest, match = _closest_news(claim, support.source, [p for p in news if p not in restating], index)
+    is_news = match >= (_OF_A_LASTING_ONE if claim.kind in LASTING_KINDS else _OF_THE_SUBJECT)
     verdict = Verdict(
-        "unsupported",
-        tuple(evidence),
-        support.confirmed,
-        support.mentioned,
-        contradiction,
-        first_said=support.first_said,
+        "unchecked",
+        tuple(evidence[:MOST_EVIDENCE]),
+        source=support.source.cite_terms(wanted) if support.source else None,
+        news=closest.cite_terms(wanted) if closest and is_news else None,
+        news_match=match,
+        confirmed=max((each.day for each in restating if each.dated), default=None),
+        mentioned=_last_mention(claim, sources + news, index),
+        contradiction=contradiction,
+        detail=dropped_detail(claim, support.source, index) if support.source and support.restating else "",
+        first_said=min((p.day for p in support.restating if p.session and p.is_diary), default=None),
+        may_predate_record=_may_predate_record(claim, index),
     )
-    if is_contradicted:
-        return replace(verdict, name="contradicted", confirmed=None)
-    if support.detail:
-        return replace(verdict, name="enriched", detail=support.detail)
-    if support.is_supported:
-        return replace(verdict, name="supported")
-    return replace(verdict, name="unchecked") if _may_predate_record(claim, index) else verdict
+    return replace(verdict, name=verdict.name_when(is_read=False))
+
+
+def _closest_news(
+    claim: Claim, source: Passage | None, news: list[Passage], index: Index
+) -> tuple[Passage | None, float]:
+    """A later note on the subject may or may not overtake the entry. That takes a judge to tell."""
+    since = min(claim.written, source.day) if source else claim.written
+    later = [p for p in news if p != source and (p.day > since or (claim.lineage.weak and not source))]
+    weights = subject_weights(claim, index) if later else {}
+    matches = {passage: match_of(passage, weights) for passage in later}
+    best = max(matches, key=matches.__getitem__, default=None)
+    return best, matches[best] if best else 0.0
+
+
+def _last_mention(claim: Claim, found: list[Passage], index: Index) -> date | None:
+    """However often a subject comes up, and however little of the entry's wording comes with it."""
+    words = read(claim.entry.body).words
+    days = [
+        p.day for p in found if p.dated and sum(is_in(w, p.terms) for w in words) >= _MENTIONS * len(words)
+    ]
+    names = [word.key for word in words if word.is_name or word.text[0].isupper()]
+    held = [name for name in names if index.columns.own(name).size]
+    return max(
+        [*days, *filter(None, [index.last_day_of(max(held, key=index.rarity))] if held else [])], default=None
+    )
+
+
+def _garbled(claim: Claim, support: Support, sources: list[Passage], index: Index) -> Contradiction | None:
+    if support.restating or not sources or claim.lineage.weak or len(claim.lineage.revisions) > 1:
+        return None
+    source = sources[0]
+    is_copied = source.dated and claim.written - _COPIED_WITHIN <= source.day <= claim.written
+    is_its_source = is_copied and share(read(claim.entry.body).words, source.terms, index) >= _MENTIONS
+    return find_garbled(claim, source) if is_its_source and claim.role != "diary" else None
 
 
 def _may_predate_record(claim: Claim, index: Index) -> bool:
@@ -63,54 +102,6 @@ def _may_predate_record(claim: Claim, index: Index) -> bool:
     return first_turn is not None and (claim.written < first_turn or claim.lineage.weak)
 
 
-def find_contradiction(claim: Claim, record: Record) -> Contradiction | None:
-    """The surest one. Values that one passage changed together are corrected together."""
-    if claim.kind == "event" or claim.entry.form == "code":
-        return None
-    finders = (find_drift, find_new_cadence, find_closing, find_swap, find_reversal, find_removal)
-    found = [
-        replace(each, confidence=trusted(each.confidence, each.citation.speaker, claim))
-        for find in finders
-        for each in find(claim, record)
-    ]
-    if not found:
-        return None
-    best = min(found, key=lambda each: _CONFIDENCES.index(each.confidence))
-    # Instructions are full of examples and conditions, which only an outright change can overtake.
-    if claim.role in _STANDING_ROLES and (
-        best.how in ("closed", "garbled")
-        or claim.kind == "plan"
-        or _is_sample(claim)
-        or (claim.kind == "rule" and best.confidence != "high")
-    ):
-        best = replace(best, confidence="low")
-    together = (each for each in found if each.citation.lines == best.citation.lines and each.how == best.how)
-    pairs = dict(
-        pair for each in together if each.citation.file == best.citation.file for pair in each.replacements
-    )
-    return replace(best, replacements=tuple(pairs.items()))
-
-
-def _is_sample(claim: Claim) -> bool:
-    """Under "What to verify" or "Expected output", a line says what should be so."""
-    return any(read(title).kinds & {"optional", "verifying"} for title in claim.entry.context[-2:])
-
-
 def _may_support(passage: Passage, claim: Claim) -> bool:
     """Output can bear a fact out, but never an order or a liking."""
     return passage.speaker not in OUTSIDERS or claim.kind not in ("rule", "preference")
-
-
-def _most_telling(claim: Claim, sources: list[Passage], index: Index) -> list[Passage]:
-    """The likeliest sources, then the likeliest news, then more sources."""
-    chosen: list[Passage] = []
-    add_unlike(chosen, sources, _SOURCES_FIRST)
-    if claim.role not in _UNCORRECTED_ROLES and may_have_news(claim, index):
-        add_unlike(chosen, likely_news(claim, index), MOST_EVIDENCE, apart=True)
-    add_unlike(chosen, sources, MOST_EVIDENCE)
-    return chosen
-
-
-def _with(evidence: list[Citation], citation: Citation, at: int) -> list[Citation]:
-    others = [each for each in evidence if (each.file, each.lines) != (citation.file, citation.lines)]
-    return [*others[:at], citation, *others[at:]][:MOST_EVIDENCE]

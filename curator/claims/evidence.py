@@ -10,7 +10,7 @@ import numpy as np
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
 from curator.claims.speakers import STANDING, UNHEARD, is_echo
-from curator.claims.weights import source_weights, subject_weights
+from curator.claims.weights import source_weights, subject_weights, telling_weight
 from curator.evidence.columns import Columns, Scores
 from curator.evidence.index import Index
 from curator.evidence.passage import VOICES, Passage
@@ -25,7 +25,6 @@ _JUST_BEFORE, _OF_ITS_DAY = 1.2, 1.3
 _FRESH_DAYS = 2
 _EARLIER, _SAME_DAY = 0.3, 0.85
 _LATER, _YEAR = 0.1, 365
-_TELLING_TERMS = 3
 _ALIKE = 0.65
 _NEAR_LINES = 3
 _MOST_READ = 48
@@ -81,7 +80,7 @@ def likely_news(
         least = min(_LEAST_OF_NEWS * sum(wanted.weights.values()), _OF_THE_HEAVIEST * heaviest)
     else:
         shared = _heard(columns) * among
-        least = match * sum(sorted(wanted.weights.values())[-_TELLING_TERMS:])
+        least = match * telling_weight(wanted.weights)
     most = max(STANDING.values()) * (1 + _LATER * math.log1p(_YEAR))
     return _down_to(least, ranked(index, wanted, shared, most, distinct=True), claim)
 
@@ -92,11 +91,6 @@ def _heard(columns: Columns) -> Scores:
     return columns.derived(
         "heard", lambda: _by_voice(columns, _NEWS_LENGTH_PENALTY) * ~np.isin(columns.voices, unheard)
     )
-
-
-def may_have_news(claim: Claim, index: Index) -> bool:
-    """Not if its date is only a guess, and no note is later than that."""
-    return not claim.lineage.weak or claim.written < index.last_day
 
 
 def add_unlike(

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
-from curator.claims.subjects import LONGEST_TITLE, is_vague, value_terms
+from curator.claims.subjects import value_terms
+from curator.evidence.passage import Passage
 from curator.evidence.record import Record
 from curator.text.terms import terms
 
@@ -14,8 +15,9 @@ NAME = 1.5
 _RARITY_POWER = 1.5
 _PART, _SLIGHT = 0.6, 0.3
 _LABEL, _HEADING, _EACH_HEADING_UP = 1.2, 0.45, 0.7
+_TELLING_TERMS = 3
 _NEGLIGIBLE = 0.08
-_FEW_WORDS = 5
+_FEW_WORDS, _LONGEST_TITLE = 5, 90
 
 
 def source_weights(claim: Claim, record: Record) -> Weights:
@@ -23,7 +25,7 @@ def source_weights(claim: Claim, record: Record) -> Weights:
     entry, body = claim.entry, read(claim.entry.body)
     factors = dict.fromkeys(terms(" ".join((*entry.context[-2:], entry.body))), _SLIGHT)
     factors |= {term: _PART for word in body.words for term in word.terms[1:]}
-    factors |= {word.key: 1 for word in body.words + body.bridges if " " not in word.key}
+    factors |= {word.key: 1 for word in body.words}
     factors |= dict.fromkeys(value_terms(body), 1)
     return _by_rarity(factors, record.rarity)
 
@@ -45,9 +47,19 @@ def subject_weights(claim: Claim, record: Record) -> Weights:
     # The outermost of several headings is the file's title. A short entry leans on the others.
     lean = _HEADING * (1.5 if len(body.words) < _FEW_WORDS else 1)
     for depth, title in enumerate(reversed((entry.context[1:] or entry.context)[-3:])):
-        for word in read(title[:LONGEST_TITLE]).words:
-            add(word.terms, lean * _EACH_HEADING_UP**depth * (0.5 if is_vague(word) else 1))
+        for word in read(title[:_LONGEST_TITLE]).words:
+            add(word.terms, lean * _EACH_HEADING_UP**depth)
     return _by_rarity(factors, record.columns.rarity)
+
+
+def telling_weight(weights: Weights) -> float:
+    return sum(sorted(weights.values())[-_TELLING_TERMS:])
+
+
+def match_of(passage: Passage, weights: Weights) -> float:
+    """1 where it has as much of the subject as the most telling terms make up."""
+    held = sum(weight for term, weight in weights.items() if term in passage.terms)
+    return held / telling_weight(weights) if held else 0.0
 
 
 def _by_rarity(factors: Weights, rarity: Callable[[str], float]) -> Weights:

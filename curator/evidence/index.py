@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from curator.errors import Problem
 from curator.evidence.memos import Memos
-from curator.evidence.passage import Passage
+from curator.evidence.passage import VOICES, Passage
 from curator.evidence.reader import IndexReader, id_range
 from curator.evidence.record import Watch
 from curator.history.store import digest
@@ -126,6 +126,22 @@ class Index(IndexReader):
     def in_file(self, name: str) -> list[Passage]:
         sql = "SELECT p.id FROM files f JOIN passages p ON p.file = f.id WHERE f.name = ? ORDER BY p.id"
         return self.passages(key for (key,) in self._database.execute(sql, (name,)))
+
+    def following(self, passage: Passage, count: int) -> list[Passage]:
+        """The next few of its section or conversation."""
+        sql = (
+            "SELECT p.id FROM files f JOIN passages p ON p.file = f.id WHERE f.name = ? AND f.session = ?"
+            " AND p.first > ? AND p.form != 'heading' ORDER BY p.id LIMIT ?"
+        )
+        rows = self._database.execute(sql, (passage.file, passage.session, passage.first, count))
+        depth = len(passage.context)
+        return [p for p in self.passages(key for (key,) in rows) if p.context[:depth] == passage.context]
+
+    def last_day_of(self, term: str) -> date | None:
+        """The last on which a diary or a conversation has the term."""
+        places = self.columns.own(term)
+        days = self.columns.days[places[self.columns.voices[places] >= VOICES.index("diary")]]
+        return date.fromordinal(days.max()) if days.size else None
 
     def on_day(self, day: date) -> list[Passage]:
         sql = "SELECT id FROM passages WHERE day = ? ORDER BY id"

@@ -93,7 +93,7 @@ def _names(words: str, fix: str, before: str) -> list[Word]:
     changes = SequenceMatcher(None, [w.key for w in old], [w.key for w in new], autojunk=False).get_opcodes()
     for change, old_start, old_end, start, end in changes:
         if change == "replace" and old_end - old_start == end - start == 1 and old[old_start].is_name:
-            names += [new[start]] if not new[start].kinds else []
+            names.append(new[start])
     return [name for name in names if not is_unspaced(name.text)]
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from curator.claims.claim import Claim
+from curator.claims.claim import LASTING_KINDS, Claim
 from curator.claims.evidence import likely_news
 from curator.claims.speakers import UNHEARD
 from curator.claims.weights import subject_weights
@@ -19,7 +19,7 @@ from curator.text.terms import terms
 Source = Passage | Claim
 
 _STEEPNESS = 1.5
-_LASTING_KINDS, _OF_A_LASTING_ENTRY = ("rule", "preference", "event"), 0.5
+_OF_A_LASTING_ENTRY = 0.5
 _IN_CONTEXT, _TYPICAL_TERMS = 0.5, 24
 _NEIGHBOURS, _LEAST_SHARE = 3, 0.25
 
@@ -43,7 +43,7 @@ class Gatherer:
         present = frozenset(asked)
         others = np.array([claim not in present for claim in self._claims], np.float32)
         for claim in asked:
-            weight = _OF_A_LASTING_ENTRY if claim.kind in _LASTING_KINDS else 1
+            weight = _OF_A_LASTING_ENTRY if claim.kind in LASTING_KINDS else 1
             notes = islice(filter(may_be_shown, likely_news(claim, self._index)), depth)
             groups: tuple[Iterable[Source], ...] = notes, self._neighbours(claim, others)
             for group in groups:

@@ -16,7 +16,7 @@ _LONGEST_STRETCH = 14
 _WRITE_UP, _OUTCOME = 0.85, 1.1
 # What a stranger or a web page said must never be handed to the agent as its own history.
 _OWN_VOICES = ("", "owner", "agent")
-_OUTCOMES = frozenset(["repaired", "because"])
+_OUTCOMES = frozenset(["done", "because"])
 _SAME_REQUEST, _FEWEST_NEW_TERMS = 0.7, 4
 _LONGEST_READ = 300
 _TYPICAL_TERMS = 60

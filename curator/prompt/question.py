@@ -7,7 +7,7 @@ from curator.evidence.reader import IndexReader
 from curator.text.cues import find_cues
 from curator.text.terms import WORD, is_unspaced, terms, word_terms
 
-_FILLER = frozenset(["glue", "chat", "recalling"])
+_FILLER = frozenset(["glue", "chat", "past"])
 _NAME_SHAPE = re.compile(r"[-_./\d]|.[A-Z]")
 _LONGEST_MESSAGE = 2000
 _MOST_ASKED = 48
@@ -62,9 +62,9 @@ def read_question(message: str, index: IndexReader) -> Question:
             asked.setdefault(each.terms, each)
     telling = sorted(asked.values(), key=lambda each: -each.weight)[:_MOST_ASKED]
     # "Before I start" looks ahead; "seen this before?" looks back.
-    leads_on = (cue for cue in cues if "condition" in cue.kinds and text[cue.end : cue.end + 1] == " ")
+    leads_on = (cue for cue in cues if "plan" in cue.kinds and text[cue.end : cue.end + 1] == " ")
     return Question(
-        telling, any("recalling" in cue.kinds for cue in set(cues) - set(leads_on)), frozenset(terms(text))
+        telling, any("past" in cue.kinds for cue in set(cues) - set(leads_on)), frozenset(terms(text))
     )
 
 

@@ -8,7 +8,7 @@ from curator.claims.claim import Claim
 from curator.text.cues import cue_kinds
 
 _STANDING_KINDS = ("rule", "preference")
-_STANDING_TITLES = frozenset(["rule", "preference", "lesson"])
+_STANDING_TITLES = frozenset(["rule", "preference"])
 _LONGEST_TITLE, _LONGEST_LABEL = 80, 24
 
 
@@ -42,7 +42,9 @@ def _standing(claims: list[Claim]) -> Iterator[tuple[Claim, Standing]]:
         titles = entry.context[1:] if first_section else entry.context
         around = frozenset().union(*(cue_kinds(title) for title in titles if len(title) < _LONGEST_TITLE))
         is_lasting = claim.kind in ("fact", *_STANDING_KINDS) and entry.form != "code"
-        if is_lasting and (claim.role in ("user", "identity") or "identity" in around or _is_personal(claim)):
+        if is_lasting and (
+            claim.role in ("user", "identity") or "preference" in around or _is_personal(claim)
+        ):
             yield claim, Standing("says who someone is", True)
         elif claim.kind in _STANDING_KINDS:
             is_plain = bool((claim.cues | around) & {"rule", "preference"})
@@ -59,4 +61,4 @@ def _standing(claims: list[Claim]) -> Iterator[tuple[Claim, Standing]]:
 def _is_personal(claim: Claim) -> bool:
     """It is a field such as `Name:` or `Time zone:`."""
     label, colon, _ = claim.entry.body.replace("：", ":").partition(":")
-    return bool(colon) and len(label) <= _LONGEST_LABEL and "identity" in cue_kinds(label)
+    return bool(colon) and len(label) <= _LONGEST_LABEL and "preference" in cue_kinds(label)

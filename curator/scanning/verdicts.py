@@ -9,9 +9,8 @@ from typing import Any
 import curator
 from curator.claims.claim import Claim, Verdict
 from curator.claims.corvin import corvin_check
-from curator.claims.evidence import may_have_news
 from curator.claims.reading import read_claim
-from curator.claims.subjects import telling_terms
+from curator.claims.subjects import known_terms
 from curator.evidence.index import Index
 from curator.history.lineage import Lineage
 from curator.history.store import digest
@@ -51,7 +50,7 @@ class Verdicts:
     def of(self, claim: Claim) -> Verdict:
         """For a claim from `read`."""
         key = self._key(claim)
-        return self._memos.get(key, lambda: corvin_check(claim, self._index), lambda: telling_terms(claim))
+        return self._memos.get(key, lambda: corvin_check(claim, self._index), lambda: known_terms(claim))
 
     def spare(self, claim: Claim) -> Verdict:
         """Leave it unchecked, and keep any earlier result for a scan that needs it."""
@@ -59,7 +58,7 @@ class Verdicts:
         return Verdict("unchecked")
 
     def _key(self, claim: Claim) -> str:
-        return f"{self._marks[claim]} {claim.written} {may_have_news(claim, self._index)}"
+        return f"{self._marks[claim]} {claim.written}"
 
     def mark_of(self, claims: Iterable[Claim]) -> str:
         """Changes with any of these claims, or with the lines that they stand on."""

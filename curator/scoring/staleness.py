@@ -49,13 +49,6 @@ def _reasons(claim: Claim, verdict: Verdict, clock: Clock) -> Iterator[Reason]:
         yield Reason(f"its meaning has changed {_times(changes)}", min(0.33, 0.11 * changes))
     if claim.kind == "rule":
         return
-    if claim.drifting:
-        yield Reason(f"it holds a value that can drift ({claim.drifting})", 0.03)
-    if claim.cues & {"open", "broken", "healthy", "now"}:
-        yield Reason("it says how something stood when it was written", 0.04)
-    # That nobody touched a settled fact says nothing against it.
-    if (passed := claim.lineage.passed_over) and (claim.drifting or claim.kind in ("state", "plan")):
-        yield Reason(f"its section was updated {_times(passed)} without it", min(0.03, 0.01 * passed))
     if verdict.mentioned and verdict.mentioned > since:
         yield Reason(f"its subject came up on {verdict.mentioned} without confirming it", 0.03)
 

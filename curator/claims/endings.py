@@ -1,0 +1,58 @@
+"""Notes that end what an entry says: its task is done, or its thing is gone."""
+
+from collections.abc import Iterator
+
+from curator.claims.claim import Claim, Contradiction
+from curator.claims.clauses import read, within
+from curator.claims.subjects import is_in, is_telling, known_terms, share, statements
+from curator.evidence.passage import Passage
+from curator.evidence.reader import IndexReader
+from curator.text.terms import terms
+
+_NAMES_THE_TASK, _MOSTLY_THAT = 0.7, 0.5
+_SHORT = 6
+
+
+def find_done(claim: Claim, passage: Passage, index: IndexReader) -> Iterator[Contradiction]:
+    mine = read(claim.entry.body)
+    if claim.kind not in ("plan", "state") or ("done" in mine.kinds and "open" not in mine.kinds):
+        return
+    first = next((clause for clause in mine.clauses if clause.words), mine.clauses[0])
+    # The task is what the entry opens with. A reason or a remark may follow it.
+    task = within(first.words, 0, mine.phrase(first, first.words[0].start)[1]) if first.words else []
+    task = task if len(task) > 1 else first.words
+    if len(task) < 2 or not any(is_telling(word, index) for word in task):
+        return
+    for statement in statements(passage, "done"):
+        said = frozenset(terms(statement.reading.text[statement.clause.start : statement.clause.end]))
+        is_open = "open" in statement.clause.kinds
+        is_that = share(statement.words, known_terms(claim), index) >= _MOSTLY_THAT
+        if is_that and not is_open and share(task, said, index) >= _NAMES_THE_TASK:
+            yield Contradiction("closed", "medium", "A later note says that this is done.", statement.cite())
+
+
+def find_removed(claim: Claim, passage: Passage, index: IndexReader) -> Iterator[Contradiction]:
+    mine = read(claim.entry.body)
+    above = read(claim.entry.context[-1]).kinds if claim.entry.context else frozenset()
+    if (
+        "removed" in mine.kinds | above
+        or mine.clauses[0].kinds & {"negation", "past"}
+        or claim.kind == "plan"
+    ):
+        return
+    # What the entry is about: its label or opening, or any word of a short one.
+    opening = mine.label or mine.words[: None if len(mine.words) <= _SHORT else 2]
+    own = frozenset(term for word in opening for term in terms(word.text))
+    for statement in statements(passage, "removed"):
+        words = statement.words
+        # A word after "removed" is its object, and one before it its subject.
+        near = [word for word in words if word.start < statement.cue.start] or words
+        things = [word for word in near if is_in(word, own) and is_telling(word, index)]
+        # The thing itself must be what goes: not its log, and not from some other place.
+        is_elsewhere = within(statement.clause.cues_of("source", "target"), *statement.span)
+        # "X no longer fails" ends the failing.
+        goes_on = near != words and " " in statement.reading.text[statement.cue.start : statement.cue.end]
+        if things and not (is_elsewhere or goes_on) and all(is_in(word, known_terms(claim)) for word in near):
+            name = statement.reading.text[near[0].start : near[-1].end]
+            message = f"A later note says that {name} is no longer in use."
+            yield Contradiction("removed", "medium", message, statement.cite())
