@@ -1,176 +1,130 @@
 """Pair each entry that adds nothing with the entry that stays."""
 
-from collections.abc import Collection, Iterator, Sequence
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Levenshtein
 
-from curator.checks._likeness import Library, Wording, word_claim
-from curator.checks._logs import find_noise
-from curator.checks._lookalikes import differs, missing
-from curator.claims.claim import Claim, Confidence
+from curator.claims.claim import Claim
 from curator.claims.clauses import read
+from curator.text.terms import WORD, is_unspaced, terms
 
-_IDENTICAL = 0.95
-_CLOSE = 0.85
-_RESTATED = 0.7
-_RESTATED_AT_LENGTH = 0.62
-_DOUBTFUL = 0.6
-_SHARE_IN_BODY = 0.5
-_LONG = 11
-_SHORTEST_PART = 4
-_SHORTEST_STATEMENT = 3
-_SHORTEST_COPY = 2
-_MOST_NEW_WORDS = 5
+_COVERED, _COVERED_IF_LONG, _LONG = 0.8, 0.6, 12
+_IN_ORDER = 0.7
+_FEWEST_WORDS, _MOST_CANDIDATES = 3, 24
+_POLARITIES = frozenset(["negation", "removed"])
 
 
 class Copy(NamedTuple):
     claim: Claim
     kept: Claim
-    confidence: Confidence
-    is_identical: bool
-    is_lossless: bool
-    """The kept entry has every name and number, and nothing is nested under the copy."""
-
-
-class _Match(NamedTuple):
-    copy: Wording
-    other: Wording
     coverage: float
-    is_identical: bool
-    confidence: Confidence
+    is_repeat: bool
+    """The same line twice in the same place."""
 
 
-def find_copies(claims: Sequence[Claim], loaded: Collection[str]) -> Iterator[Copy]:
-    """An entry that is kept for another is never reported itself, so one copy always stays."""
-    wordings = [word_claim(claim) for claim in claims if claim.entry.form != "code"]
-    wordings = [each for each in wordings if each.size >= _SHORTEST_COPY and not _introduces(each.claim)]
-    library, noise = Library(wordings), find_noise(claims)
-    position = {wording: at for at, wording in enumerate(wordings)}
-    matches = [
-        match
-        for wording in wordings
-        for other in library.candidates(wording)
-        if other.claim not in noise and _may_replace(other.claim, wording.claim, loaded)
-        if (match := _compare(wording, other, library))
+def find_copies(claims: Sequence[Claim]) -> Iterator[Copy]:
+    """Within one file. An entry that is kept for another is never reported itself, so one copy always stays."""
+    file = _File(claims)
+    copies = [
+        copy for claim in file.terms for other in file.like(claim) if (copy := file.compare(claim, other))
     ]
-
-    def rank(match: _Match) -> tuple[bool, bool, float, int, int, int]:
-        newest = -match.copy.claim.lineage.first_seen.toordinal()
-        order = (-position[match.copy], position[match.other])
-        return (
-            match.confidence == "low",
-            match.copy.claim not in noise,
-            -round(match.coverage, 2),
-            newest,
-            *order,
-        )
-
-    reported: set[Wording] = set()
-    kept: set[Wording] = set()
-    for match in sorted(matches, key=rank):
-        copy, other = match.copy, match.other
-        if copy in reported or copy in kept or other in reported:
-            continue
-        reported.add(copy)
-        kept.add(other)
-        yield Copy(copy.claim, other.claim, match.confidence, match.is_identical, _is_lossless(match))
-
-
-def _introduces(claim: Claim) -> bool:
-    return claim.entry.body.endswith((":", "："))
-
-
-def _may_replace(kept: Claim, copy: Claim, loaded: Collection[str]) -> bool:
-    if kept.entry.file != copy.entry.file:
-        return (
-            copy.role == "memory"
-            and kept.role != "memory"
-            and {kept.entry.file, copy.entry.file} <= set(loaded)
-        )
-    return not (
-        copy.entry.first < kept.entry.first <= copy.entry.end
-        or kept.entry.first < copy.entry.first <= kept.entry.end
-    )
-
-
-def _compare(copy: Wording, other: Wording, library: Library) -> _Match | None:
-    coverage = library.coverage(copy, other.terms | other.context)
-    if _is_shortened(copy, other):
-        coverage = max(coverage, _CLOSE)
-    if coverage < _DOUBTFUL or library.coverage(copy, other.terms) < _SHARE_IN_BODY or differs(copy, other):
-        return None
-    is_identical = min(coverage, library.coverage(other, copy.terms)) >= _IDENTICAL
-    same_place = copy.claim.entry.context == other.claim.entry.context
-    if (copy.size < _SHORTEST_PART and not is_identical) or (
-        copy.size < _SHORTEST_STATEMENT and not same_place
+    reported, kept = set[Claim](), set[Claim]()
+    for copy in sorted(
+        copies, key=lambda c: (-round(c.coverage, 2), -c.claim.entry.first, c.kept.entry.first)
     ):
-        return None
-    if copy.claim.role != "memory" and not (is_identical and copy.size >= _SHORTEST_PART):
-        return None
-    return _Match(copy, other, coverage, is_identical, _confidence(copy, other, coverage, is_identical))
+        if not (copy.claim in reported or copy.claim in kept or copy.kept in reported):
+            reported.add(copy.claim)
+            kept.add(copy.kept)
+            yield copy
 
 
-def _is_shortened(copy: Wording, other: Wording) -> bool:
-    """The same with a character or two left out, which breaks more pairs than it changes words."""
-    mine, theirs = copy.claim.entry.body, other.claim.entry.body
-    return 0 < len(theirs) - len(mine) <= 2 and LCSseq.similarity(mine, theirs) == len(mine)
+class _File:
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self.terms: dict[Claim, frozenset[str]] = {}
+        self._places: dict[Claim, tuple[str, ...]] = {}
+        self._holders: dict[str, list[Claim]] = defaultdict(list)
+        lead: tuple[str, ...] = ()
+        for before, claim in zip([None, *claims], claims, strict=False):
+            entry = claim.entry
+            lead = lead if before and before.entry.headings == entry.headings else ()
+            if entry.form not in ("item", "row") and before and before.entry.form in ("item", "row"):
+                lead = ()
+            # A plain line above a list, such as "Attic server:", says what the list is about.
+            self._places[claim] = (*entry.headings, *lead * (entry.form in ("item", "row")), *entry.parents)
+            lead = lead if entry.form in ("item", "row") else (entry.body,)
+            if entry.form != "code" and not entry.body.endswith((":", "：")) and read(entry.body).words:
+                self.terms[claim] = frozenset(terms(entry.body))
+                for term in self.terms[claim]:
+                    self._holders[term].append(claim)
+
+    def like(self, claim: Claim) -> list[Claim]:
+        """The entries that could hold all of it: those with its rarest name or value, or else word."""
+        needed = _needed(claim)
+        rarest = sorted(needed or self.terms[claim], key=lambda term: (len(self._holders[term]), term))
+        shared = rarest[:1] if needed else [term for term in rarest if len(self._holders[term]) > 1][:3]
+        found = Counter(other for term in shared for other in self._holders[term][:_MOST_CANDIDATES])
+        return [other for other in found if other is not claim and needed <= self.terms[other]]
+
+    def compare(self, claim: Claim, other: Claim) -> Copy | None:
+        entry, mine, theirs = claim.entry, read(claim.entry.body), read(other.entry.body)
+        is_same_place = self._places[claim] == self._places[other]
+        are_steps = is_same_place and entry.text.lstrip()[0].isdigit() and entry.form == "item"
+        if entry.end > entry.last or other.entry.first < entry.first <= other.entry.end or are_steps:
+            return None
+        if is_same_place and entry.body == other.entry.body and entry.columns == other.entry.columns:
+            return Copy(claim, other, 1.0, is_repeat=True)
+        # Instructions repeat a line in each procedure on purpose.
+        if claim.role not in ("memory", "user", "topic") or (mine.kinds ^ theirs.kinds) & _POLARITIES:
+            return None
+        # A table is where a reader looks a value up, even if a story elsewhere mentions it.
+        if entry.form == "row" and other.entry.form != "row":
+            return None
+        keys = [word.key for word in mine.words]
+        weights = {key: math.log(1 + len(self.terms) / max(1, len(self._holders[key]))) for key in keys}
+        coverage = sum(weight for key, weight in weights.items() if key in self.terms[other]) / sum(
+            weights.values()
+        )
+        is_covered = coverage >= (_COVERED_IF_LONG if len(keys) >= _LONG else _COVERED)
+        if len(keys) + len(mine.values) < _FEWEST_WORDS or not is_covered or _is_lookalike(claim, other):
+            return None
+        return (
+            Copy(claim, other, coverage, False)
+            if is_same_place or self._is_about_the_same(claim, other)
+            else None
+        )
+
+    def _is_about_the_same(self, claim: Claim, other: Claim) -> bool:
+        """A line with no subject of its own, such as "Runs Debian" or "Status: live", is about its heading."""
+        mine, place = read(claim.entry.body), self._places[claim]
+        is_field = len(mine.label) == 1 and not mine.label[0].is_name and len(mine.words) < _LONG
+        leans = is_field or any(
+            cue.start == 0 and cue.kinds & {"glue", "done"} and cue.end > 3 for cue in mine.cues
+        )
+        if not place or (claim.dated and other.dated) or not (leans or len(mine.words) <= _FEWEST_WORDS):
+            return True
+        theirs = self.terms[other].union(terms(" ".join(self._places[other])))
+        return theirs.issuperset(word.key for word in read(place[-1]).words)
 
 
-def _confidence(copy: Wording, other: Wording, coverage: float, is_identical: bool) -> Confidence:
-    mine, theirs = copy.claim.entry, other.claim.entry
-    if mine.end > mine.last:
-        return "low"
-    if mine.file != theirs.file:
-        # Each file has its own purpose, and a persona's words are often echoed on purpose.
-        is_echo = copy.terms == other.terms and copy.size >= _SHORTEST_PART and other.claim.role != "identity"
-        return "medium" if is_echo else "low"
-    if copy.claim.role not in ("memory", "user"):
-        # Instructions repeat a step in each procedure, and a line in each example, on purpose.
-        return "medium" if mine.context == theirs.context and not mine.text.lstrip()[0].isdigit() else "low"
-    if is_identical:
-        return "high"
-    return (
-        "medium" if coverage >= _coverage_needed(copy, other) and not _adds(copy, other, coverage) else "low"
-    )
+def _needed(claim: Claim) -> frozenset[str]:
+    """The names and values, none of which a merge may lose."""
+    mine = read(claim.entry.body)
+    names = (word.key for word in mine.words if word.is_name)
+    return frozenset((*names, *terms(" ".join(value.text for value in mine.values))))
 
 
-def _coverage_needed(copy: Wording, other: Wording) -> float:
-    if copy.size >= _LONG:
-        return _RESTATED_AT_LENGTH
-    mine, theirs = copy.claim.entry.context, other.claim.entry.context
-    # Neighbours share a topic, and so share words; a lesson shares words with the story behind it.
-    are_neighbours = mine[: len(theirs)] == theirs[: len(mine)]
-    is_moral = copy.claim.kind == "rule" and other.claim.kind not in ("rule", "preference")
-    return _CLOSE if are_neighbours or is_moral else _RESTATED
-
-
-def _adds(copy: Wording, other: Wording, coverage: float) -> bool:
-    new = missing(copy, other)
-    names = sum(piece.is_name and not piece.key[0].isdigit() for piece in new)
-    if sum(piece.size for piece in new) > _MOST_NEW_WORDS or (names > 1 and coverage < _RESTATED):
+def _is_lookalike(claim: Claim, other: Claim) -> bool:
+    """The same words in another order, or the same sentence with one word for another, say something else."""
+    mine, theirs = ([word.key for word in read(each.entry.body).words] for each in (claim, other))
+    shared = [key for key in dict.fromkeys(mine) if key in theirs]
+    if LCSseq.similarity(shared, theirs) < _IN_ORDER * len(shared):
         return True
-    fields = [each.claim.entry for each in (copy, other) if each.claim.entry.form == "field"]
-    of_one_record = len(fields) == 2 and fields[0].context == fields[1].context
-    return of_one_record or _is_setting(copy.claim, other)
-
-
-def _is_setting(claim: Claim, other: Wording) -> bool:
-    """`URL: …` is where a reader looks the value up, even if a story elsewhere happens to mention it."""
-    reading = read(claim.entry.body)
-    holds_place = "/" in claim.entry.body or "\\" in claim.entry.body
-    return (
-        holds_place
-        and 0 < len(reading.label) <= 2
-        and len(claim.entry.body.split()) <= 5
-        and other.size > len(reading.words) + 1
+    before, after = (
+        [terms(word)[0] for word in WORD.findall(each.entry.body) if not is_unspaced(word)]
+        for each in (claim, other)
     )
-
-
-def _is_lossless(match: _Match) -> bool:
-    copy, other = match.copy, match.other
-    entry = copy.claim.entry
-    values = {value.key for value in copy.reading.values} - {value.key for value in other.reading.values}
-    # A capital at the start of a line may or may not mark a name; losing the word is not worth the risk.
-    names = [p for p in missing(copy, other) if p.is_name or entry.body[p.start].isupper()]
-    return match.coverage >= _CLOSE and entry.end <= entry.last and not values and not names
+    changes = [each for each in Levenshtein.opcodes(before, after) if each.tag != "equal"]
+    return len(before) > 2 and bool(changes) and all(each.tag == "replace" for each in changes)
