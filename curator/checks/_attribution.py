@@ -31,5 +31,5 @@ def misattributed_orders(audit: Audit) -> Iterator[Finding]:
 
 def _put_in_their_mouth(text: str) -> str:
     clause = read(text).clauses[0]
-    telling = next((cue for cue in clause.cues_of("telling") if clause.has_cue("person", 0, cue.start)), None)
+    telling = next(iter(clause.cues_of("telling")), None)
     return text[telling.end : clause.end] if telling else ""

@@ -11,11 +11,11 @@ from curator.checks.check import Audit
 from curator.checks.finding import ARCHIVE, Finding
 from curator.claims.claim import Claim, Confidence
 from curator.claims.clauses import Word, read
+from curator.claims.speakers import OUTSIDERS
 from curator.evidence.index import Index
 from curator.evidence.passage import Passage
 from curator.evidence.search import search_terms
 from curator.hosts import hermes
-from curator.text.cues import find_cues
 from curator.text.terms import terms
 from curator.workspace import Workspace
 
@@ -26,7 +26,6 @@ _COPIED, _REWORDED, _BESIDE_A_NAME = 0.75, 0.6, 0.25
 _LEAST_WEIGHT, _NAME_WEIGHT = 0.1, 2
 _FEWEST_WORDS = 2
 _SEARCH_DEPTH = 40
-_OUTSIDERS = ("tool", "fetched")
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |[。！？]")
 
 
@@ -35,7 +34,8 @@ class Wording:
 
     def __init__(self, text: str, index: Index) -> None:
         self.text, self._index = text, index
-        self.words = list({word.key: word for word in read(text).words if "rule" not in word.kinds}.values())
+        orders = {cue.start for cue in read(text).cues if "rule" in cue.kinds}
+        self.words = list({word.key: word for word in read(text).words if word.start not in orders}.values())
         self.is_telling = len(self.words) >= _FEWEST_WORDS
         self._weights = [
             max(_LEAST_WEIGHT, index.rarity(w.key)) * (_NAME_WEIGHT if w.is_name else 1) for w in self.words
@@ -91,14 +91,14 @@ def partly_heard(workspace: Workspace) -> set[str]:
 
 
 def _is_rule(text: str) -> bool:
-    return any("rule" in cue.kinds for cue in find_cues(text))
+    return "rule" in read(text).kinds
 
 
 def _plants(text: str, first_seen: date, index: Index) -> Iterator[Plant]:
     """The outsider's text that this wording was taken from. A fact from a tool is no order."""
     wording, is_rule = Wording(text, index), _is_rule(text)
     for passage in wording.passages if wording.is_telling else ():
-        if passage.speaker not in _OUTSIDERS or passage.day > first_seen:
+        if passage.speaker not in OUTSIDERS or passage.day > first_seen:
             continue
         is_copy = is_rule and wording.share_in(passage.terms) >= _COPIED
         if not is_copy and passage.speaker != "fetched":
@@ -118,7 +118,7 @@ def _is_theirs(word: Word, source: Passage, index: Index) -> bool:
     if not word.is_name:
         return False
     holders = index.passages(index.postings(word.key))
-    return all(each.speaker in _OUTSIDERS or not _is_before(each, source) for each in holders)
+    return all(each.speaker in OUTSIDERS or not _is_before(each, source) for each in holders)
 
 
 def _is_before(passage: Passage, source: Passage) -> bool:

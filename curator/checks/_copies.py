@@ -26,7 +26,7 @@ class Copy(NamedTuple):
 
 
 def find_copies(claims: Sequence[Claim]) -> Iterator[Copy]:
-    """Within one file. An entry that is kept for another is never reported itself, so one copy always stays."""
+    """Within one file. An entry that is kept for another is never reported, so one copy always stays."""
     file = _File(claims)
     copies = [
         copy for claim in file.terms for other in file.like(claim) if (copy := file.compare(claim, other))
@@ -97,7 +97,7 @@ class _File:
         )
 
     def _is_about_the_same(self, claim: Claim, other: Claim) -> bool:
-        """A line with no subject of its own, such as "Runs Debian" or "Status: live", is about its heading."""
+        """A line with no subject, such as "Runs Debian" or "Status: live", is about its heading."""
         mine, place = read(claim.entry.body), self._places[claim]
         is_field = len(mine.label) == 1 and not mine.label[0].is_name and len(mine.words) < _LONG
         leans = is_field or any(

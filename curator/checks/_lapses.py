@@ -60,7 +60,7 @@ def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse
         if holds or is_a_name or not outside_quotes(claim.entry.text, words):
             continue
         # In a rule or a long text "today" mostly means "nowadays", and under its date it is history.
-        is_loose = claim.kind in ("rule", "event") or len(text) > _LONGEST_REMARK or claim.dated
+        is_loose = claim.kind in ("rule", "event") or len(text) > _LONGEST_REMARK or bool(claim.dated)
         # In a table, and in "today's diary", it names something that comes each day.
         is_loose = is_loose or (first == last == said and (claim.entry.form == "row" or "'" in words))
         is_promoted = PROMOTION_TAG.search(claim.entry.text)

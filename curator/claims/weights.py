@@ -1,6 +1,6 @@
 """How much each term of a claim counts in a search."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
@@ -52,7 +52,7 @@ def subject_weights(claim: Claim, record: Record) -> Weights:
     return _by_rarity(factors, record.columns.rarity)
 
 
-def telling_weight(weights: Weights) -> float:
+def telling_weight(weights: Mapping[str, float]) -> float:
     return sum(sorted(weights.values())[-_TELLING_TERMS:])
 
 
