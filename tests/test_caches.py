@@ -60,7 +60,7 @@ def test_hooks_rebuild_it_unaided(scratch, damage):
 def alter_index(scratch, sql):
     path = index_path(find_workspace(scratch.root).cache_dir)
     with closing(sqlite3.connect(path)) as database:
-        database.executescript(f"{sql}; DELETE FROM memos")
+        database.executescript(sql)
     return path
 
 

@@ -1,9 +1,8 @@
 """The shape of a check, and what it may look at."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import TypeVar
 
 from curator.checks.finding import Finding
 from curator.claims.claim import Claim, Verdict
@@ -12,8 +11,6 @@ from curator.history import History
 from curator.scoring.score import Score
 from curator.workspace import Workspace
 from curator.workspace.entry import Document
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +28,6 @@ class Audit:
     history: History
     index: Index
     headings: list[Claim] = field(default_factory=list)
-    mark: str = field(kw_only=True)
-    """Changes whenever the static files' claims do."""
-
-    def remembered(self, name: str, work: Callable[[], T], terms: Callable[[], Collection[str]] = tuple) -> T:
-        """For slow work that rests only on `claims`, on `name`, and on the rarity of `terms`."""
-        return self.index.memos.get(f"{self.mark} {name}", work, terms)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,5 @@
 """The passages that bear on a claim: those that it may come from, and news of what it is about."""
 
-import math
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import islice, takewhile
@@ -14,7 +13,6 @@ from curator.claims.weights import source_weights, subject_weights, telling_weig
 from curator.evidence.columns import Columns, Scores
 from curator.evidence.index import Index
 from curator.evidence.passage import VOICES, Passage
-from curator.evidence.record import Watch
 from curator.evidence.search import Hit, for_length, ranked
 from curator.text.dates import find_dates
 from curator.text.terms import terms
@@ -50,11 +48,10 @@ def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
         found[index.places_of(claim.entry.file)] = 0
         return found
 
-    wanted = Watch(source_weights(claim, index), 0, _IN_CONTEXT, (), _SOURCE_LENGTH_PENALTY)
-    most = max(_JUST_BEFORE, *STANDING.values()) * (_OF_ITS_DAY if days else 1)
+    weights = source_weights(claim, index)
     shared = columns.derived(("sources", written, days, claim.entry.file), factors)
-    hits = ranked(index, wanted, shared, most)
-    return _down_to(_LEAST_OF_SOURCE * sum(wanted.weights.values()), hits, claim)
+    hits = ranked(index, columns.scores(weights, _IN_CONTEXT) * shared)
+    return _down_to(_LEAST_OF_SOURCE * sum(weights.values()), hits, claim)
 
 
 def likely_news(
@@ -73,16 +70,16 @@ def likely_news(
         before = _SAME_DAY if is_weak else np.where(columns.days == since, _SAME_DAY, _EARLIER)
         return _heard(columns) * np.where(after > 0, 1 + _LATER * np.log1p(after), before)
 
-    wanted = Watch(subject_weights(claim, index), 0, _IN_CONTEXT, (), _NEWS_LENGTH_PENALTY)
-    heaviest = max((weight for term, weight in wanted.weights.items() if columns.own(term).size), default=0)
+    weights = subject_weights(claim, index)
+    heaviest = max((weight for term, weight in weights.items() if columns.own(term).size), default=0)
     if among is None:
         shared = columns.derived(("news", since, is_weak), factors)
-        least = min(_LEAST_OF_NEWS * sum(wanted.weights.values()), _OF_THE_HEAVIEST * heaviest)
+        least = min(_LEAST_OF_NEWS * sum(weights.values()), _OF_THE_HEAVIEST * heaviest)
     else:
         shared = _heard(columns) * among
-        least = match * telling_weight(wanted.weights)
-    most = max(STANDING.values()) * (1 + _LATER * math.log1p(_YEAR))
-    return _down_to(least, ranked(index, wanted, shared, most, distinct=True), claim)
+        least = match * telling_weight(weights)
+    hits = ranked(index, columns.scores(weights, _IN_CONTEXT) * shared, distinct=True)
+    return _down_to(least, hits, claim)
 
 
 def _heard(columns: Columns) -> Scores:

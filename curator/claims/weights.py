@@ -6,7 +6,7 @@ from curator.claims.claim import Claim
 from curator.claims.clauses import read
 from curator.claims.subjects import value_terms
 from curator.evidence.passage import Passage
-from curator.evidence.record import Record
+from curator.evidence.reader import IndexReader
 from curator.text.terms import terms
 
 Weights = dict[str, float]
@@ -20,17 +20,17 @@ _NEGLIGIBLE = 0.08
 _FEW_WORDS, _LONGEST_TITLE = 5, 90
 
 
-def source_weights(claim: Claim, record: Record) -> Weights:
+def source_weights(claim: Claim, index: IndexReader) -> Weights:
     """All that the entry says. Its function words, dates and headings count for little."""
     entry, body = claim.entry, read(claim.entry.body)
     factors = dict.fromkeys(terms(" ".join((*entry.context[-2:], entry.body))), _SLIGHT)
     factors |= {term: _PART for word in body.words for term in word.terms[1:]}
     factors |= {word.key: 1 for word in body.words}
     factors |= dict.fromkeys(value_terms(body), 1)
-    return _by_rarity(factors, record.rarity)
+    return _by_rarity(factors, index.rarity)
 
 
-def subject_weights(claim: Claim, record: Record) -> Weights:
+def subject_weights(claim: Claim, index: IndexReader) -> Weights:
     """What the entry is about counts for more than what it says of it, which is what may have changed."""
     entry, body, factors = claim.entry, read(claim.entry.body), Weights()
 
@@ -49,7 +49,7 @@ def subject_weights(claim: Claim, record: Record) -> Weights:
     for depth, title in enumerate(reversed((entry.context[1:] or entry.context)[-3:])):
         for word in read(title[:_LONGEST_TITLE]).words:
             add(word.terms, lean * _EACH_HEADING_UP**depth)
-    return _by_rarity(factors, record.columns.rarity)
+    return _by_rarity(factors, index.columns.rarity)
 
 
 def telling_weight(weights: Mapping[str, float]) -> float:

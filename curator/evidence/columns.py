@@ -42,7 +42,6 @@ class Columns:
         self._own: dict[str, Places] = {}
         self._around: dict[str, Places] = {}
         self._derived: dict[Hashable, Scores] = {}
-        self._holding_any: dict[frozenset[str], NDArray[np.bool_]] = {}
 
     @classmethod
     def of(cls, passages: Iterable[tuple[int, frozenset[str], frozenset[str]]]) -> "Columns":
@@ -73,7 +72,7 @@ class Columns:
         if (found := self._around.get(term)) is None:
             found, own = self.keys.searchsorted(self._find([term], "context")), self.own(term)
             if found.size and own.size:
-                found = found[~self.are_among(found, [own])]
+                found = found[own.take(own.searchsorted(found), mode="clip") != found]
             self._around[term] = found
         return found
 
@@ -86,25 +85,13 @@ class Columns:
     @cached_property
     def _is_first_of_template(self) -> NDArray[np.bool_]:
         marks = np.zeros(len(self.keys), np.bool_)
-        marks[np.unique(self.templates, return_index=True)[1]] = True
+        in_order = np.argsort(self.order, kind="stable")
+        marks[in_order[np.unique(self.templates[in_order], return_index=True)[1]]] = True
         return marks
 
     @cached_property
     def _template_count(self) -> int:
         return int(self._is_first_of_template.sum())
-
-    def are_among(self, places: Places, groups: list[Places]) -> NDArray[np.bool_]:
-        """As `np.isin`, but quicker, since the places are known to lie within the columns."""
-        marks = np.zeros(len(self.keys), np.bool_)
-        for group in groups:
-            marks[group] = True
-        return marks[places]
-
-    def holding_any(self, terms: frozenset[str]) -> NDArray[np.bool_]:
-        if (found := self._holding_any.get(terms)) is None:
-            found = self._holding_any[terms] = np.zeros(len(self.keys), np.bool_)
-            found[self.keys.searchsorted(self._find(terms, "body"))] = True
-        return found
 
     def scores(self, weights: Mapping[str, float], in_context: float) -> Scores:
         """The weight that each passage holds. A term of its context has the share `in_context`."""

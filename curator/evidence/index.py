@@ -8,10 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from curator.errors import Problem
-from curator.evidence.memos import Memos
 from curator.evidence.passage import VOICES, Passage
 from curator.evidence.reader import IndexReader, id_range
-from curator.evidence.record import Watch
 from curator.history.store import digest
 from curator.text.dated_names import date_in_name
 from curator.workspace.entry import CredentialSite
@@ -49,18 +47,6 @@ class Index(IndexReader):
     def __init__(self, database: sqlite3.Connection, known_credentials: frozenset[str] = frozenset()) -> None:
         super().__init__(database)
         self.known_credentials = known_credentials
-        self._watches: list[Watch] = []
-
-    @cached_property
-    def memos(self) -> Memos:
-        return Memos(self._database, self.size, self._watches)
-
-    def postings(self, term: str, column: str = "body") -> frozenset[int]:
-        self.watch(Watch({term: 1}))
-        return super().postings(term, column)
-
-    def watch(self, watch: Watch) -> None:
-        self._watches.append(watch)
 
     def places_of(self, name: str) -> slice:
         """Where a file's passages stand in `columns`."""

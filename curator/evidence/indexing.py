@@ -9,9 +9,8 @@ from itertools import count
 
 from curator.evidence.index import Index
 from curator.evidence.learning import Learning
-from curator.evidence.memos import MOST_CHANGES, forget_memos
 from curator.evidence.reader import FIELD_SEPARATOR, id_range
-from curator.evidence.rows import Changes, Row, replace_rows
+from curator.evidence.rows import Row, remove_rows, replace_rows
 from curator.evidence.transcripts import index_transcripts
 from curator.history import History
 from curator.system import file_stamp
@@ -60,7 +59,7 @@ def refresh_index(
         sql = "INSERT OR IGNORE INTO files (name) VALUES (?)"
         database.executemany(sql, [(name,) for name in sorted(changed)])
         # Before the notes, which may repeat what a conversation labels.
-        said = index_transcripts(database, workspace, learning, progress)
+        index_transcripts(database, workspace, learning, progress)
         prints = learning.masker.everywhere
         if learning.has_news_for_files:
             texts |= {name: read_file(files[name]) for name in files.keys() - texts.keys()}
@@ -70,9 +69,8 @@ def refresh_index(
                 changed.add(name)
                 found[name] = texts[name].credentials()
         known = Known(set().union(*held.values()), prints)
-        changes: Changes = []
         for name in stored.keys() - files.keys():
-            changes += _forget(database, name)
+            _forget(database, name)
         for done, name in enumerate(sorted(changed)):
             progress("Indexing the record", done, len(changed))
             file_id = _put_file(database, name, stamps[name], found[name][0], held[name])
@@ -86,15 +84,9 @@ def refresh_index(
                     history.file_days(files[name].path)[1],
                 )
             )
-            changes += replace_rows(database, file_id, rows)
-            # Past this many, it no longer matters which they are.
-            del changes[MOST_CHANGES + 1 :]
-        is_redated = _date_files(database, workspace, history, changed - stored.keys())
+            replace_rows(database, file_id, rows)
+        _date_files(database, workspace, history)
         learning.save()
-        if is_redated or learning.has_news or said is None:
-            forget_memos(database, [], None)
-        elif changes or said:
-            forget_memos(database, changes, said)
     learning.finish()
     return Index(database, known)
 
@@ -106,10 +98,10 @@ def passages_written(file: WorkspaceFile, known: Collection[str]) -> list[str]:
     return [text for entry in entries for text in {entry.body, *(text for _, _, text in _pieces(entry))}]
 
 
-def _forget(database: sqlite3.Connection, name: str) -> Changes:
+def _forget(database: sqlite3.Connection, name: str) -> None:
     (file_id,) = database.execute("SELECT id FROM files WHERE session = '' AND name = ?", (name,)).fetchone()
     database.execute("DELETE FROM files WHERE id = ?", (file_id,))
-    return replace_rows(database, file_id, [])
+    remove_rows(database, *id_range(file_id))
 
 
 def _put_file(
@@ -122,16 +114,13 @@ def _put_file(
     )
 
 
-def _date_files(database: sqlite3.Connection, workspace: Workspace, history: History, new: set[str]) -> bool:
-    """A file's first day can change while the file does not, when it is committed. Says whether one did."""
-    sql, is_redated = "UPDATE files SET day = ?1 WHERE session = '' AND name = ?2 AND day IS NOT ?1", False
+def _date_files(database: sqlite3.Connection, workspace: Workspace, history: History) -> None:
+    """A file's first day can change while the file does not, when it is committed."""
+    sql = "UPDATE files SET day = ?1 WHERE session = '' AND name = ?2 AND day IS NOT ?1"
     begun = min((history.file_days(file.path)[0] for file in workspace.static), default=date.max)
     for file in workspace.sources:
         day = date_in_name(file.name) or file_day(file.name, history.file_days(file.path)[0], begun)
-        is_redated |= (
-            bool(database.execute(sql, (day.toordinal(), file.name)).rowcount) and file.name not in new
-        )
-    return is_redated
+        database.execute(sql, (day.toordinal(), file.name))
 
 
 def _rows(database: sqlite3.Connection, file_id: int, document: Document, last_saved: date) -> list[Row]:

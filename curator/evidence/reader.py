@@ -11,11 +11,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from curator.evidence.passage import Passage
-from curator.text.cues import may_have_cue
 
 if TYPE_CHECKING:
     from curator.evidence.columns import Columns
-    from curator.evidence.record import Watch
 
 # A row of `files` is a file of the workspace, or one session of a transcript.
 SCHEMA = """
@@ -33,7 +31,6 @@ CREATE TABLE IF NOT EXISTS passages (
     context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER, size INTEGER, template INTEGER);
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
 CREATE INDEX IF NOT EXISTS passages_by_day ON passages (day);
-CREATE TABLE IF NOT EXISTS memos (key TEXT PRIMARY KEY, grounds BLOB, size INTEGER, value BLOB);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
     body, context, detail=column, columnsize=0, tokenize="ascii tokenchars '-_./:,'''");
 """
@@ -47,7 +44,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-12.sqlite"
+    return cache_dir / "index-13.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:
@@ -62,7 +59,6 @@ class IndexReader:
         self._postings: dict[tuple[str, str], frozenset[int]] = {}
         self._passages: dict[int, Passage] = {}
         self._left_out: frozenset[int] = frozenset()
-        self._cued: dict[frozenset[str], dict[int, bool]] = {}
         self._rarities: dict[str, float] = {}
         self.size: int = database.execute("SELECT count(*) FROM passages").fetchone()[0]
         self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
@@ -88,12 +84,9 @@ class IndexReader:
 
         return load_columns(self._database, self._matching, self._left_out)
 
-    def watch(self, watch: "Watch") -> None:
-        """A reader keeps no results."""
-
     def _count(self, term: str) -> int:
-        """Never loads the columns, and sets no watch: memos follow rarities by their terms."""
-        return len(self.columns.own(term) if "columns" in vars(self) else IndexReader.postings(self, term))
+        """Never loads the columns."""
+        return len(self.columns.own(term) if "columns" in vars(self) else self.postings(term))
 
     def stamps(self) -> dict[str, str]:
         """Each file's `file_stamp` when it was indexed."""
@@ -137,15 +130,6 @@ class IndexReader:
             size = self.size + 100
             self._rarities[term] = math.log(size / max(1, self._count(term))) / math.log(size)
         return self._rarities[term]
-
-    def cued(self, ids: list[int], kinds: frozenset[str]) -> list[int]:
-        known = self._cued.setdefault(kinds, {})
-        if missing := [key for key in ids if key not in known]:
-            sql = "SELECT p.id, text, speaker FROM json_each(?) j JOIN passages p ON p.id = j.value"
-            for key, text, speaker in self._database.execute(sql, (json.dumps(missing),)):
-                # That the owner spoke of a thing at all counts, whatever was said.
-                known[key] = speaker == "owner" or may_have_cue(text, kinds)
-        return [key for key in ids if known[key]]
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         ids = list(ids)

@@ -2,12 +2,11 @@
 
 import sqlite3
 import zlib
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from curator.evidence.reader import FIELD_SEPARATOR, id_range
-from curator.text.terms import spaced_terms, terms
+from curator.text.terms import spaced_terms
 
 
 class Row(NamedTuple):
@@ -26,33 +25,22 @@ class Row(NamedTuple):
 
 SELECT_ROWS = f"SELECT {', '.join(Row._fields)} FROM passages"
 _title_terms = lru_cache(maxsize=256)(spaced_terms)
-Changes = list[tuple[Row, int]]
-"""Each passage that came, with 1, or went, with -1."""
 
 
-def replace_rows(database: sqlite3.Connection, file_id: int, rows: list[Row]) -> Changes:
+def replace_rows(database: sqlite3.Connection, file_id: int, rows: list[Row]) -> None:
     stored = database.execute(f"{SELECT_ROWS} WHERE id BETWEEN ? AND ?", id_range(file_id)).fetchall()
-    gone = list(map(Row._make, set(stored).difference(rows))) if stored else []
     new = sorted(set(rows).difference(stored) if stored else rows)
-    for row in gone:
-        remove_rows(database, row.id, row.id)
+    for key, *_ in set(stored).difference(rows):
+        remove_rows(database, key, key)
     add_rows(database, new)
-    return [(row, -1) for row in gone] + [(row, 1) for row in new]
 
 
-def remove_rows(database: sqlite3.Connection, low: int, high: int) -> set[str]:
-    """Returns their terms."""
-    touched: set[str] = set()
-    sql = "SELECT body, context FROM terms WHERE rowid BETWEEN ? AND ?"
-    for body, context in database.execute(sql, (low, high)):
-        touched.update(body.split(), context.split())
+def remove_rows(database: sqlite3.Connection, low: int, high: int) -> None:
     database.execute("DELETE FROM terms WHERE rowid BETWEEN ? AND ?", (low, high))
     database.execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", (low, high))
-    return touched
 
 
-def add_rows(database: sqlite3.Connection, rows: list[Row]) -> Iterator[str]:
-    """Returns their terms, lazily, because most callers have no use for them."""
+def add_rows(database: sqlite3.Connection, rows: list[Row]) -> None:
     found = [(row.id, spaced_terms(row.text), _context_terms(row.context, row.columns)) for row in rows]
     measured = [
         (*row, len(set(own.split())), _template(row)) for row, (_, own, _) in zip(rows, found, strict=True)
@@ -60,18 +48,12 @@ def add_rows(database: sqlite3.Connection, rows: list[Row]) -> Iterator[str]:
     places = ", ".join("?" * (len(Row._fields) + 2))
     database.executemany(f"INSERT INTO passages VALUES ({places})", measured)
     database.executemany("INSERT INTO terms (rowid, body, context) VALUES (?, ?, ?)", found)
-    return (term for _, own, around in found for term in f"{own} {around}".split())
 
 
 def _template(row: Row) -> int:
     """The same for the lines that a job writes again and again, with other numbers."""
     title = row.context.rpartition(FIELD_SEPARATOR)[2]
     return zlib.crc32(f"{title}\0{row.text}".encode("utf-8", "replace").translate(None, b"0123456789.,"))
-
-
-def terms_of(row: Row) -> tuple[list[str], list[str]]:
-    """Of its own text, and of its context."""
-    return terms(row.text), _context_terms(row.context, row.columns).split()
 
 
 @lru_cache(maxsize=256)

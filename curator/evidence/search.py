@@ -8,7 +8,7 @@ import numpy as np
 
 from curator.evidence.columns import Columns, Places, Scores
 from curator.evidence.passage import Passage, length_factor
-from curator.evidence.record import Record, Watch
+from curator.evidence.reader import IndexReader
 
 _CONTEXT_WEIGHT = 0.4
 _LENGTH_PENALTY = 0.12
@@ -22,11 +22,10 @@ class Hit(NamedTuple):
     key: int
 
 
-def search_terms(record: Record, wanted: Iterable[str], limit: int) -> list[Hit]:
-    weights = {term: record.rarity(term) for term in wanted}
-    watch = Watch(weights, in_context=_CONTEXT_WEIGHT, length_penalty=_LENGTH_PENALTY)
-    factors = for_length(record.columns, _LENGTH_PENALTY)
-    return list(islice(ranked(record, watch, factors, batch=limit), max(0, limit)))
+def search_terms(index: IndexReader, wanted: Iterable[str], limit: int) -> list[Hit]:
+    weights = {term: index.rarity(term) for term in wanted}
+    scores = index.columns.scores(weights, _CONTEXT_WEIGHT) * for_length(index.columns, _LENGTH_PENALTY)
+    return list(islice(ranked(index, scores, batch=limit), max(0, limit)))
 
 
 def for_length(columns: Columns, penalty: float) -> Scores:
@@ -35,24 +34,13 @@ def for_length(columns: Columns, penalty: float) -> Scores:
 
 
 def ranked(
-    record: Record,
-    wanted: Watch,
-    factors: Scores,
-    most_standing: float = 1,
-    batch: int = _FIRST_BATCH,
-    *,
-    distinct: bool = False,
+    index: IndexReader, scores: Scores, batch: int = _FIRST_BATCH, *, distinct: bool = False
 ) -> Iterator[Hit]:
     """Best first, and read only as far as they are taken. Of equals, the earlier comes first.
 
-    `factors` are `for_length` times each passage's standing, which is at most `most_standing`.
     `distinct` gives only the best of the passages that differ in nothing but their numbers.
-    `wanted.least` follows the reading down, so that it covers just the passages that were taken.
     """
-    record.watch(wanted)
-    columns, done = record.columns, 0
-    scores = columns.scores(wanted.weights, wanted.in_context)
-    scores *= factors
+    columns, done = index.columns, 0
     seen = set[int]()
     while len(places := _best(columns, scores, done + batch)[done:]):
         done = batch = done + len(places)
@@ -61,10 +49,7 @@ def ranked(
             places = places[np.isin(places, [firsts[each] for each in firsts.keys() - seen])]
             seen.update(firsts)
         keys = columns.keys[places].tolist()
-        for key, score, passage in zip(keys, scores[places].tolist(), record.passages(keys), strict=True):
-            wanted.least = score / most_standing
-            yield Hit(passage, score, key)
-    wanted.least = 0
+        yield from map(Hit, index.passages(keys), scores[places].tolist(), keys)
 
 
 def _best(columns: Columns, scores: Scores, count: int) -> Places:

@@ -4,7 +4,7 @@ import json
 import shutil
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from datetime import date
@@ -35,7 +35,6 @@ from curator.workspace.files import ONE_OFF_PREFIX
 
 _ONE_OFF_SECONDS = 86_400
 _BATCH = 500
-_MOST_TOUCHED = 50_000
 
 
 @dataclass
@@ -56,15 +55,15 @@ def index_transcripts(
     workspace: Workspace,
     learning: Learning,
     progress: Callable[[str, int, int], None],
-) -> set[str] | None:
-    """Call it in a transaction. Returns the terms of the passages that came or went; None for very many."""
+) -> None:
+    """Call it in a transaction."""
     _drop_one_off_caches(workspace)
     found = workspace.transcripts()
     stamps = {name: each.stamp() for name, each in found.items()}
     stored = dict(database.execute("SELECT name, stamp FROM transcripts"))
     if not found and not stored:
-        return set()
-    indexer, first_day = _Indexer(database, workspace, learning.masker), _first_day(database)
+        return
+    indexer = _Indexer(database, workspace, learning.masker)
     for name in stored.keys() - found.keys():
         indexer.keep_only(name, ())
         database.execute("DELETE FROM transcripts WHERE name = ?", (name,))
@@ -74,8 +73,6 @@ def index_transcripts(
         indexer.read(name, found[name], stamps[name])
     if learning.has_news:
         indexer.hide_late_credentials()
-    # Where the record begins bears on verdicts that share no term with what changed.
-    return indexer.touched if _first_day(database) == first_day else None
 
 
 def passages_said(workspace: Workspace, name: str, session: str) -> list[str]:
@@ -105,14 +102,9 @@ def _drop_one_off_caches(workspace: Workspace) -> None:
                 shutil.rmtree(folder)
 
 
-def _first_day(database: sqlite3.Connection) -> object:
-    return database.execute("SELECT min(day) FROM files WHERE session != ''").fetchone()
-
-
 class _Indexer:
     def __init__(self, database: sqlite3.Connection, workspace: Workspace, masker: Masker) -> None:
         self._database, self._masker, self._tools = database, masker, _tools(workspace)
-        self.touched: set[str] | None = set()
 
     def read(self, name: str, transcript: Transcript, stamp: str) -> None:
         problem, is_torn = "", False
@@ -147,8 +139,8 @@ class _Indexer:
             if (masked := row._replace(text=hide(row.text), context=hide(row.context))) != row:
                 changed.append(masked)
         for row in changed:
-            self._touch(remove_rows(self._database, row.id, row.id))
-        self._touch(add_rows(self._database, changed))
+            remove_rows(self._database, row.id, row.id)
+        add_rows(self._database, changed)
         sql = "SELECT id, state FROM files WHERE session != ''"
         for file_id, stored in self._database.execute(sql).fetchall():
             state = _State(**json.loads(stored or "{}"))
@@ -208,20 +200,15 @@ class _Indexer:
             else:
                 rows += _rows(outcome, file_id, state, moment)
             if len(rows) >= _BATCH:
-                self._touch(add_rows(self._database, rows))
+                add_rows(self._database, rows)
                 rows = []
-        self._touch(add_rows(self._database, rows))
+        add_rows(self._database, rows)
         state.place = vars(place)
 
     def _forget(self, file_id: int) -> None:
         self._database.execute("DELETE FROM files WHERE id = ?", (file_id,))
         self._database.execute("DELETE FROM searches WHERE file = ?", (file_id,))
-        self._touch(remove_rows(self._database, *id_range(file_id)))
-
-    def _touch(self, terms: Iterable[str]) -> None:
-        if self.touched is not None:
-            self.touched.update(terms)
-            self.touched = self.touched if len(self.touched) <= _MOST_TOUCHED else None
+        remove_rows(self._database, *id_range(file_id))
 
 
 def _rows(turn: Turn, file_id: int, state: _State, moment: int) -> list[Row]:

@@ -1,12 +1,13 @@
 """The entries as the agent reads them, where accepted fixes still wait as overlays."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
 from curator.claims.claim import Claim
+from curator.claims.reading import read_claim
 from curator.history.lineage import Lineage, Revision
 from curator.journal import Journal, JournalError
 from curator.journal.decisions import read_decisions
@@ -15,8 +16,6 @@ from curator.scanning.report import Overlaid, Report
 from curator.text.plain import split_lines
 from curator.workspace.document import parse_document
 from curator.workspace.entry import Document, Entry
-
-Read = Callable[[Entry, str, Lineage, date | None], Claim]
 
 
 def overlays_on(documents: Mapping[str, Document], journal: Journal) -> dict[str, list[Placed]]:
@@ -33,7 +32,7 @@ def overlays_on(documents: Mapping[str, Document], journal: Journal) -> dict[str
 
 
 def as_read(
-    claims: list[Claim], document: Document, role: str, places: list[Placed], read: Read, today: date
+    claims: list[Claim], document: Document, role: str, places: list[Placed], today: date
 ) -> tuple[list[Claim], dict[Entry, Overlaid]]:
     """One file's claims. An overlay's own take the lines that it replaces, or those past the file's end."""
     kept = [claim for claim in claims if not any(_is_under(claim.entry, place) for place in places)]
@@ -43,7 +42,7 @@ def as_read(
         entry.occurrence = bodies[entry.body]
         bodies[entry.body] += 1
         before = next((claim.lineage for claim in claims if _is_under(claim.entry, place)), None)
-        kept.append(read(entry, role, _lineage(entry, place.overlay, before, today), None))
+        kept.append(read_claim(entry, role, _lineage(entry, place.overlay, before, today)))
         origins[entry] = origin
     return sorted(kept, key=lambda claim: (claim.entry.form == "heading", claim.entry.first)), origins
 

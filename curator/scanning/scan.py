@@ -30,10 +30,9 @@ from curator.scanning.decided import with_decisions
 from curator.scanning.due import Backlog
 from curator.scanning.learned import in_learned_order
 from curator.scanning.opinions import with_opinions
-from curator.scanning.overlaid import Read, as_read, overlays_on, with_answered
+from curator.scanning.overlaid import as_read, overlays_on, with_answered
 from curator.scanning.ranking import rank_findings
 from curator.scanning.report import Assessment, Overlaid, Report
-from curator.scanning.verdicts import Verdicts
 from curator.scoring.clock import Clock
 from curator.scoring.decay import decay_of
 from curator.scoring.place import reasons_from_place
@@ -142,7 +141,6 @@ class _Scanner:
         overlays = overlays_on(static, self.journal)
         on_disk = self._report(static, {}, findings_only=True) if overlays else None
         report = self._report(static, overlays, findings_only)
-        self.index.memos.save()
         return with_answered(report, on_disk) if on_disk else report
 
     def _report(
@@ -154,29 +152,28 @@ class _Scanner:
         # A memory cannot confirm itself, nor can a copy of it under another name.
         copies = self.index.copies_of(entry.body for each in static.values() for entry in each.entries)
         self.index.leave_out(copies)
-        verdicts = Verdicts(self.index, copies)
         claims: list[Claim] = []
         overlaid: dict[Entry, Overlaid] = {}
         for done, (name, document) in enumerate(documents.items()):
             self.progress("Tracing entries", done, len(documents))
             if file := workspace.file(name):
-                own = self.claims(file, document, verdicts.read)
+                own = self.claims(file, document)
                 if name in overlays:
-                    own, origins = as_read(own, document, file.role, overlays[name], verdicts.read, today)
+                    own, origins = as_read(own, document, file.role, overlays[name], today)
                     overlaid |= origins
                 claims += own
         assessed = {}
         for done, claim in enumerate(claims):
             self.progress("Checking entries", done, len(claims))
             is_spared = findings_only and claim.entry.file in diaries
-            verdict = verdicts.spare(claim) if is_spared else verdicts.of(claim)
+            verdict = Verdict("unchecked") if is_spared else corvin_check(claim, self.index)
             # A file's time says only when it was last saved; the conversation says when this was learned.
             if claim.lineage.weak and verdict.first_said and verdict.first_said < claim.written:
                 claim.written, claim.lineage = (
                     verdict.first_said,
                     replace(claim.lineage, written=verdict.first_said),
                 )
-                verdict = verdicts.of(claim)
+                verdict = corvin_check(claim, self.index)
             assessed[claim] = self.assess(claim, verdict)
         for name in static:
             own = [
@@ -197,7 +194,6 @@ class _Scanner:
             self.history,
             self.index,
             [claim for claim in claims if claim.entry.file in static and claim.entry.form == "heading"],
-            mark=verdicts.mark_of(claim for claim in claims if claim.entry.file in static),
         )
         enabled = [check for name, check in CHECKS.items() if name not in workspace.settings.disabled_checks]
         findings = [finding for check in enabled for finding in check.run(audit)]
@@ -247,13 +243,14 @@ class _Scanner:
     def load(self, file: WorkspaceFile) -> Document:
         return load_document(file, self.index.known_credentials)
 
-    def claims(self, file: WorkspaceFile, document: Document, read: Read = read_claim) -> list[Claim]:
+    def claims(self, file: WorkspaceFile, document: Document) -> list[Claim]:
         snapshots, known = Snapshots.of(self.journal, file.name), self.index.known_credentials
         lineages = self.history.lineages(file.path, document, file.syntax, known, snapshots)
         entries = document.entries + document.headings
         day = date_in_name(file.name) if file.role == "diary" else None
         return [
-            read(entry, file.role, lineage, day) for entry, lineage in zip(entries, lineages, strict=True)
+            read_claim(entry, file.role, lineage, day)
+            for entry, lineage in zip(entries, lineages, strict=True)
         ]
 
     def assess(self, claim: Claim, verdict: Verdict) -> Assessment:
