@@ -67,8 +67,7 @@ def _candidates(report: Report) -> list[Finding]:
         for found in report.findings
         if found.check in report.workspace.settings.auto_apply
         and found.confidence == "high"
-        and found.fix
-        and not found.model
+        and found.is_safe
         and found.file in static
         and found.entry.id not in report.pinned
         and (found.file, found.entry.text) not in put_back

@@ -100,7 +100,8 @@ def finding_data(finding: Finding) -> Data:
         "message": finding.message,
         "model": finding.model or None,
         "evidence": citations_data(finding.evidence),
-        "fix": fix and {"action": fix.action, "text": fix.text, "target": fix.target or None},
+        "fix": fix
+        and {"action": fix.action, "text": fix.text, "target": fix.target or None, "safe": finding.is_safe},
     }
 
 

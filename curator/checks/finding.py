@@ -53,6 +53,11 @@ class Finding:
         return finding_id(self.check, self.entry.id, self.variant)
 
     @property
+    def is_safe(self) -> bool:
+        """Whether its fix may be made in bulk, or unattended."""
+        return bool(self.fix and self.fix.is_safe) and self.confidence != "low" and not self.model
+
+    @property
     def file(self) -> str:
         return self.entry.file
 

@@ -74,7 +74,11 @@ def _finding(entry: Entry, site: CredentialSite) -> Finding:
         else f"{subject} may hold {thing}; if so, rotate it as well as redacting it."
     )
     return Finding(
-        "secret", entry, "high" if site.certain else "medium", message, fix=Fix("redact", entry.text)
+        "secret",
+        entry,
+        "high" if site.certain else "medium",
+        message,
+        fix=Fix("redact", entry.text, is_safe=True),
     )
 
 

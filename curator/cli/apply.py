@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -7,23 +8,23 @@ import curator
 from curator.cli.acting import dry_run_option, finish, write_anyway_option
 from curator.cli.options import complete_check, report_options, transcripts_option
 from curator.errors import CuratorError
+from curator.text.plurals import counted
 
 
 @click.command("apply")
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @report_options
 @transcripts_option
-@click.option(
-    "--all", "everything", is_flag=True, help="Every fix of high or medium confidence, but no proposal."
-)
+@click.option("--all", "everything", is_flag=True, help="Every safe fix: those that can be proved right.")
 @click.option(
     "--check",
     "checks",
     multiple=True,
     metavar="NAME",
     shell_complete=complete_check,
-    help="Every such fix of this check.",
+    help="Every safe fix of this check.",
 )
+@click.option("--unsafe", is_flag=True, help="With --all or --check, the other fixes too, but no model's.")
 @click.option(
     "--text", help="Your own text for the entry, with its list marker. Empty, it archives the entry."
 )
@@ -38,6 +39,7 @@ def command(
     as_json: bool,
     everything: bool,
     checks: tuple[str, ...],
+    unsafe: bool,
     text: str | None,
     dry_run: bool,
     commit: bool,
@@ -60,11 +62,15 @@ def command(
     wanted = {find_check(name).name for name in checks}
     if bool(ids) == bool(everything or wanted):
         raise CuratorError("Give either the ids of findings, or --all or --check.")
+    if unsafe and ids:
+        raise CuratorError(
+            "--unsafe goes with --all or --check. A fix that you name by its id needs no flag."
+        )
     report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
-    fixable = (f for f in report.findings if f.fix and f.confidence != "low" and not f.model)
     # Nobody has checked an agent's proposal, so it must be asked for by name.
     wanted = wanted or {found.check for found in report.findings} - {"proposed"}
-    chosen = ids or [found.id for found in fixable if found.check in wanted]
+    fixable = [found for found in report.queue if found.fix and found.check in wanted and not ids]
+    chosen = ids or [found.id for found in fixable if found.is_safe or (unsafe and not found.model)]
     result = review.apply(
         report,
         chosen,
@@ -74,4 +80,8 @@ def command(
         write_anyway=write_anyway,
         model_fixes=bool(ids),
     )
-    finish(result, as_json, "There is no fix to apply.")
+    if not ids and (left := len(fixable) - len(chosen)):
+        how = "`curator review` or `curator apply ID`" + ("" if unsafe else ", or add --unsafe")
+        note = f"Left alone: {counted(left, 'fix', 'fixes')} that cannot be proved right. Use {how}."
+        result = replace(result, notes=(*result.notes, note))
+    finish(result, as_json, "There is no safe fix to apply." if fixable else "There is no fix to apply.")

@@ -48,7 +48,7 @@ def print_finding(page: Page, finding: Finding) -> None:
         page.field("", change.after)
     elif fix:
         page.field("fix", _in_words(fix))
-    page.field("id", finding.id)
+    page.field("id", Text.assemble(finding.id, ("  the fix is safe" * finding.is_safe, "dim")))
     page.print()
 
 

@@ -101,17 +101,17 @@ def finding_title(finding: Finding) -> Content:
     return where + literal(f" · {finding.check} · {finding.confidence} confidence", MUTED)
 
 
-def left_alone(by_models: int) -> str:
-    fixes = counted(by_models, "fix", "fixes")
-    return f"Left alone: {fixes} by a model. Read each, and accept it with a."
+def left_alone(unsafe: int) -> str:
+    fixes = counted(unsafe, "fix", "fixes")
+    return f"Left alone: {fixes} that cannot be proved right. Read each, and accept it with a."
 
 
-def batch_sheet(findings: list[Finding], by_models: int, trial: Result, report: Report) -> Sheet:
+def batch_sheet(findings: list[Finding], unsafe: int, trial: Result, report: Report) -> Sheet:
     """What accepting all of these would do, as a dry run found."""
     outcomes = {outcome.id: outcome for outcome in trial.outcomes}
     sheet = Sheet().add(literal("One undo takes all of them back.", MUTED))
-    if by_models:
-        sheet.add(literal(left_alone(by_models), WARY))
+    if unsafe:
+        sheet.add(literal(left_alone(unsafe), WARY))
     for finding in findings:
         where = literal(f" {place(finding.file, finding.lines[0])}  ", LINK)
         sheet.add().add(badge(finding) + where + literal(fix_in_words(finding), MUTED))

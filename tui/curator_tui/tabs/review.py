@@ -155,11 +155,11 @@ class ReviewTab(CuratorTab):
 
     def action_accept_page(self) -> None:
         fixable = [self.shown[at] for at in self.page if self.shown[at].fix]
-        by_rules = [finding for finding in fixable if not finding.model]
-        if self.desk and by_rules:
-            trial = partial(review.apply, self.desk.as_shown(), [each.id for each in by_rules], dry_run=True)
-            left = len(fixable) - len(by_rules)
-            self.fetch("trial", trial, partial(self._confirm_batch, self.desk, by_rules, left))
+        safe = [finding for finding in fixable if finding.is_safe]
+        if self.desk and safe:
+            trial = partial(review.apply, self.desk.as_shown(), [each.id for each in safe], dry_run=True)
+            left = len(fixable) - len(safe)
+            self.fetch("trial", trial, partial(self._confirm_batch, self.desk, safe, left))
         elif fixable:
             self.main.warn(drawing.left_alone(len(fixable)))
         else:
