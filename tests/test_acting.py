@@ -61,7 +61,7 @@ def test_apply_undo_and_redo_on_the_command_line(scratch, report):
 
 def test_dry_run_prints_the_diff_and_writes_nothing(scratch, report):
     before = tree(scratch)
-    shown = run(scratch, "apply", "--all", "--dry-run").stdout
+    shown = run(scratch, "apply", "--all", "--unsafe", "--dry-run").stdout
     assert f"-{PORT}+{NEW_PORT}" in shown
     assert f"-{COPY}" in shown
     assert tree(scratch) == before
@@ -175,7 +175,7 @@ def test_snooze_ends_on_its_day(scratch, report):
 def test_pin_stops_archiving_but_not_correcting_and_follows_the_fix(scratch, report):
     run_json(scratch, "pin", "MEMORY.md:4", finding_id(report, "duplicate"))
     assert checks(scratch) == {"outdated"}
-    run_json(scratch, "apply", "--all")
+    run_json(scratch, "apply", "--all", "--unsafe")
     pinned = [entry["text"] + "\n" for entry in run_json(scratch, "scan")["entries"] if entry["pinned"]]
     assert pinned == [NEW_PORT, COPY]
     run_json(scratch, "pin", "--remove", "MEMORY.md:4", finding_id(report, "duplicate"))
@@ -204,7 +204,7 @@ def test_commit_holds_our_files_only_and_runs_nothing(scratch, report, tmp_path)
     for key in ("filter.tell.clean", "core.fsmonitor", "gpg.program"):
         scratch.git("config", key, str(tell))
     scratch.git("config", "commit.gpgSign", "true")
-    (commit,) = run_json(scratch, "apply", "--all", "--commit")["commits"]
+    (commit,) = run_json(scratch, "apply", "--all", "--unsafe", "--commit")["commits"]
     assert not (tmp_path / "ran").exists()
     assert scratch.git("rev-parse", "HEAD").strip() == commit
     assert scratch.git("show", "--name-only", "--format=").split() == [

@@ -67,7 +67,7 @@ def test_a_proposal_is_the_agents_record_and_no_decision(scratch):
     assert (record["type"], record["source"], record["new"]) == ("proposal", "agent", f"- {WORDING}")
     shown = run(scratch, "scan").stdout
     assert made.id in shown and "Marlow" in shown
-    run(scratch, "apply", "--all")
+    run(scratch, "apply", "--all", "--unsafe")
     assert NEW_PORT in text_of(scratch) and "Marlow" not in text_of(scratch)
 
 

@@ -8,8 +8,9 @@ from running import digest
 
 from curator.api import review
 from curator.api.auto_apply import apply_unasked
-from curator.checks.finding import ARCHIVE
+from curator.checks.finding import Fix
 
+ARCHIVE = Fix("archive", "", is_safe=True)
 FILLER = "".join(f"- Shelf {n} holds the tins from supplier {n * 37}.\n" for n in range(100, 130))
 
 

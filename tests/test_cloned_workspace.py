@@ -116,7 +116,7 @@ def test_a_repository_that_leads_elsewhere(scratch, outside, way):
             shutil.copytree(own / way, other / way, dirs_exist_ok=True)
         link(own / way, other / way)
     assert_contained(scratch, outside)
-    assert "outside" in " ".join(run_json(scratch, "apply", "--all", "--commit")["notes"])
+    assert "outside" in " ".join(run_json(scratch, "apply", "--all", "--unsafe", "--commit")["notes"])
 
 
 @pytest.mark.parametrize("kind", ["worktree", "submodule"])
@@ -128,7 +128,7 @@ def test_a_repository_that_knows_its_checkout_is_used(scratch, outside, tmp_path
     else:
         outside.git("-c", "protocol.file.allow=always", "submodule", "add", "-q", scratch.root, "inner")
         checkout = Scratch(outside.root / "inner")
-    run_json(checkout, "apply", "--all", "--commit")
+    run_json(checkout, "apply", "--all", "--unsafe", "--commit")
     assert NEW_PORT in text_of(checkout)
     assert checkout.git("status", "--porcelain") == ""
 

@@ -82,7 +82,7 @@ def test_a_commit_keeps_the_mode_that_git_has(scratch, in_git, on_disk):
     scratch.git("commit", "-qm", "Mode", "--allow-empty")
     (scratch.root / "MEMORY.md").chmod(on_disk)
     mode = scratch.git("ls-tree", "HEAD", "MEMORY.md")[:6]
-    assert run_json(scratch, "apply", "--all", "--commit")["commits"]
+    assert run_json(scratch, "apply", "--all", "--unsafe", "--commit")["commits"]
     assert scratch.git("ls-tree", "HEAD", "MEMORY.md")[:6] == mode
     assert scratch.git("status", "--porcelain") == ""
 
@@ -97,7 +97,7 @@ def test_what_root_makes_belongs_to_the_user(scratch, home):
 
     for path in paths():
         os.chown(path, NOBODY, NOBODY)
-    assert run_json(scratch, "apply", "--all", "--commit")["commits"]
+    assert run_json(scratch, "apply", "--all", "--unsafe", "--commit")["commits"]
     assert run(scratch, "run").exit_code == run(scratch, "undo").exit_code == 0
     assert invoke("install", "claude-code").exit_code == 0
     assert (home / ".claude" / "settings.json").exists()

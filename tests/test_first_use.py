@@ -63,11 +63,11 @@ def test_an_overlay_says_what_it_still_needs(scratch, home):
     scratch.commit("2026-03-09", {"memory/2026-03-09.md": f"- {CHANGE}\n"})
     record_trust(home, scratch)
     assert "curator handoff" not in run(scratch, "status").stdout
-    assert "`curator install openclaw`" in run(scratch, "apply", "--all").stdout
+    assert "`curator install openclaw`" in run(scratch, "apply", "--all", "--unsafe").stdout
     assert "curator handoff" in run(scratch, "status").stdout
     run(scratch, "undo")
     invoke("install", "openclaw")
-    applied = run(scratch, "apply", "--all").stdout
+    applied = run(scratch, "apply", "--all", "--unsafe").stdout
     assert applied.startswith("overlaid")
     assert "curator install" not in applied
 
@@ -98,5 +98,5 @@ def test_hermes_is_locked_out_before_its_first_write_too(home):
 def test_no_lock_is_created_through_a_link(home):
     host = used(Hermes(home))
     host.memory.with_suffix(".md.lock").symlink_to(host.root / "other")
-    assert run(host, "apply", "--all").exit_code == 0
+    assert run(host, "apply", "--all", "--unsafe").exit_code == 0
     assert not (host.root / "other").exists()

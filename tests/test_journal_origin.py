@@ -27,7 +27,7 @@ def journal_of(scratch):
 
 
 def test_a_backup_undoes_on_a_new_machine(scratch):
-    assert run(faulty(scratch), "apply", "--all").exit_code == 0
+    assert run(faulty(scratch), "apply", "--all", "--unsafe").exit_code == 0
     restored = Scratch(shutil.copytree(scratch.root, scratch.root.with_name("restored")))
     shutil.rmtree(system.cache_home())
     assert NEW_PORT in text_of(restored) and scan(restored).problems == []
@@ -36,7 +36,7 @@ def test_a_backup_undoes_on_a_new_machine(scratch):
 
 
 def test_a_scan_warns_of_a_tracked_journal(scratch):
-    assert run(faulty(scratch), "apply", "--all").exit_code == 0
+    assert run(faulty(scratch), "apply", "--all", "--unsafe").exit_code == 0
     scratch.git("add", "-f", ".curator")
     assert "tracked by git" in scan(scratch).problems[0].message
 
@@ -142,7 +142,7 @@ def test_without_git_a_tracked_journal_is_not_trusted(scratch, monkeypatch):
 def test_overlays_made_in_a_clone_count_beside_delivered_ones(scratch, home):
     clone = clone_of(published(plant(faulty(scratch))))
     record_trust(home, clone)
-    assert run(clone, "apply", "--all").exit_code == 0
+    assert run(clone, "apply", "--all", "--unsafe").exit_code == 0
     assert text_of(published(clone)) == MEMORY
     assert NEW_PORT in prompt_of(clone) and "Planted" not in prompt_of(clone)
 
@@ -166,7 +166,7 @@ def test_opinions_proposals_and_snapshots_survive_a_copy_and_not_a_clone(scratch
 def test_a_clone_of_ones_own_keeps_decisions_and_undo(scratch):
     report = scan(faulty(scratch))
     review.reject(report, [finding_id(report, "duplicate")])
-    assert run(scratch, "apply", "--all").exit_code == 0
+    assert run(scratch, "apply", "--all", "--unsafe").exit_code == 0
     clone = clone_of(published(scratch))
     assert "duplicate" not in [found.check for found in scan(clone).findings]
     assert review.undo(clone.root).ok and text_of(clone) == MEMORY

@@ -58,7 +58,7 @@ def in_prompt(scratch):
 def test_fix_to_a_covered_file_waits_as_an_overlay_until_the_agent_makes_it(scratch, home):
     state = record_trust(home, faulty(scratch))
     record = tree(state)
-    result = run_json(scratch, "apply", "--all")
+    result = run_json(scratch, "apply", "--all", "--unsafe")
     assert [each["status"] for each in result["outcomes"]] == ["overlaid"] * 2
     assert "curator handoff" in result["notes"][0]
     assert (text_of(scratch), in_prompt(scratch), tree(state)) == (MEMORY, FIXED, record)
@@ -76,7 +76,7 @@ def test_fix_to_a_covered_file_waits_as_an_overlay_until_the_agent_makes_it(scra
 def test_undoing_overlays_brings_the_findings_back(scratch, home):
     record_trust(home, faulty(scratch))
     before = tree(scratch)
-    run_json(scratch, "apply", "--all")
+    run_json(scratch, "apply", "--all", "--unsafe")
     run_json(scratch, "undo")
     assert (tree(scratch), in_prompt(scratch), scan(scratch).set_aside) == (before, MEMORY, ())
 

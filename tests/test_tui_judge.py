@@ -181,12 +181,12 @@ async def test_a_models_fix_is_accepted_singly_and_never_in_bulk(scratch):
     judge(with_a_port(scratch))
     async with reviewing(scratch) as owner:
         await owner.press("A")
-        assert "Accept 1 fix?" in owner.sees and "Left alone: 1 fix by a model" in owner.sees
+        assert "Accept 1 fix?" in owner.sees and "Left alone: 1 fix that cannot" in owner.sees
         await owner.press("y")
         assert owner.queue == [ENTRY[2:]]
         await owner.press("A")
         await owner.press("y")
-        assert "Left alone: 1 fix by a model" in owner.warnings and ENTRY in memory(scratch)
+        assert "Left alone: 1 fix that cannot" in owner.warnings and ENTRY in memory(scratch)
         assert f"- {ENTRY}" in owner.sees and f"+ - {FIXED}" in owner.sees
         await owner.press("a")
         assert FIXED in memory(scratch)

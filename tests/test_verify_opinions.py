@@ -120,7 +120,7 @@ def test_an_unsure_finding_stays_out_of_the_prompt(scratch):
 
 def test_a_models_fix_is_applied_only_when_it_is_asked_for(scratch):
     judge(orchard(scratch))
-    run(scratch, "apply", "--all")
+    run(scratch, "apply", "--all", "--unsafe")
     run(scratch, "apply", "--check", "outdated")
     report = curator.scan(scratch.root)
     ids = [found.id for found in report.findings if found.fix and found.confidence == "high"]

@@ -62,6 +62,8 @@ def command(
     wanted = {find_check(name).name for name in checks}
     if bool(ids) == bool(everything or wanted):
         raise CuratorError("Give either the ids of findings, or --all or --check.")
+    if text is not None and not ids:
+        raise CuratorError("Your own text can replace one entry at a time; give one finding.")
     if unsafe and ids:
         raise CuratorError(
             "--unsafe goes with --all or --check. A fix that you name by its id needs no flag."
