@@ -73,7 +73,7 @@ def _assess(entry, verdict):
         Revision(WRITTEN, "5d6e7f8", entry.body, "changed"),
     )
     claim = Claim(entry, "memory", Lineage(revisions, WRITTEN), "fact", WRITTEN, None, frozenset())
-    reasons = [Reason("a source contradicts it", 0.9)] if verdict.name == "contradicted" else []
+    reasons = [Reason("a source contradicts it", 0.81)] if verdict.name == "contradicted" else []
     staleness = Score.of([*reasons, Reason("a fact can change", 0.1)])
     decay = Score.of([Reason("not mentioned for 46 days", 0.4)])
     return Assessment(claim, verdict, staleness, decay, is_unread=True)

@@ -186,11 +186,11 @@ def test_reverse_of_a_fix_needs_later_evidence(scratch, report):
     (forward,) = [found for found in report.findings if found.check == "outdated"]
     review.apply(report, [forward.id])
     back, _ = proposing(scan(scratch), ("outdated", "6543", Fix("update", PORT.rstrip())))
-    assert [each.why for each in with_decisions(back, []).set_aside] == ["settled"]
+    assert [each.why for each in with_decisions(back).set_aside] == ["settled"]
     later = replace(
         back.findings[0], evidence=(Citation("memory/later.md", (1, 1), "Moved back.", report.as_of),)
     )
-    assert with_decisions(replace(back, findings=[later]), []).findings == [later]
+    assert with_decisions(replace(back, findings=[later])).findings == [later]
 
 
 def test_commit_holds_our_files_only_and_runs_nothing(scratch, report, tmp_path):

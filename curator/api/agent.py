@@ -103,7 +103,7 @@ def _require_worth_asking(report: Report, finding: Finding) -> None:
     waiting = [f for f in report.findings if f.check == proposed.NAME and f.entry is not finding.entry]
     if len(waiting) >= MOST_WAITING:
         raise CuratorError(f"Nothing was proposed: {len(waiting)} proposals are waiting for the owner.")
-    if aside := with_decisions(replace(report, findings=[finding], set_aside=()), []).set_aside:
+    if aside := with_decisions(replace(report, findings=[finding], set_aside=())).set_aside:
         raise CuratorError(f"Nothing was proposed: {_DECIDED[aside[0].why]}.")
     [outcome] = applying.apply(report, [finding], _TRY).outcomes
     if outcome.status == "refused":

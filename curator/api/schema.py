@@ -27,6 +27,7 @@ def report_data(report: Report) -> Data:
             for each in report.entries
         ],
         "findings": [finding_data(finding) for finding in report.findings],
+        "worth_a_look": [_look_data(each) for each in report.worth_a_look],
         "ranker": report.trial.state if report.trial else "too-few-labels",
         "set_aside": [{"id": each.finding.id, "why": each.why} for each in report.set_aside],
         "problems": [problem._asdict() for problem in report.problems],
@@ -118,6 +119,17 @@ def history_data(lineage: Lineage) -> list[Data]:
         {"date": _day(step.day), "commit": step.commit or None, "change": step.change, "text": step.text}
         for step in lineage.revisions
     ]
+
+
+def _look_data(assessment: Assessment) -> Data:
+    entry, note = assessment.claim.entry, assessment.later_note
+    return {
+        "entry": entry.id,
+        "file": entry.file,
+        "lines": [entry.first, entry.last],
+        "staleness": assessment.staleness.value,
+        "note": note and citations_data([note])[0],
+    }
 
 
 def _reasons(score: Score) -> list[Data]:

@@ -11,8 +11,7 @@ from curator.evidence.passage import Citation
 from curator.journal import Journal, JournalError, Record
 from curator.journal.decisions import Decision, field, pins, read_decisions, standing
 from curator.journal.overlays import is_waiting, read_overlays
-from curator.scanning.report import Assessment, Report, SetAside, Why
-from curator.scoring.score import Score
+from curator.scanning.report import Report, SetAside, Why
 from curator.text.plain import plain
 from curator.workspace import Workspace
 from curator.workspace.loading import read_file
@@ -27,8 +26,7 @@ def evidence_marks(finding: Finding) -> Record:
     return {"quotes": [_mark(cited) for cited in finding.evidence], "latest": max(days, default="")}
 
 
-def with_decisions(report: Report, unranked: list[Assessment]) -> Report:
-    """`unranked` holds the entries as they were scored before any finding bore on their staleness."""
+def with_decisions(report: Report) -> Report:
     try:
         decisions = read_decisions(Journal(report.workspace))
     except JournalError as error:
@@ -46,12 +44,7 @@ def with_decisions(report: Report, unranked: list[Assessment]) -> Report:
         else:
             is_spared = finding.entry.id in pinned and _removes(finding)
             findings.append(replace(finding, fix=None) if is_spared else finding)
-    cleared = {each.finding.entry for each in aside if each.why == "rejected"} - {f.entry for f in findings}
-    staleness: dict[object, Score] = {a.claim: a.staleness for a in unranked if a.claim.entry in cleared}
-    entries = [
-        replace(a, staleness=staleness[a.claim]) if a.claim in staleness else a for a in report.entries
-    ]
-    return replace(report, entries=entries, findings=findings, set_aside=tuple(aside), pinned=pinned)
+    return replace(report, findings=findings, set_aside=tuple(aside), pinned=pinned)
 
 
 def _pinned_ids(report: Report, decisions: list[Decision]) -> frozenset[str]:

@@ -83,6 +83,17 @@ def with_opinions(report: Report, said: dict[str, list[Opinion]], index: Index) 
     return replace(report, entries=entries, findings=findings)
 
 
+def as_cleared(each: Assessment) -> Assessment:
+    """Later notes no longer stand in the way of a source once a judge has read them."""
+    if (
+        not each.is_cleared
+        or each.verdict.name != "unchecked"
+        or not (each.later_note or each.verdict.source)
+    ):
+        return each
+    return replace(each, verdict=replace(each.verdict, name=each.verdict.name_when(is_read=True)))
+
+
 def _judged(
     each: Assessment, found: list[Finding], opinions: list[Opinion], sources: Sources
 ) -> tuple[Assessment, list[Finding]]:

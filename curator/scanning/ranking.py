@@ -1,13 +1,10 @@
-"""Put findings in order, and let them bear on staleness."""
+"""Put findings in order."""
 
-from collections import defaultdict
 from dataclasses import replace
 
 from curator.checks.finding import Finding
 from curator.learning.traits import DefaultRank, Traits, default_rank
 from curator.scanning.report import Assessment
-from curator.scoring.staleness import with_findings
-from curator.workspace.entry import Entry
 
 # Where an entry is plainly overtaken, that it is also old or wordy is not worth a second finding.
 _IMPLIED_BY = {
@@ -15,25 +12,6 @@ _IMPLIED_BY = {
     "decayed": {"outdated", "conflict", "expired", "dead-ref", "duplicate", "noise"},
     "thin": {"outdated", "conflict", "expired", "dead-ref", "duplicate", "noise", "secret"},
 }
-
-
-def rank_findings(
-    entries: list[Assessment], findings: list[Finding]
-) -> tuple[list[Assessment], list[Finding]]:
-    by_entry: dict[Entry, list[Finding]] = defaultdict(list)
-    for finding in findings:
-        by_entry[finding.entry].append(finding)
-    entries = [
-        replace(
-            each,
-            staleness=with_findings(
-                each.staleness, [(f.check, f.confidence) for f in by_entry[each.claim.entry]]
-            ),
-        )
-        for each in entries
-    ]
-
-    return entries, in_order(entries, findings)
 
 
 def in_order(entries: list[Assessment], findings: list[Finding]) -> list[Finding]:

@@ -9,6 +9,7 @@ from curator.checks.finding import Finding
 from curator.claims.claim import Claim, Verdict
 from curator.errors import Problem
 from curator.evidence.index import TranscriptCounts
+from curator.evidence.passage import Citation
 from curator.journal.opinions import Opinion
 from curator.journal.overlays import Overlay
 from curator.learning.holdout import Trial
@@ -17,6 +18,9 @@ from curator.workspace import Workspace
 from curator.workspace.entry import Document, Entry
 
 Why = Literal["rejected", "snoozed", "pinned", "overlaid", "settled"]
+
+_A_HANDFUL = 5
+_WORTH_A_LOOK = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,42 @@ class Assessment:
     """No judge has read it against its later notes."""
     has_news: bool = False
     """Notes that bear on it have come since a judge read it."""
+
+    @property
+    def is_cleared(self) -> bool:
+        """A judge has read it and named no fault, and it is not due again."""
+        return self.opinion is not None and self.opinion.verdict == "holds" and not self.is_unread
+
+    @property
+    def later_note(self) -> Citation | None:
+        """The one that bears on it most."""
+        return self.verdict.contradiction.citation if self.verdict.contradiction else self.verdict.news
+
+    @property
+    def verdict_label(self) -> str:
+        """The verdict as people read it. A source shows only that the entry was true on its day."""
+        name, source = self.verdict.name, self.verdict.source
+        if name not in ("supported", "enriched"):
+            return name
+        return f"source found, {source.date}" if source and source.date else "source found"
+
+    @property
+    def verdict_reason(self) -> str:
+        match self.verdict.name:
+            case "supported":
+                return "the record said the same"
+            case "enriched":
+                return "the record said the same, and more"
+            case "contradicted":
+                return "the record says otherwise"
+            case "unsupported":
+                return "no source was found"
+        if note := self.later_note:
+            dated = f"a note of {note.date}" if note.date else "a later note"
+            return f"{dated} bears on it, and no judge has {'cleared' if self.opinion else 'read'} it"
+        if self.verdict.may_predate_record:
+            return "it may be older than the record"
+        return "it was not looked up in the record"
 
 
 class Overlaid(NamedTuple):
@@ -80,6 +120,18 @@ class Report:
     def unread(self) -> int:
         """How many entries no judge has read against their later notes."""
         return sum(each.is_unread for each in self.entries)
+
+    @property
+    def worth_a_look(self) -> list[Assessment]:
+        """The stalest entries with a later note that no judge has read, and no finding to review."""
+        raised = {found.entry for found in (*self.queue, *(each.finding for each in self.set_aside))}
+        unread = (each for each in self.entries if each.is_unread and not each.opinion and each.later_note)
+        stalest = sorted(unread, key=lambda each: -each.staleness.value)
+        return [
+            each
+            for each in stalest
+            if each.staleness.value >= _WORTH_A_LOOK and each.claim.entry not in raised
+        ][:_A_HANDFUL]
 
     @property
     def queue(self) -> list[Finding]:

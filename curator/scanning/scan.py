@@ -29,15 +29,14 @@ from curator.journal.overlays import Placed
 from curator.scanning.decided import with_decisions
 from curator.scanning.due import Backlog
 from curator.scanning.learned import in_learned_order
-from curator.scanning.opinions import with_opinions
+from curator.scanning.opinions import as_cleared, with_opinions
 from curator.scanning.overlaid import as_read, overlays_on, with_answered
-from curator.scanning.ranking import rank_findings
+from curator.scanning.ranking import in_order
 from curator.scanning.report import Assessment, Overlaid, Report
+from curator.scanning.stale import scored_alone, with_staleness
 from curator.scoring.clock import Clock
 from curator.scoring.decay import decay_of
-from curator.scoring.place import reasons_from_place
 from curator.scoring.score import Score
-from curator.scoring.staleness import staleness_of
 from curator.text.dated_names import date_in_name
 from curator.text.terms import terms
 from curator.workspace import Workspace, WorkspaceFile
@@ -69,7 +68,9 @@ def inspect(workspace: Workspace, today: date, file_name: str, line: int) -> tup
                 return assessment, findings
         for claim in scanner.claims(file, scanner.load(file)):
             if claim.entry.holds(line):
-                return scanner.assess(claim, corvin_check(claim, scanner.index)), findings
+                return scored_alone(
+                    scanner.assess(claim, corvin_check(claim, scanner.index)), today
+                ), findings
         raise CuratorError(f"{file.name} has no entry on line {line}")
 
     return _with_scanner(workspace, today, None, look)
@@ -175,15 +176,6 @@ class _Scanner:
                 )
                 verdict = corvin_check(claim, self.index)
             assessed[claim] = self.assess(claim, verdict)
-        for name in static:
-            own = [
-                c
-                for c in claims
-                if c.entry.file == name and c.entry.form != "heading" and c.role in ("memory", "topic")
-            ]
-            for claim, reasons in zip(own, reasons_from_place(own, self.clock), strict=True):
-                staleness = Score.of([*assessed[claim].staleness.reasons, *reasons])
-                assessed[claim] = replace(assessed[claim], staleness=staleness)
         audit = Audit(
             workspace,
             today,
@@ -197,9 +189,7 @@ class _Scanner:
         )
         enabled = [check for name, check in CHECKS.items() if name not in workspace.settings.disabled_checks]
         findings = [finding for check in enabled for finding in check.run(audit)]
-        entries, findings = rank_findings(
-            [a for a in assessed.values() if a.claim.entry.form != "heading"], findings
-        )
+        entries = [each for each in assessed.values() if each.claim.entry.form != "heading"]
         problems = [
             *workspace.problems,
             *misnamed_files(workspace),
@@ -213,7 +203,7 @@ class _Scanner:
             today,
             documents,
             entries,
-            findings,
+            in_order(entries, findings),
             problems,
             weakness,
             len(workspace.sources),
@@ -223,7 +213,7 @@ class _Scanner:
             known_credentials=self.index.known_credentials,
         )
         report = self._as_judged(report)
-        return in_learned_order(with_decisions(report, list(assessed.values())), self.journal)
+        return in_learned_order(with_staleness(with_decisions(report)), self.journal)
 
     def _as_judged(self, report: Report) -> Report:
         try:
@@ -238,7 +228,7 @@ class _Scanner:
         entries = [
             replace(a, is_unread=a.claim in due, has_news=due.get(a.claim) == "news") for a in report.entries
         ]
-        return replace(report, entries=entries)
+        return replace(report, entries=list(map(as_cleared, entries)))
 
     def load(self, file: WorkspaceFile) -> Document:
         return load_document(file, self.index.known_credentials)
@@ -254,9 +244,8 @@ class _Scanner:
         ]
 
     def assess(self, claim: Claim, verdict: Verdict) -> Assessment:
-        return Assessment(
-            claim, verdict, staleness_of(claim, verdict, self.clock), decay_of(claim, verdict, self.clock)
-        )
+        """Staleness comes last, since findings, opinions and decisions bear on it."""
+        return Assessment(claim, verdict, Score(), decay_of(claim, verdict, self.clock))
 
     def _diaries_in_prompt(self) -> list[WorkspaceFile]:
         dated = ((file, date_in_name(file.name)) for file in self.workspace.sources if file.role == "diary")

@@ -1,6 +1,5 @@
 """A score, and the reasons that make it up."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,16 +8,15 @@ from typing import NamedTuple
 class Reason(NamedTuple):
     text: str
     weight: float
-    """The score that this reason would give alone."""
+    """What it adds to the score. Below zero, it lowers it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    value: float
-    reasons: tuple[Reason, ...]
+    value: float = 0
+    reasons: tuple[Reason, ...] = ()
 
     @classmethod
     def of(cls, reasons: Iterable[Reason]) -> "Score":
-        """Combine reasons as independent chances, so that each raises the score and none takes it past 1."""
         ordered = tuple(sorted(reasons, key=lambda reason: -reason.weight))
-        return cls(round(1 - math.prod(1 - reason.weight for reason in ordered), 3), ordered)
+        return cls(round(sum(reason.weight for reason in ordered), 3), ordered)

@@ -25,7 +25,7 @@ def _list(workspace: Workspace, file: str, words: str) -> Reply:
         text = " ".join((*entry.context, entry.body)).casefold()
         if file in ("", entry.file) and all(word in text for word in words.casefold().split()):
             row = _facts(each, "id", "file", "lines", "verdict", "staleness")
-            rows.append({**row, "text": shorten(entry.body, _LONGEST_ROW)})
+            rows.append({**row, "reads": each.verdict_label, "text": shorten(entry.body, _LONGEST_ROW)})
     return Reply("The entries, in file order." if rows else "No entry matches.", rows)
 
 
@@ -40,7 +40,8 @@ def _show(workspace: Workspace, id: str) -> Reply:
         *({"finding": finding_row(found)} for found in report.findings if found.entry is entry),
         *({"evidence": cited} for cited in citations_data(assessed.verdict.evidence)),
     ]
-    return Reply(f"The entry at {entry.file}:{entry.first} is {assessed.verdict.name}.", items)
+    verdict = f"{assessed.verdict_label} ({assessed.verdict_reason})"
+    return Reply(f"The entry at {entry.file}:{entry.first}: {verdict}.", items)
 
 
 def _record(workspace: Workspace, text: str, target: str, section: str) -> Reply:

@@ -12,12 +12,12 @@ from curator.text.plain import shorten
 
 LONGEST_REVISION = 200
 
-_VERDICTS = {
-    "supported": ("green", "the record bears it out"),
-    "enriched": ("cyan", "the record bears it out, and knows more"),
-    "contradicted": ("red", "the record says otherwise"),
-    "unsupported": ("yellow", "the record neither bears it out nor contradicts it"),
-    "unchecked": ("dim", "it was not looked up in the record"),
+_COLOURS = {
+    "supported": "green",
+    "enriched": "cyan",
+    "contradicted": "red",
+    "unsupported": "yellow",
+    "unchecked": "dim",
 }
 _OUTSIDE_GIT = {"git": "", "uncommitted": "not committed", "file-time": "the file's time"}
 
@@ -36,8 +36,8 @@ def print_entry(page: Page, assessment: Assessment, findings: list[Finding]) -> 
     _print_score(page, "staleness", assessment.staleness)
     _print_score(page, "decay", assessment.decay)
     page.print()
-    colour, meaning = _VERDICTS[verdict.name]
-    page.field("verdict", Text.assemble((verdict.name, f"bold {colour}"), f": {meaning}"))
+    label = assessment.verdict_label, f"bold {_COLOURS[verdict.name]}"
+    page.field("verdict", Text.assemble(label, f": {assessment.verdict_reason}"))
     if assessment.opinion:
         page.field("opinion", assessment.opinion.in_words)
     for position, cited in enumerate(verdict.evidence):
@@ -62,4 +62,4 @@ def _print_history(page: Page, claim: Claim) -> None:
 def _print_score(page: Page, name: str, score: Score) -> None:
     page.field(name, literal(f"{score.value:.2f}", "bold"))
     for reason in score.reasons:
-        page.field("", Text.assemble((f"{reason.weight:.2f}  ", "dim"), literal(reason.text)))
+        page.field("", Text.assemble((f"{reason.weight:5.2f}  ", "dim"), literal(reason.text)))

@@ -23,7 +23,9 @@ _MARKS: dict[str, tuple[str, Tone]] = {
     "note": ("· ", "plain"),
     "ok": ("✓ ", "good"),
 }
-_VERDICTS = ("supported", "enriched", "contradicted", "unsupported", "unchecked")
+_VERDICTS = {"supported": "source found"} | {
+    name: name for name in ("enriched", "contradicted", "unsupported", "unchecked")
+}
 _LANGUAGES = {
     "en": "English",
     "nl": "Dutch",
@@ -141,14 +143,13 @@ def _drill(health: Health) -> Section:
     if past:
         lines += [Line(), Line("Earlier drills", "strong")]
         lines += [_rate(tally["day"], tally["all"]) for tally in past if tally["all"]["asked"]]
-    lines += [Line(), Line(" ".join(_VERDICTS), "plot", "Verdicts   ")]
+    lines += [Line(), Line(" ".join(_VERDICTS.values()), "plot", "Verdicts   ")]
     for day, verdicts in [
         *((tally["day"], tally["verdicts"]) for tally in past),
         (now["day"], now["verdicts"]),
     ]:
-        lines.append(
-            Line(" ".join(f"{verdicts.get(name, 0):>{len(name)},}" for name in _VERDICTS), "plot", f"{day} ")
-        )
+        counts = (f"{verdicts.get(name, 0):>{len(label)},}" for name, label in _VERDICTS.items())
+        lines.append(Line(" ".join(counts), "plot", f"{day} "))
     if not past:
         lines.append(Line("The journal holds no earlier drill to compare with.", "muted"))
     return Section("Drill", headline, lines)

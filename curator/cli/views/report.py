@@ -5,16 +5,18 @@ from collections import Counter
 from rich.text import Text
 
 from curator.checks.finding import Finding
+from curator.cli.views.changes import excerpt
 from curator.cli.views.decisions import print_decided
 from curator.cli.views.feedback import order_in_words
 from curator.cli.views.findings import headline, print_finding, print_folded
 from curator.cli.views.judging import print_unread
-from curator.cli.views.page import Page, literal
+from curator.cli.views.page import Page, literal, place
 from curator.scanning.report import Report
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 
 MOST_PROBLEMS = 10
+WORTH_A_LOOK = "no fault was proved, but a later note bears on each of these."
 
 
 def print_report(
@@ -37,12 +39,29 @@ def print_report(
     else:
         for finding in shown:
             print_finding(page, finding)
+    if fold and not concise:
+        _print_worth_a_look(page, report, shown)
     _print_warnings(page, report, fold)
     if folder:
         page.paragraph(f"The workspace is {printable_line(folder)}.")
     _print_summary(page, report, shown)
     print_decided(page, report, [] if concise else shown)
     print_unread(page, report)
+
+
+def _print_worth_a_look(page: Page, report: Report, shown: list[Finding]) -> None:
+    found = {finding.entry for finding in shown}
+    stalest = [each for each in report.worth_a_look if each.claim.entry not in found]
+    if stalest:
+        page.paragraph(Text.assemble(("Worth a look", "bold"), f": {WORTH_A_LOOK}"))
+        page.print()
+    for each in stalest:
+        entry, staleness = each.claim.entry, f": staleness {each.staleness.value:.2f}"
+        page.paragraph(Text.assemble((place(entry.file, entry.first), "bold"), (staleness, "dim")))
+        page.field("entry", excerpt(literal(entry.text)))
+        if each.later_note:
+            page.citation("later", each.later_note)
+        page.print()
 
 
 def _print_warnings(page: Page, report: Report, fold: bool) -> None:

@@ -1,11 +1,13 @@
 """What is known of an entry: its evidence, its timeline and its scores."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from textual.content import Content
 
 from curator import Assessment, Citation, Finding
 from curator.api.reading import Surroundings
+from curator.cli.views.page import place
 from curator.text.plain import shorten
 from curator.text.terminal import printable_line
 from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
@@ -15,12 +17,20 @@ LONGEST_NEIGHBOUR = 160
 LONGEST_QUOTED_LINE = 600
 LONGEST_REVISION = 200
 
+
+class Look(NamedTuple):
+    mark: str
+    style: str
+    label: str
+    meaning: str
+
+
 VERDICTS = {
-    "supported": ("✓", GOOD, "the record bears it out"),
-    "enriched": ("+", LINK, "the record bears it out, and knows more"),
-    "contradicted": ("✗", BAD, "the record says otherwise"),
-    "unsupported": ("?", WARY, "the record neither bears it out nor contradicts it"),
-    "unchecked": ("·", MUTED, "it was not looked up in the record"),
+    "supported": Look("✓", GOOD, "source found", "the record once said the same"),
+    "enriched": Look("+", LINK, "source found, with more", "the record adds a detail"),
+    "contradicted": Look("✗", BAD, "contradicted", "the record says otherwise"),
+    "unsupported": Look("?", WARY, "unsupported", "no source was found"),
+    "unchecked": Look("·", MUTED, "unchecked", "a later note waits for a judge, or it was not looked up"),
 }
 _OUTSIDE_GIT = {"uncommitted": "not committed", "file-time": "the file's time"}
 _METER_CELLS = 10
@@ -54,12 +64,25 @@ def add_evidence(sheet: Sheet, evidence: Sequence[Citation], around: Mapping[Cit
 
 def add_verdict(sheet: Sheet, assessment: Assessment, findings: Sequence[Finding]) -> None:
     """With the judge's reason, unless one of the findings on show gives it."""
-    mark, style, meaning = VERDICTS[assessment.verdict.name]
-    verdict = literal(f"{mark} {assessment.verdict.name}", f"bold {style}")
-    sheet.add(verdict + literal(f": {meaning}", MUTED))
+    look = VERDICTS[assessment.verdict.name]
+    verdict = literal(f"{look.mark} {assessment.verdict_label}", f"bold {look.style}")
+    sheet.add(verdict + literal(f": {assessment.verdict_reason}", MUTED))
     opinion = assessment.opinion
     if opinion and opinion.reason and not any(opinion.reason in each.message for each in findings):
         sheet.add(literal(opinion.in_words, MUTED))
+
+
+def add_look(sheet: Sheet, assessment: Assessment) -> Sheet:
+    """An entry that is worth a look, above the later note that bears on it."""
+    entry, own, quoted = assessment.claim.entry, literal("▌ ", MUTED), literal("┃ ", LINK)
+    staleness = literal(f"  staleness {assessment.staleness.value:.2f}", MUTED)
+    sheet.add(literal(place(entry.file, entry.first), LINK) + staleness)
+    sheet.add(literal(shorten(entry.body, LONGEST_REVISION)), own, own)
+    if note := assessment.later_note:
+        day = literal(f"{note.date}  " if note.date else "", "bold")
+        sheet.add(day + literal(printable_line(note.place), LINK), quoted, quoted)
+        sheet.add(literal(note.quote), quoted, quoted)
+    return sheet
 
 
 def add_timeline(sheet: Sheet, assessment: Assessment) -> None:
@@ -82,4 +105,4 @@ def add_scores(sheet: Sheet, assessment: Assessment) -> None:
         meter = literal("━" * filled, heat(score.value)) + literal("┄" * (_METER_CELLS - filled), MUTED)
         sheet.add(literal(f"{name:<10}") + meter + literal(f" {score.value:.2f}", "bold"))
         for reason in score.reasons:
-            sheet.add(literal(reason.text), literal(f"  {reason.weight:.2f}  ", MUTED))
+            sheet.add(literal(reason.text), literal(f" {reason.weight:5.2f}  ", MUTED))

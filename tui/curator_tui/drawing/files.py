@@ -86,9 +86,9 @@ def file_sheet(blocks: list[Block], fit: Fit | None) -> Sheet:
     sheet = Sheet().add(literal(f"{counted(verdicts.total(), 'entry', 'entries')}{size}."))
     if fit and fit.cut:
         sheet.add(literal(f"Lines {fit.cut[0]}–{fit.cut[-1]} do not reach the prompt whole.", BAD))
-    for name, (mark, style, _) in VERDICTS.items():
+    for name, (mark, style, label, _) in VERDICTS.items():
         if verdicts[name]:
-            sheet.add(literal(f"{verdicts[name]:>4} {name}"), literal(mark, style))
+            sheet.add(literal(f"{verdicts[name]:>4} {label}"), literal(mark, style))
     return sheet
 
 
@@ -117,7 +117,7 @@ def _gutter(assessment: Assessment | None, flagged: bool) -> Content:
         literal(_LEVELS[min(int(score.value * len(_LEVELS)), len(_LEVELS) - 1)] + " ", heat(score.value))
         for score in (assessment.staleness, assessment.decay)
     )
-    mark, style, _ = VERDICTS[assessment.verdict.name]
+    mark, style, *_ = VERDICTS[assessment.verdict.name]
     return Content("").join(levels) + literal(mark, style) + literal("!" if flagged else " ", f"bold {WARY}")
 
 

@@ -13,7 +13,7 @@ from curator.cli.views.report import what_was_checked
 from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator_tui.drawing.diffs import add_change
-from curator_tui.drawing.entries import add_evidence, add_scores, add_timeline, add_verdict
+from curator_tui.drawing.entries import add_evidence, add_look, add_scores, add_timeline, add_verdict
 from curator_tui.drawing.judging import add_reading, add_unread
 from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
 
@@ -136,6 +136,10 @@ def empty_sheet(report: Report, checks: list[str], *, filtered: int, doubtful: i
     else:
         sheet.add(literal("✓ Nothing to review.", f"bold {GOOD}"))
     add_unread(sheet, report)
+    if not filtered and (stalest := report.worth_a_look):
+        sheet.heading("Worth a look", literal("press w to go to one", MUTED))
+        for each in stalest:
+            add_look(sheet.add(), each)
     sheet.add().add(literal(what_was_checked(report)))
     sheet.add(literal(f"Looked for: {', '.join(checks)}.", MUTED))
     if aside := Counter(each.why for each in report.set_aside):

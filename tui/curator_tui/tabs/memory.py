@@ -27,7 +27,7 @@ class MemoryTab(CuratorTab):
     ABOUT = "Each file as it reads, with the scores and the verdict of every entry."
     MARKS: ClassVar[Mapping[str, str]] = {
         "▁▄█": "First bar: staleness, how likely the entry no longer holds. Second bar: decay",
-        **{mark: f"{name.capitalize()}: {meaning}" for name, (mark, _, meaning) in VERDICTS.items()},
+        **{look.mark: f"{look.label.capitalize()}: {look.meaning}" for look in VERDICTS.values()},
         "!": "The entry has a finding",
         "╎": "The host cuts this line from the prompt",
     }

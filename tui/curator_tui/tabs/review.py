@@ -13,7 +13,7 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widgets import Input
 
-from curator import Citation, CuratorError, Finding
+from curator import Assessment, Citation, CuratorError, Finding
 from curator.api import review
 from curator.api.reading import Surroundings
 from curator.checks.registry import CHECKS
@@ -23,6 +23,7 @@ from curator_tui.desk import Desk
 from curator_tui.dialogs.choose import Choose
 from curator_tui.dialogs.confirm import Confirm
 from curator_tui.dialogs.edit import Edit, edit_outside
+from curator_tui.dialogs.looks import Looks
 from curator_tui.drawing import findings as drawing
 from curator_tui.drawing.entries import MOST_QUOTES
 from curator_tui.drawing.sheet import MUTED, literal
@@ -93,6 +94,8 @@ class ReviewTab(CuratorTab):
         finding, desk = self.selected, self.desk
         if action == "accept":
             return bool(finding and finding.fix) or None
+        if action == "worth_a_look":
+            return bool(desk and desk.report.worth_a_look)
         if action in ("pin", "archive", "show_in_memory"):
             return bool(finding and desk and desk.assessment_of(finding)) or None
         if action in ("edit", "edit_outside", "reject", "snooze", "accept_page"):
@@ -196,9 +199,20 @@ class ReviewTab(CuratorTab):
 
     def action_show_in_memory(self) -> None:
         if self.selected:
-            memory = self.screen.query_one(MemoryTab)
-            self.main.open_tab(memory)
-            memory.go_to(self.selected.file, self.selected.lines[0])
+            self._open_memory(self.selected.file, self.selected.lines[0])
+
+    def action_worth_a_look(self) -> None:
+        def show(chosen: Assessment | None) -> None:
+            if chosen:
+                self._open_memory(chosen.claim.entry.file, chosen.claim.entry.first)
+
+        if self.desk:
+            self.app.push_screen(Looks(self.desk.report.worth_a_look), show)
+
+    def _open_memory(self, file: str, line: int) -> None:
+        memory = self.main.query_one(MemoryTab)
+        self.main.open_tab(memory)
+        memory.go_to(file, line)
 
     def _set_filter(self, chosen: Filter | None) -> None:
         if chosen and chosen != self.filter:
@@ -245,7 +259,9 @@ class ReviewTab(CuratorTab):
         self.rows.highlighted = position - page.start if page else None
         self.rows.border_title = literal(" · ".join(filter(None, ["Findings", self.filter.in_words()])))
         span = f"{page.start + 1}–{page.stop} of {len(self.shown):,} · n next"
-        self.rows.border_subtitle = span if len(self.shown) > PAGE_SIZE else f"{len(self.shown)} to review"
+        count = span if len(self.shown) > PAGE_SIZE else f"{len(self.shown)} to review"
+        looks = len(self.desk.report.worth_a_look) if self.desk else 0
+        self.rows.border_subtitle = f"{count} · w {looks} worth a look" if looks else count
         self._show_selected()
 
     def _show_selected(self) -> None:
