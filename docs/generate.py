@@ -30,7 +30,7 @@ workspace, or start with `~/` when outside it. `lines` is `[first, last]`, count
 
 | Object | Keys |
 |---|---|
-| `scan`, `demo` | `as_of`, `entries`, `findings`, `problems`, `weak_dates`, `summary` |
+| `scan`, `demo` | `as_of`, `entries`, `findings`, `worth_a_look`, `problems`, `weak_dates`, `summary` |
 | `show` | `entry`, `history`, `findings` |
 | `search` | `results`, a list of citations |
 | `recall` | `notes`, a list of citations |
@@ -40,6 +40,7 @@ workspace, or start with `~/` when outside it. `lines` is `[first, last]`, count
 | entry | `id`, `file`, `lines`, `text`, `kind`, `written`, `staleness`, `decay`, `verdict`, `evidence`, \
 `reasons` |
 | finding | `id`, `check`, `file`, `lines`, `entry` (its id), `confidence`, `message`, `evidence`, `fix` |
+| worth a look | `entry` (its id), `file`, `lines`, `staleness`, `note` (a citation) |
 | fix | `action`, `text` (the entry's new text), `target` |
 | citation | `file`, `lines`, `quote`, `date` |
 | problem | `file`, `message` |

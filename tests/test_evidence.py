@@ -73,7 +73,7 @@ def test_a_rule_that_keeps_changing_is_staler_than_one_that_stood(scratch):
     for day, count in (("02", 3), ("05", 4), ("09", 6)):
         scratch.commit(f"2026-03-{day}", {"MEMORY.md": f"- Never send over {count} mails.\n- Never guess.\n"})
     changing, standing = (entry["staleness"] for entry in scratch.json("scan")["entries"])
-    assert changing > standing + 0.1
+    assert changing > 2 * standing
 
 
 def test_a_fact_among_statuses_is_staler_than_one_among_facts(scratch):

@@ -85,11 +85,7 @@ def with_opinions(report: Report, said: dict[str, list[Opinion]], index: Index) 
 
 def as_cleared(each: Assessment) -> Assessment:
     """Later notes no longer stand in the way of a source once a judge has read them."""
-    if (
-        not each.is_cleared
-        or each.verdict.name != "unchecked"
-        or not (each.later_note or each.verdict.source)
-    ):
+    if not each.is_cleared or not each.verdict.evidence:
         return each
     return replace(each, verdict=replace(each.verdict, name=each.verdict.name_when(is_read=True)))
 

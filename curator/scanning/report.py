@@ -20,7 +20,7 @@ from curator.workspace.entry import Document, Entry
 Why = Literal["rejected", "snoozed", "pinned", "overlaid", "settled"]
 
 _A_HANDFUL = 5
-_WORTH_A_LOOK = 0.2
+_WORTH_A_LOOK = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +67,7 @@ class Assessment:
                 return "the record says otherwise"
             case "unsupported":
                 return "no source was found"
-        if note := self.later_note:
+        if (note := self.later_note) and not self.is_cleared:
             dated = f"a note of {note.date}" if note.date else "a later note"
             return f"{dated} bears on it, and no judge has {'cleared' if self.opinion else 'read'} it"
         if self.verdict.may_predate_record:
