@@ -1,5 +1,6 @@
 """A rescan gives exactly what a first scan gives."""
 
+import os
 import random
 import shutil
 from datetime import date
@@ -10,6 +11,7 @@ from invoking import run, run_json
 import curator
 from curator import system
 from curator.evidence.search import search_terms
+from curator.scanning import verdicts
 from curator.scanning.scan import with_index
 from curator.workspace import find_workspace
 
@@ -57,7 +59,9 @@ def edit(scratch, chance, day):
     """New files sort before and among the old ones, so the index holds them in another order."""
     diaries = sorted(f"memory/{path.name}" for path in (scratch.root / "memory").iterdir())
     new = f"memory/2026-{chance.choice(['01-15', '02-03', '03-02', '03-19'])}-{chance.choice(WORDS)}.md"
-    name = chance.choice(["MEMORY.md", DIARY, f"memory/{TODAY}.md", new, new, chance.choice(diaries)])
+    name = chance.choice(
+        ["MEMORY.md", "MEMORY.md", DIARY, f"memory/{TODAY}.md", new, new, chance.choice(diaries)]
+    )
     path = scratch.root / name
     lines = path.read_text().splitlines(keepends=True) if path.exists() else []
     start = chance.choice([len(lines), chance.randint(0, len(lines))])
@@ -79,6 +83,42 @@ def test_rescans_agree_with_first_scans(busy, seed, tmp_path):
         shutil.rmtree(cache)
         kept.rename(cache)
     assert len({repr(report["entries"]) for report in reports}) > 5
+
+
+def test_only_changed_entries_are_checked_while_the_record_stays_the_same(busy, monkeypatch):
+    checked, check = [], verdicts.corvin_check
+    monkeypatch.setattr(verdicts, "corvin_check", lambda c, i: checked.append(c.entry.body) or check(c, i))
+    busy.write({DIARY: "- Moved the amber-relay from port 8000 to port 9100.\n"})
+    first = curator.scan(busy.root, as_of=TODAY)
+    assert any(each.verdict.contradiction for each in first.entries)
+    checked.clear()
+    again = curator.scan(busy.root, as_of=TODAY)
+    assert not checked and [each.verdict for each in again.entries] == [
+        each.verdict for each in first.entries
+    ]
+    busy.write({"MEMORY.md": "\n" + (busy.root / "MEMORY.md").read_text() + "\n## Tastes\n- Likes tea.\n"})
+    curator.scan(busy.root, as_of=TODAY)
+    assert checked == ["Likes tea.", "Tastes"]
+
+
+def test_a_commit_dates_the_headings_of_an_unchanged_note(busy):
+    note = {"memory/relays.md": "## 2026-03-15\n- Moved the amber-relay from port 8000 to port 9100.\n"}
+    os.utime(busy.write(note).root / "memory/relays.md", (1772500000, 1772500000))
+    before = judged(busy)
+    after = judged(busy.commit("2026-03-16", {}))
+    shutil.rmtree(system.cache_home())
+    assert before != after == judged(busy)
+
+
+def test_a_credential_that_is_recognised_late_leaves_the_cache(busy):
+    def is_cached():
+        return any(value.encode() in path.read_bytes() for path in system.cache_home().rglob("index-*"))
+
+    value = "Zq7" + "hT2mXw9Lp4"
+    judged(busy.write({DIARY: f"- The amber-relay listens on port 8000 with {value}.\n"}))
+    assert is_cached()
+    curator.search("relay", busy.write({"memory/2026-03-13.md": f"- password: {value}\n"}).root)
+    assert not is_cached()
 
 
 def test_a_new_copy_and_a_new_rival_are_found_on_a_rescan(busy):

@@ -25,7 +25,7 @@ _EARLIER, _SAME_DAY = 0.3, 0.85
 _LATER, _YEAR = 0.1, 365
 _ALIKE = 0.65
 _NEAR_LINES = 3
-_MOST_READ = 48
+_FIRST_SOURCES, _MOST_READ = 6, 48
 # One shared word among many is chance, unless a later note has it and it is among the most telling.
 _LEAST_OF_SOURCE, _LEAST_OF_NEWS, _OF_THE_HEAVIEST = 0.12, 0.08, 0.5
 
@@ -50,7 +50,7 @@ def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
 
     weights = source_weights(claim, index)
     shared = columns.derived(("sources", written, days, claim.entry.file), factors)
-    hits = ranked(index, columns.scores(weights, _IN_CONTEXT) * shared)
+    hits = ranked(index, columns.scores(weights, _IN_CONTEXT) * shared, _FIRST_SOURCES)
     return _down_to(_LEAST_OF_SOURCE * sum(weights.values()), hits, claim)
 
 

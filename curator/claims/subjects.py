@@ -1,7 +1,7 @@
 """Whether an entry and a note speak of the same thing."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -60,12 +60,16 @@ def statements(passage: Passage, kind: str) -> Iterator[Statement]:
 
 def share(words: Iterable[Word], known: frozenset[str], index: IndexReader) -> float:
     """How much of these words the terms hold, rare words and names counting most. Of no words, all."""
+    return share_of(words, index)(known)
+
+
+def share_of(words: Iterable[Word], index: IndexReader) -> Callable[[frozenset[str]], float]:
     unique = {word.key: word for word in words}.values()
     weights = [
         (w, max(_LEAST_RARITY, index.rarity(w.key)) * (_NAME_WEIGHT if w.is_name else 1)) for w in unique
     ]
-    held = math.fsum(weight for word, weight in weights if is_in(word, known))
-    return held / math.fsum(weight for _, weight in weights) if weights else 1.0
+    total = math.fsum(weight for _, weight in weights)
+    return lambda known: math.fsum([x for word, x in weights if is_in(word, known)]) / total if total else 1.0
 
 
 def is_in(word: Word, known: frozenset[str]) -> bool:

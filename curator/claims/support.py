@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from curator.claims.claim import Claim
 from curator.claims.clauses import read, within
-from curator.claims.subjects import known_terms, share
+from curator.claims.subjects import known_terms, share, share_of
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
 from curator.text.terms import terms
@@ -26,10 +26,8 @@ def find_support(claim: Claim, passages: Iterable[Passage], index: IndexReader) 
     mine = read(claim.entry.body)
     if len(mine.words) + len(mine.values) < 2:
         return Support(None, [])
-    shares = {
-        p: (share(mine.words, p.terms, index) + share(mine.words, p.terms | p.context_terms, index)) / 2
-        for p in passages
-    }
+    held = share_of(mine.words, index)
+    shares = {p: (held(p.terms) + held(p.terms | p.context_terms)) / 2 for p in passages}
     agreeing = (p for p in shares if shares[p] >= _BEARS_OUT and _agrees(claim, p))
     restating = [p for p in shares if shares[p] >= _RESTATES and restates(claim, p, index)]
     return Support(next(islice((*restating, *islice(agreeing, 1)), 1), None), restating)

@@ -41,6 +41,7 @@ class Columns:
         self._find = find
         self._own: dict[str, Places] = {}
         self._around: dict[str, Places] = {}
+        self._rarities: dict[str, float] = {}
         self._derived: dict[Hashable, Scores] = {}
 
     @classmethod
@@ -78,9 +79,11 @@ class Columns:
 
     def rarity(self, term: str) -> float:
         """From near 0 to 1. A line that a job repeats counts once, so that its subject stays telling."""
-        size = self._template_count + _PADDING
-        holders = int(np.count_nonzero(self._is_first_of_template[self.own(term)]))
-        return math.log(size / max(1, holders)) / math.log(size)
+        if term not in self._rarities:
+            size = self._template_count + _PADDING
+            holders = int(np.count_nonzero(self._is_first_of_template[self.own(term)]))
+            self._rarities[term] = math.log(size / max(1, holders)) / math.log(size)
+        return self._rarities[term]
 
     @cached_property
     def _is_first_of_template(self) -> NDArray[np.bool_]:

@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
@@ -47,6 +48,27 @@ class Index(IndexReader):
     def __init__(self, database: sqlite3.Connection, known_credentials: frozenset[str] = frozenset()) -> None:
         super().__init__(database)
         self.known_credentials = known_credentials
+
+    def state(self) -> str:
+        """Changes with any passage, its day, and what is masked or left out."""
+        files = self._database.execute(
+            "SELECT f.*, t.stamp FROM files f LEFT JOIN transcripts t USING (name)"
+            " WHERE EXISTS (SELECT 1 FROM passages WHERE file = f.id) ORDER BY f.id"
+        )
+        masked = self._database.execute("SELECT print, is_everywhere FROM traced ORDER BY print")
+        return digest(files.fetchall(), masked.fetchall(), sorted(self._left_out))
+
+    def kept_results(self, state: str) -> dict[str, str]:
+        return dict(self._database.execute("SELECT key, value FROM results WHERE state = ?", (state,)))
+
+    def keep_results(self, state: str, results: Mapping[str, str]) -> None:
+        """Ends the scan's snapshot. Nothing is kept if another process has written since, or is at it."""
+        database = self._database
+        with suppress(sqlite3.OperationalError), database:
+            if results:
+                database.execute("DELETE FROM results WHERE state != ?", (state,))
+                rows = ((state, *result) for result in results.items())
+                database.executemany("INSERT INTO results VALUES (?, ?, ?)", rows)
 
     def places_of(self, name: str) -> slice:
         """Where a file's passages stand in `columns`."""
@@ -145,6 +167,10 @@ class Index(IndexReader):
 
     def first_turn_day(self) -> date | None:
         """Where the surviving transcripts begin."""
+        return self._first_turn_day
+
+    @cached_property
+    def _first_turn_day(self) -> date | None:
         (day,) = self._database.execute("SELECT min(day) FROM files WHERE session != ''").fetchone()
         return date.fromordinal(day) if day else None
 

@@ -39,7 +39,11 @@ def refresh_index(
     memory = (*workspace.static, *workspace.archives)
     files = {file.name: file for file in (*memory, *workspace.sources)}
     static = {file.name for file in memory}
-    stamps = {name: f"{file_stamp(file.path)} {name in static}" for name, file in files.items()}
+    stamps = {name: file_stamp(file.path) for name, file in files.items()}
+    days = {name: history.file_days(file.path) for name, file in files.items()}
+    for name in files:
+        # A commit can change the day on which a note was last saved, and so the days of its passages.
+        stamps[name] += " static" if name in static else f" {date_in_name(name) or days[name][1]}"
     database.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     with database:
         database.execute("BEGIN IMMEDIATE")
@@ -81,11 +85,11 @@ def refresh_index(
                     database,
                     file_id,
                     texts[name].document(known, bool(found[name][0])),
-                    history.file_days(files[name].path)[1],
+                    days[name][1],
                 )
             )
             replace_rows(database, file_id, rows)
-        _date_files(database, workspace, history)
+        _date_files(database, workspace, days)
         learning.save()
     learning.finish()
     return Index(database, known)
@@ -114,12 +118,14 @@ def _put_file(
     )
 
 
-def _date_files(database: sqlite3.Connection, workspace: Workspace, history: History) -> None:
+def _date_files(
+    database: sqlite3.Connection, workspace: Workspace, days: dict[str, tuple[date, date]]
+) -> None:
     """A file's first day can change while the file does not, when it is committed."""
     sql = "UPDATE files SET day = ?1 WHERE session = '' AND name = ?2 AND day IS NOT ?1"
-    begun = min((history.file_days(file.path)[0] for file in workspace.static), default=date.max)
+    begun = min((days[file.name][0] for file in workspace.static), default=date.max)
     for file in workspace.sources:
-        day = date_in_name(file.name) or file_day(file.name, history.file_days(file.path)[0], begun)
+        day = date_in_name(file.name) or file_day(file.name, days[file.name][0], begun)
         database.execute(sql, (day.toordinal(), file.name))
 
 

@@ -25,7 +25,8 @@ class Learning:
             everywhere.add(each)
         self._known_before = set(everywhere.all)
         self.masker = Masker(everywhere, Fingerprints(self._hidden.all))
-        if not database.execute("SELECT 1 FROM files").fetchone():
+        self._was_empty = not database.execute("SELECT 1 FROM files").fetchone()
+        if self._was_empty:
             for value in _redacted_values(workspace):
                 self.masker.learn(value)
 
@@ -43,12 +44,16 @@ class Learning:
         everywhere = self.masker.everywhere.all
         if not everywhere <= self._known_before:
             drop_other_databases(self._workspace)
+        if self.has_news:
+            self._database.execute("DELETE FROM results")
         if self.masker.learned:
             scrub_other_files(self._workspace, self.masker.learned)
         remember(self._workspace, everywhere)
         new = (self.masker.in_transcripts.all - self._hidden.all) | (everywhere - self._hidden_everywhere.all)
-        sql = "REPLACE INTO traced VALUES (?, ?, 0)"
-        self._database.executemany(sql, [(str(each), each in everywhere) for each in new])
+        # Notes are masked before they are written. Only a conversation can teach a value too late.
+        is_clean = self._was_empty and not self._database.execute("SELECT 1 FROM transcripts").fetchone()
+        sql = "REPLACE INTO traced VALUES (?, ?, ?)"
+        self._database.executemany(sql, [(str(each), each in everywhere, is_clean) for each in new])
 
     def finish(self) -> None:
         """Call it after the transaction. What a kill or a full disk leaves undone, the next refresh does."""

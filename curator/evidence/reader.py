@@ -31,6 +31,7 @@ CREATE TABLE IF NOT EXISTS passages (
     context TEXT, columns TEXT, day INTEGER, speaker TEXT, moment INTEGER, size INTEGER, template INTEGER);
 CREATE INDEX IF NOT EXISTS passages_by_file ON passages (file);
 CREATE INDEX IF NOT EXISTS passages_by_day ON passages (day);
+CREATE TABLE IF NOT EXISTS results (state TEXT, key TEXT, value TEXT);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5 (
     body, context, detail=column, columnsize=0, tokenize="ascii tokenchars '-_./:,'''");
 """
@@ -44,7 +45,7 @@ _STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-13.sqlite"
+    return cache_dir / "index-14.sqlite"
 
 
 def id_range(file_id: int) -> tuple[int, int]:
@@ -67,9 +68,16 @@ class IndexReader:
         """The passages that hold the term, in their `body` or in their `context`."""
         found = self._postings.get((term, column))
         if found is None:
-            found = frozenset(json.loads(f"[{self._matching([term], column) or ''}]")) - self._left_out
+            found = frozenset(json.loads(f"[{self._matching([term], column) or ''}]"))
+            found = found - self._left_out if self._left_out else found
             self._postings[term, column] = found
         return found
+
+    def by_context(self, ids: Iterable[int]) -> list[tuple[frozenset[str], list[int]]]:
+        """Grouped by the terms of their context. A heading's word can have far more postings than these."""
+        sql = "SELECT c1, json_group_array(t.id) FROM json_each(?) j JOIN terms_content t ON t.id = j.value"
+        rows = self._database.execute(f"{sql} GROUP BY c1", (json.dumps(list(ids)),))
+        return [(_term_set(around), json.loads(keys)) for around, keys in rows]
 
     def _matching(self, terms: Iterable[str], column: str) -> str | None:
         """The ids of the passages that hold any of them, joined by commas."""

@@ -45,8 +45,10 @@ def ranked(
     while len(places := _best(columns, scores, done + batch)[done:]):
         done = batch = done + len(places)
         if distinct:
-            firsts = dict(zip(columns.templates[places[::-1]].tolist(), places[::-1].tolist(), strict=True))
-            places = places[np.isin(places, [firsts[each] for each in firsts.keys() - seen])]
+            firsts: dict[int, int] = {}
+            for template, place in zip(columns.templates[places].tolist(), places.tolist(), strict=True):
+                firsts.setdefault(template, place)
+            places = np.array([place for each, place in firsts.items() if each not in seen], np.intp)
             seen.update(firsts)
         keys = columns.keys[places].tolist()
         yield from map(Hit, index.passages(keys), scores[places].tolist(), keys)

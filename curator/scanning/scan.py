@@ -34,6 +34,7 @@ from curator.scanning.overlaid import as_read, overlays_on, with_answered
 from curator.scanning.ranking import in_order
 from curator.scanning.report import Assessment, Overlaid, Report
 from curator.scanning.stale import scored_alone, with_staleness
+from curator.scanning.verdicts import Verdicts
 from curator.scoring.clock import Clock
 from curator.scoring.decay import decay_of
 from curator.scoring.score import Score
@@ -140,19 +141,25 @@ class _Scanner:
     def report(self, findings_only: bool = False) -> Report:
         static = {file.name: self.load(file) for file in self.workspace.static}
         overlays = overlays_on(static, self.journal)
-        on_disk = self._report(static, {}, findings_only=True) if overlays else None
-        report = self._report(static, overlays, findings_only)
+        # A memory cannot confirm itself, nor can a copy of it under another name.
+        copies = self.index.copies_of(entry.body for each in static.values() for entry in each.entries)
+        self.index.leave_out(copies)
+        verdicts = Verdicts(self.index)
+        on_disk = self._report(static, {}, verdicts, findings_only=True) if overlays else None
+        report = self._report(static, overlays, verdicts, findings_only)
+        verdicts.save()
         return with_answered(report, on_disk) if on_disk else report
 
     def _report(
-        self, static: dict[str, Document], overlays: dict[str, list[Placed]], findings_only: bool
+        self,
+        static: dict[str, Document],
+        overlays: dict[str, list[Placed]],
+        verdicts: Verdicts,
+        findings_only: bool,
     ) -> Report:
         workspace, today = self.workspace, self.clock.today
         diaries = {file.name: self.load(file) for file in self._diaries_in_prompt()}
         documents = static | diaries
-        # A memory cannot confirm itself, nor can a copy of it under another name.
-        copies = self.index.copies_of(entry.body for each in static.values() for entry in each.entries)
-        self.index.leave_out(copies)
         claims: list[Claim] = []
         overlaid: dict[Entry, Overlaid] = {}
         for done, (name, document) in enumerate(documents.items()):
@@ -167,14 +174,14 @@ class _Scanner:
         for done, claim in enumerate(claims):
             self.progress("Checking entries", done, len(claims))
             is_spared = findings_only and claim.entry.file in diaries
-            verdict = Verdict("unchecked") if is_spared else corvin_check(claim, self.index)
+            verdict = Verdict("unchecked") if is_spared else verdicts.of(claim)
             # A file's time says only when it was last saved; the conversation says when this was learned.
             if claim.lineage.weak and verdict.first_said and verdict.first_said < claim.written:
                 claim.written, claim.lineage = (
                     verdict.first_said,
                     replace(claim.lineage, written=verdict.first_said),
                 )
-                verdict = corvin_check(claim, self.index)
+                verdict = verdicts.of(claim)
             assessed[claim] = self.assess(claim, verdict)
         audit = Audit(
             workspace,
