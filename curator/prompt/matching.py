@@ -1,6 +1,8 @@
 """The stretches of the record that bear on a question, and how strongly."""
 
 from collections import defaultdict
+from functools import reduce
+from itertools import chain
 from typing import NamedTuple
 
 from curator.evidence.passage import Passage
@@ -70,25 +72,26 @@ def _may_be_centre(passage: Passage) -> bool:
 
 
 def _holders(asked: Asked, index: IndexReader, column: str) -> frozenset[int]:
-    return frozenset.intersection(*(index.postings(term, column) for term in asked.terms))
+    return reduce(frozenset.intersection, (index.postings(term, column) for term in asked.terms))
 
 
 def _shortlist(question: Question, index: IndexReader) -> list[int]:
-    """Neighbouring passages have neighbouring ids, so this needs the postings alone."""
+    """Neighbouring passages have neighbouring ids, so this needs no passage's text."""
     known = [each for each in question.asked if each.is_known]
     seeds: set[int] = set()
     for each in known:
         if all(map(index.is_distinctive, each.terms)) and len(seeds) < _MOST_SEEDS:
             seeds |= _holders(each, index, "body") | _holders(each, index, "context")
     scores: dict[int, float] = defaultdict(float)
+    contexts = index.by_context(seeds)
     for each in known:
-        own, above = _holders(each, index, "body"), _holders(each, index, "context")
-        few, many = sorted((own, frozenset(seeds)), key=len)
-        pairs = (
-            (key, key + step) for key in few for step in range(-_REACH, _REACH + 1) if key + step in many
-        )
-        near = {key if many is own else other for key, other in pairs}
-        for key in near | (seeds & above):
+        own = _holders(each, index, "body")
+        above = {key for around, keys in contexts if around.issuperset(each.terms) for key in keys}
+        if len(own) < len(seeds):
+            near = seeds.intersection(chain.from_iterable(map(_around, own)))
+        else:
+            near = {key for key in seeds if not own.isdisjoint(_around(key))}
+        for key in near | above:
             scores[key] += each.weight * (1 if key in own else _IN_HEADING if key in above else _NEARBY)
     return sorted(scores, key=lambda key: (-scores[key], -key))[:_SHORTLIST]
 
