@@ -1,4 +1,4 @@
-"""Time a first scan and a rescan against the floor: markdown-it-py block-parsing every Markdown file.
+"""Time a first scan and rescans against the floor: markdown-it-py block-parsing every Markdown file.
 
 python benchmarks/scan.py [WORKSPACE...]
 
@@ -60,18 +60,21 @@ def scan_command(root: Path, form: str = "json") -> list[str]:
 
 def measure(root: Path, scratch: Path, form: str) -> str:
     scan, diary = scan_command(root, form), max((root / "memory").glob("2*.md"))
-    floors, firsts, rescans = [], [], []
+    floors, firsts, repeats, rescans = [], [], [], []
     for run in range(RUNS):
         home = scratch / f"home-{form}-{run}"
         floors.append(cost_of([sys.executable, "-c", FLOOR, str(root)], home))
         firsts.append(cost_of(scan, home))
+        repeats.append(cost_of(scan, home))
         with diary.open("a") as file:
             file.write(f"- Moved the weekly report to the shared drive, and told the team ({run}).\n")
         rescans.append(cost_of(scan, home))
     floor, first, rescan = min(floors).seconds, min(firsts), min(rescans).seconds
+    repeat = min(repeats).seconds
     return (
         f"floor {floor:.2f} s; first scan {first.seconds:.2f} s ({first.seconds / floor:.2f}×), "
-        f"{first.megabytes:.0f} MB; rescan {rescan:.2f} s ({rescan / floor:.2f}×)"
+        f"{first.megabytes:.0f} MB; after a new diary line {rescan:.2f} s ({rescan / floor:.2f}×); "
+        f"with no new note {repeat:.2f} s ({repeat / floor:.2f}×)"
     )
 
 

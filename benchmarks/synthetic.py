@@ -53,14 +53,14 @@ def in_sections(lines: list[str]) -> str:
     return "".join(f"## Part {at // 10}\n{''.join(lines[at : at + 10])}\n" for at in range(0, len(lines), 10))
 
 
-def build(root: Path, size: Size) -> Path:
+def build(root: Path, size: Size, facts: tuple[str, ...] = FACTS) -> Path:
     """Each commit rewrites one entry, and brings its share of the diaries."""
     writer, stream = Writer(), []
-    memory = [writer.line(FACTS) for _ in range(size.entries)]
+    memory = [writer.line(facts) for _ in range(size.entries)]
     days = [LAST_DAY - timedelta(back) for back in reversed(range(size.diaries))]
     for commit in range(size.commits):
         low, high = (at * size.diaries // size.commits for at in (commit, commit + 1))
-        memory[writer.chance.randrange(size.entries)] = writer.line(FACTS)
+        memory[writer.chance.randrange(size.entries)] = writer.line(facts)
         files = {"MEMORY.md": in_sections(memory)}
         for day in days[low:high]:
             files[f"memory/{day}.md"] = in_sections([writer.line(NEWS) for _ in range(LINES_A_DIARY)])
