@@ -37,9 +37,7 @@ def is_linear(name: str, size: Size) -> bool:
 
 def copes_with_lookalikes(size: Size) -> bool:
     ordinary, alike = first_scan(size).seconds, first_scan(size, ALIKE).seconds
-    print(
-        f"{size.entries:,} entries, ordinary → alike: {ordinary:.1f} → {alike:.1f} s ({alike / ordinary:.1f}×)"
-    )
+    print(f"{size.entries:,} ordinary → alike: {ordinary:.1f} → {alike:.1f} s ({alike / ordinary:.1f}×)")
     return alike <= MOST_IF_ALIKE * ordinary
 
 
