@@ -14,7 +14,7 @@ from curator.text.terms import WORD, is_unspaced, terms
 _COVERED, _COVERED_IF_LONG, _LONG = 0.8, 0.6, 12
 _IN_ORDER = 0.7
 _FEWEST_WORDS, _MOST_CANDIDATES = 3, 24
-_POLARITIES = frozenset(["negation", "removed"])
+_POLARITIES = frozenset(["negation", "removed", "revert"])
 
 
 class Copy(NamedTuple):

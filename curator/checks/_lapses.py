@@ -1,15 +1,16 @@
 """The ways in which an entry is tied to a time that has passed."""
 
+import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from curator.checks._quotes import outside_quotes
 from curator.claims.claim import Claim, Confidence
-from curator.claims.clauses import Clause, read, within
-from curator.text.cues import cue_table
+from curator.claims.clauses import Clause, read, title, unquoted, within
+from curator.text.cues import Cue, cue_table
 from curator.text.dates import find_dates
 from curator.text.plain import PROMOTION_TAG
+from curator.text.terms import is_unspaced
 
 _RELATIVE = ("day_offset", "week_offset", "month_offset")
 # A commit's day and the writer's can differ by a time zone.
@@ -25,7 +26,14 @@ class Lapse(NamedTuple):
     words: str = ""
     """Relative words, as they stand in the entry."""
     meant: str = ""
-    """The date that they stand for."""
+    """The date that they stand for, if one can take their place."""
+    is_proved: bool = False
+
+
+def outside_quotes(text: str, words: str) -> list[re.Match[str]]:
+    """Where the words are the writer's own, and no part of a name."""
+    pattern = rf"(?<![A-Za-zА-я/.-]){re.escape(words)}(?![A-Za-zА-я/'’]|\.\w|-[^\W\d])"
+    return list(re.finditer(pattern, unquoted(text)))
 
 
 def find_lapses(claim: Claim, today: date) -> Iterator[Lapse]:
@@ -45,7 +53,8 @@ def _said_on(claim: Claim) -> tuple[date, bool]:
         return promoted, True
     if claim.dated and claim.dated <= claim.written:
         return claim.dated, True
-    return claim.written, not claim.lineage.weak
+    # Words that were kept through an edit date from before it.
+    return claim.written, not claim.lineage.weak and len(claim.lineage.revisions) == 1
 
 
 def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse]:
@@ -65,12 +74,26 @@ def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse
         is_loose = is_loose or (first == last == said and (claim.entry.form == "row" or "'" in words))
         is_promoted = PROMOTION_TAG.search(claim.entry.text)
         confidence: Confidence = "medium" if is_ahead or is_promoted or not is_loose else "low"
-        if is_sure:
-            meant = str(first) if first == last else f"{first} – {last}"
-            confidence = "high" if is_ahead and not is_loose else confidence
-            yield Lapse(confidence, f"“{words}” was written on {said}, and meant {meant}.", words, meant)
-        else:
-            yield Lapse(confidence, f"“{words}” was written on or before {said}, and has lost its meaning.")
+        if not is_sure:
+            message = f"“{words}” was written on or before {said}, and has lost its meaning."
+            yield Lapse(confidence, message, words)
+            continue
+        meant = str(first) if first == last else f"{first} – {last}"
+        # "Today" is a day, and not "nowadays", where something happened or is to happen at an hour.
+        is_a_day = first != said or clause.kinds & {"done", "past"} or clause.has_value("time")
+        yield Lapse(
+            "high" if is_ahead and not is_loose else confidence,
+            f"“{words}” was written on {said}, and meant {meant}.",
+            words,
+            "" if "daypart" in cue.kinds else meant,
+            is_proved=bool(first == last and is_a_day and not is_loose and _starts_a_word(cue, clause, text)),
+        )
+
+
+def _starts_a_word(cue: Cue, clause: Clause, text: str) -> bool:
+    """Where no spaces part words, a cue may be the end of one word and the start of the next."""
+    before = text[cue.start - 1 : cue.start]
+    return not (before and is_unspaced(before)) or any(other.end == cue.start for other in clause.cues)
 
 
 def _period(kind: str, offset: int, said: date) -> tuple[date, date]:
@@ -107,18 +130,15 @@ def _passed_date(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse]:
 
 def _passed_heading(claim: Claim, today: date) -> Iterator[Lapse]:
     """A heading such as "Today's agenda" dates what stands directly under it."""
-    title, (said, _) = read(claim.entry.context[-1] if claim.entry.context else ""), _said_on(claim)
-    if (
-        claim.kind == "rule"
-        or (title.kinds | claim.cues) & {"habit", "done"}
-        or len(title.text) > _LONGEST_TITLE
-    ):
+    above, (said, _) = title(claim.entry.context), _said_on(claim)
+    is_lasting = claim.kind == "rule" or (above.kinds | claim.cues) & {"habit", "done"}
+    if is_lasting or len(above.text) > _LONGEST_TITLE:
         return
-    for cue in (cue for cue in title.cues if "day_offset" in cue.kinds):
-        offset = cue_table("day_offset").get(title.text[cue.start : cue.end].lower(), 0)
+    for cue in (cue for cue in above.cues if "day_offset" in cue.kinds):
+        offset = cue_table("day_offset").get(above.text[cue.start : cue.end].lower(), 0)
         day = said + timedelta(offset)
         if offset >= 0 and day + timedelta(1) < today:
-            yield Lapse("medium", f"It stands under “{title.text}”, which meant {day}, {_ago(day, today)}.")
+            yield Lapse("medium", f"It stands under “{above.text}”, which meant {day}, {_ago(day, today)}.")
 
 
 def _ago(day: date, today: date) -> str:

@@ -47,7 +47,7 @@ def find_noise(claims: Sequence[Claim]) -> Iterator[tuple[Claim, Noise]]:
             "day_offset" in claim.cues or any(len(days[field]) >= _FEWEST_DAYS for field in _fields(claim))
         )
         # A further line may be the owner's own, typed under the log.
-        if claim.entry.first == claim.entry.last and (noise := _judge(claim, is_daily)):
+        if claim.entry.first == claim.entry.end and (noise := _judge(claim, is_daily)):
             yield claim, noise
 
 
@@ -63,8 +63,8 @@ def _judge(claim: Claim, is_daily: bool) -> Noise | None:
     entry, reading = claim.entry, read(claim.entry.body)
     is_promoted = "memory-promotion:" in entry.marker or PROMOTION_TAG.search(entry.text) is not None
     if is_promoted and _ENVELOPE.search(entry.body):
-        return Noise("The host promoted this scrap of a chat session.", "high", is_the_hosts=True)
-    if is_promoted and (entry.body.endswith((":", "：")) or len(reading.words) + len(reading.values) < 2):
+        return Noise("The host promoted this scrap of a chat session.", "high", not reading.kinds & _LASTING)
+    if is_promoted and (entry.body.endswith((":", "：")) or not (reading.words or reading.values)):
         return Noise("The host promoted this fragment without the text that gave it meaning.", "high", True)
     if _LOG_STAMP.match(entry.body):
         return Noise("This is a line of a program's log.", "high")

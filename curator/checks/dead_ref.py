@@ -66,9 +66,7 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
     if entry.form == "code":
         text = plain(entry.text.split("\n")[entry.text.count("\n", 0, mention.start)])
     at = max(0, text.find(mention.text))
-    clauses = read(text).clauses
-    clause = next((clause for clause in clauses if at < clause.end), clauses[-1])
-    near = (cue for cue in clause.cues if not at <= cue.start < at + len(mention.text))
+    near = (cue for cue in read(text).clause_at(at).cues if not at <= cue.start < at + len(mention.text))
     return any(
         cue.kinds & _KNOWN_GONE or (0 <= at - cue.end <= _JUST_BEFORE and cue.kinds & _NOT_HERE)
         for cue in near

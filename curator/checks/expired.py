@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from curator.checks._lapses import Lapse, find_lapses
-from curator.checks._quotes import outside_quotes
+from curator.checks._lapses import Lapse, find_lapses, outside_quotes
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding, Fix
 from curator.claims.claim import Claim, Confidence
@@ -36,15 +35,17 @@ def _fix(entry: Entry, worst: Lapse, lapses: list[Lapse]) -> Fix | None:
         # A task that is overdue is still to be done.
         is_over = len(read(entry.body).clauses) == 1 and not entry.body.startswith("[ ]")
         return ARCHIVE if is_over and stands_alone else None
-    text = entry.text
-    for words, meant in {lapse.words: lapse.meant for lapse in lapses if lapse.words}.items():
+    text, relative = entry.text, [lapse for lapse in lapses if lapse.words]
+    if not all(lapse.meant for lapse in relative):
+        return None
+    for words, meant in {lapse.words: lapse.meant for lapse in relative}.items():
         if meant in text:
             text = text.replace(f"{meant} ({words})", meant).replace(f"{words} ({meant})", meant)
         for match in reversed(outside_quotes(text, words)):
             before, after = text[: match.start()], text[match.end() :]
             # Chinese has no spaces, and the date must not run into the hour that follows it.
             text = f"{before}{' ' * before[-1:].isdigit()}{meant}{' ' * after[:1].isdigit()}{after}"
-    return Fix("date", text, is_safe=all(lapse.confidence == "high" for lapse in lapses if lapse.words))
+    return Fix("date", text, is_safe=all(lapse.is_proved for lapse in relative))
 
 
 def _example(title: str, memory: str, flagged: str = "", fixed: str = "") -> Example:

@@ -1,11 +1,12 @@
 """Entries that a source has overtaken."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
-from curator.checks._rewording import with_replacements
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding, Fix
+from curator.claims.changes import places_of
 from curator.claims.claim import Claim, Contradiction
 from curator.claims.clauses import read
 
@@ -13,23 +14,39 @@ _OPEN_BOX = re.compile(r"^(\s*(?:[-*+]|\d+[.)])\s+)\[ \]")
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
-    for claim in audit.claims:
-        if found := audit.verdicts[claim].contradiction:
-            # Instructions are full of examples and conditions, which only an outright change can overtake.
-            is_sample = claim.role in ("identity", "instructions") and found.confidence != "high"
-            confidence, fix = "low" if is_sample else found.confidence, _fix(claim, found)
-            yield Finding("outdated", claim.entry, confidence, found.message, (found.citation,), fix)
+    overtaken = {claim: found for claim in audit.claims if (found := audit.verdicts[claim].contradiction)}
+    # A change that fits two entries of a file may mean only one of them.
+    fits = Counter(
+        (claim.entry.file, found.citation, found.replacements) for claim, found in overtaken.items()
+    )
+    for claim, found in overtaken.items():
+        # Instructions are full of examples and conditions, which only an outright change can overtake.
+        is_sample = claim.role in ("identity", "instructions") and found.confidence != "high"
+        fix = _fix(claim, found, is_alone=fits[claim.entry.file, found.citation, found.replacements] == 1)
+        confidence = "low" if is_sample else found.confidence
+        yield Finding("outdated", claim.entry, confidence, found.message, (found.citation,), fix)
 
 
-def _fix(claim: Claim, found: Contradiction) -> Fix | None:
+def _fix(claim: Claim, found: Contradiction, is_alone: bool) -> Fix | None:
     """None where an edit would be a guess, or archiving would take sound facts along."""
     text = claim.entry.text
     if found.how in ("changed", "garbled"):
-        changed = with_replacements(text, found.replacements) if found.replacements else None
-        return Fix("update", changed, is_safe=found.is_proved) if changed else None
+        changed = _reworded(text, dict(found.replacements))
+        return Fix("update", changed, is_safe=found.is_proved and is_alone) if changed else None
     if found.how == "closed" and _OPEN_BOX.match(text):
         return Fix("close", _OPEN_BOX.sub(r"\1[x]", text, count=1))
-    return ARCHIVE if len(read(claim.entry.body).clauses) == 1 else None
+    is_one_fact = len(read(claim.entry.body).clauses) == 1 and claim.entry.end <= claim.entry.last
+    return ARCHIVE if is_one_fact else None
+
+
+def _reworded(text: str, replacements: dict[str, str]) -> str:
+    """Empty unless each old wording stands whole and once, and not also inside a link or a name."""
+    for old, new in replacements.items():
+        places = places_of(old, text)
+        if not places or len(re.findall(rf"(?<!\d){re.escape(old)}(?!\d)", text)) > 1:
+            return ""
+        text = text[: places[0].start()] + new + text[places[0].end() :]
+    return text if replacements else ""
 
 
 def _example(title: str, entry: str, *notes: str, fixed: str | None = None) -> Example:

@@ -2,28 +2,38 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from typing import NamedTuple
 
 from curator.claims.claim import Claim, Contradiction
-from curator.claims.clauses import Clause, Reading, Word, read, within
+from curator.claims.clauses import Reading, Word, read, within
 from curator.claims.subjects import Statement, is_in, is_telling, known_terms, share, statements
 from curator.claims.values import Value
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
-from curator.text.cues import Cue
 from curator.text.terms import UNSPACED, terms
 
 _NAMED, _SAME_SENTENCE = 0.6, 0.8
 _EDGES = ' .,;:!。，；：！"“”'
-_LONGEST_VALUE, _MOST_VALUES = 60, 3
+_LONGEST_VALUE = 60
+# A thing has one of each. A count or an amount beside its name is as often a part, a limit or a price.
+_DRIFTING = ("time", "version")
+
+
+class _Change(NamedTuple):
+    """The stretch of a note that reads "from OLD to NEW"."""
+
+    start: int
+    end: int
+    old: str
+    new: str
 
 
 def find_changes(claim: Claim, passage: Passage, index: IndexReader) -> Iterator[Contradiction]:
     for statement in statements(passage, "change"):
-        if sides := _sides(statement):
-            yield from _from_old_to_new(claim, statement, *sides, index)
-        else:
-            yield from _to_new(claim, statement, index)
+        is_for_one_day = "day_offset" in statement.clause.kinds and statement.clause.has_value("time")
+        if not is_for_one_day:
+            change = _change_in(statement)
+            yield from _replaced(claim, statement, change, index) if change else _set(claim, statement, index)
 
 
 def places_of(words: str, text: str) -> list[re.Match[str]]:
@@ -33,68 +43,89 @@ def places_of(words: str, text: str) -> list[re.Match[str]]:
     return list(re.finditer(rf"{before}{re.escape(words)}(?!{letter}|[-./]{letter}|[,:]\d)", text))
 
 
-def _sides(statement: Statement) -> tuple[int, str, str] | None:
-    """Where the change starts, and the old and new wording. The new one is empty if its end is unclear."""
-    _, reading, clause, _ = statement
+def _change_in(statement: Statement) -> _Change | None:
+    text, clause = statement.reading.text, statement.clause
     start, end = statement.span
-    targets = [cue for cue in clause.cues_of("target") if start <= cue.start < end]
-    for target in targets:
-        sources = [cue for cue in clause.cues_of("source") if start <= cue.start and cue.end < target.start]
+    for target in within(clause.cues_of("target"), start, end):
+        sources = within(clause.cues_of("source"), start, target.start)
         value = next((v for v in clause.values if 0 <= target.start - v.end <= 1), None)
         # "Editable from GitHub → anyone can write" tells of no change.
-        has_verb = any(
-            reading.text[cue.start].isalpha() for cue in within(clause.cues_of("change"), 0, target.end)
-        )
+        has_verb = any(text[cue.start].isalpha() for cue in within(clause.cues_of("change"), 0, target.end))
         if sources and has_verb:
-            old, at = reading.text[sources[-1].end : target.start], sources[-1].start
-        elif value and not reading.text[target.start].isalpha():
-            old, at = value.text, value.start
+            start, old = sources[-1].start, text[sources[-1].end : target.start].strip(_EDGES)
+        elif value and not text[target.start].isalpha():
+            start, old = value.start, value.text
         else:
             continue
-        old = old.strip(_EDGES)
-        return at, old, _new_wording(reading, clause, target, end, old)
+        # The new wording runs up to the first function word that the old one lacks.
+        stops = within(clause.cues_of("glue", "day_offset", "done", "change"), target.end + 2, end)
+        end = next((cue.start for cue in stops if text[cue.start : cue.end] not in old.split()), end)
+        return _Change(start, end, old, text[target.end : end].strip(_EDGES))
     return None
 
 
-def _new_wording(reading: Reading, clause: Clause, target: Cue, end: int, old: str) -> str:
-    """Up to the first function word that the old wording lacks, if no value comes after that."""
-    for cue in within(clause.cues_of("glue", "day_offset", "done", "change"), target.end + 2, end):
-        if reading.text[cue.start : cue.end] not in old.split():
-            end = cue.start
-            break
-    if within(clause.values, end, reading.phrase(clause, target.start)[1]):
-        return ""
-    new = reading.text[target.end : end].strip(_EDGES)
-    return new if len(new) <= _LONGEST_VALUE else ""
-
-
-def _from_old_to_new(
-    claim: Claim, statement: Statement, at: int, old: str, new: str, index: IndexReader
+def _replaced(
+    claim: Claim, statement: Statement, change: _Change, index: IndexReader
 ) -> Iterator[Contradiction]:
-    mine, known, before = read(claim.entry.body), known_terms(claim), read(old)
-    keys = {value.key for value in mine.values}
-    if not all(is_in(word, known) for word in before.words) or not keys >= {v.key for v in before.values}:
+    mine, known, before = read(claim.entry.body), known_terms(claim), read(change.old)
+    if not all(is_in(word, known) for word in before.words) or not mine.keys >= before.keys:
         return
-    old, new = _differing(old, new)
+    old, new = _differing(change.old, change.new)
     places = places_of(old, mine.text) if old else []
+    topic = within(statement.clause.words, 0, change.start) or statement.reading.label
     if not places or (new and places_of(new, mine.text)):
         return
-    topic = within(statement.clause.words, 0, at) or statement.reading.label
     if not _is_about(claim, places[0].start(), topic, statement.passage, index, but=old):
         return
-    # "03:00" to "05:00 CET" does not fit an entry that says "03:00 UTC".
-    follows = any(0 <= word.start - places[0].end() <= 1 for word in mine.words)
-    unit = mine.text[places[0].end() :]
-    for ending in (new[cut:] for cut in range(1, len(new)) if new[cut] == " " or not new[cut].isascii()):
-        if unit.startswith(ending):
-            new, follows = new.removesuffix(ending), False
-            break
-    fits = len(places) == 1 and not (follows and read(new).words and not read(old).words)
-    message = f"It says {old}, but a later note {f'says {new}' if new else 'changes that'}."
-    pairs = ((old, new),) if new and fits else ()
-    is_named = all(is_in(word, known) for word in topic) and bool(topic)
-    is_proved = is_named and bool(read(old).values or read(new).values or not old.isascii())
-    yield Contradiction("changed", "high", message, statement.cite(), pairs, is_proved=is_proved)
+    rest = [
+        word for word in within(statement.clause.words, change.end, statement.end) if not is_in(word, known)
+    ]
+    # "In staging" after the new value makes it another thing's, and "(CET)" belongs to the value.
+    is_qualified = bool(within(rest, 0, statement.span[1]))
+    goes_on = any(word.is_name for word in rest) or within(
+        statement.clause.values, change.end, statement.span[1]
+    )
+    fitted = "" if goes_on or is_qualified or len(places) > 1 else _fitted(old, new, mine, places[0].end())
+    yield Contradiction(
+        "changed",
+        "low" if is_qualified else "high",
+        f"It says {old}, but a later note {f'says {fitted}' if fitted else 'changes that'}.",
+        statement.cite(),
+        ((old, fitted),) if fitted else (),
+        is_proved=bool(topic and not rest)
+        and len(read(fitted).words) == len(read(old).words)
+        and _names_all_of(claim, places[0].start(), statement.passage),
+    )
+
+
+def _fitted(old: str, new: str, mine: Reading, end: int) -> str:
+    """What to write for `old`, which ends at this offset of the entry. Empty where that would be a guess."""
+    after = mine.text[end:]
+    # From "30" to "45 seconds", where the entry has the unit already.
+    endings = (new[cut:] for cut in range(1, len(new)) if new[cut] == " " or not new[cut].isascii())
+    new = new.removesuffix(next((ending for ending in endings if after.startswith(ending)), ""))
+    before, later = read(old), read(new)
+    # A word more may be a unit or a zone that the entry has another of, or no part of the value at all.
+    has_more = len(later.words) > len(before.words) and (before.values or not new.istitle())
+    is_alike = [value.kind for value in before.values] == [value.kind for value in later.values]
+    return new if is_alike and not has_more and len(new) <= _LONGEST_VALUE else ""
+
+
+def _names_all_of(claim: Claim, at: int, passage: Passage) -> bool:
+    """The note may leave out the entry's verb. Any other word, or heading, may tell two siblings apart."""
+    words, theirs = read(claim.entry.body).clause_at(at).words, passage.terms | passage.context_terms
+    unnamed = [word for word in words if not is_in(word, theirs)]
+    verbs = [
+        word
+        for word in unnamed
+        if word.end < at and word.text.islower() and not word.is_name
+        if any(word.start - other.end == 1 for other in words)
+        and not any(other.start - word.end == 1 for other in words)
+    ]
+    own, other = title(claim.entry.context).words, title(passage.context).words
+    is_titled = any(not is_in(word, theirs | set(terms(claim.entry.file))) for word in own)
+    is_elsewhere = is_titled and any(not is_in(word, known_terms(claim)) for word in other)
+    return unnamed == verbs[:1] and not is_elsewhere
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:
@@ -112,60 +143,53 @@ def _differing(old: str, new: str) -> tuple[str, str]:
     return (mine.values[0].text, new) if is_bare and len(mine.values) == 1 else (old, new)
 
 
-def _to_new(claim: Claim, statement: Statement, index: IndexReader) -> Iterator[Contradiction]:
+def _set(claim: Claim, statement: Statement, index: IndexReader) -> Iterator[Contradiction]:
     """The note names only the new value, so each side must have just one of its kind."""
-    mine, theirs = read(claim.entry.body), statement.reading
-    for new in within(statement.clause.values, statement.cue.end, statement.span[1])[:1]:
-        olds = [old for old in mine.values if _is_comparable(mine, old, theirs, new)]
-        if len(olds) != 1 or any(value.key == olds[0].key for value in theirs.values):
-            continue
-        topic = within(statement.clause.words, *statement.span) or theirs.label
-        is_known = all(is_in(word, known_terms(claim)) for word in topic)
-        if is_known and _is_about(claim, olds[0].start, topic, statement.passage, index):
-            message = f"It says {olds[0].text}, but a later note says {new.text}."
-            yield Contradiction("changed", "medium", message, statement.cite(), ((olds[0].text, new.text),))
+    mine, theirs, cue = read(claim.entry.body), statement.reading, statement.cue
+    values = within(statement.clause.values, cue.end, statement.span[1])
+    # In "updated 12 products", the number is what was changed and not what it became.
+    if len(values) != 1 or (values[0].start - cue.end <= 1 and "target" not in cue.kinds):
+        return
+    (new,) = values
+    olds = [old for old in mine.values if _is_comparable(mine, old, theirs, new)]
+    if len(olds) != 1 or olds[0].key in theirs.keys:
+        return
+    names = [word for word in within(statement.clause.words, new.end, statement.end) if word.is_name]
+    topic = (within(statement.clause.words, *statement.span) or theirs.label) + names
+    if _is_about(claim, olds[0].start, topic, statement.passage, index):
+        message = f"It says {olds[0].text}, but a later note says {new.text}."
+        yield Contradiction("changed", "medium", message, statement.cite(), ((olds[0].text, new.text),))
 
 
 def find_drift(claim: Claim, later: list[Passage], index: IndexReader) -> Contradiction | None:
-    """The latest note that sets a value beside the entry's subject gives another one."""
+    """The latest note that sets a time or a version beside the entry's label gives another one."""
     mine = read(claim.entry.body)
-    for old in mine.values[:_MOST_VALUES]:
-        subject = mine.label or within(mine.words, old.end, mine.phrase(mine.clauses[0], old.start)[1])[:2]
-        # A one-word field, such as `URL:`, is about whatever its heading names.
-        is_field = len(mine.label) == 1 and claim.entry.form != "row" and mine.label[0].text.isalpha()
-        subject += read(claim.entry.context[-1]).words[:2] if is_field and claim.entry.context else []
-        is_deed = not mine.label and "done" in mine.kinds
-        if is_deed or mine.values[0].start < mine.label_end or not any(is_telling(w, index) for w in subject):
-            continue
-        said = [
-            (passage, new)
-            for passage in later
-            if passage.day > claim.written
-            and all(is_in(w, passage.terms | passage.context_terms) for w in subject)
-            if (new := _value_given(mine, old, subject, read(passage.text)))
-        ]
-        run = list(takewhile(lambda each: each[1].key not in {v.key for v in mine.values}, reversed(said)))
-        if run:
-            passage, new = run[0]
-            is_settled = len(run) > 1 and run[1][1].key == new.key
+    old = next((value for value in mine.values if value.kind in _DRIFTING), None)
+    # A one-word field, such as `Version:`, is about whatever its heading names.
+    is_field = len(mine.label) == 1 and claim.entry.form != "row" and mine.label[0].text.isalpha()
+    subject = mine.label + (title(claim.entry.context).words[:2] if is_field else [])
+    if not old or old.start < mine.label_end or not any(is_telling(word, index) for word in subject):
+        return None
+    for passage in reversed(later):
+        is_on_it = all(is_in(word, passage.terms | passage.context_terms) for word in subject)
+        if is_on_it and passage.day > claim.written and (new := _value_beside(subject, old.kind, passage)):
             message = f"It says {old.text}, but a later note says {new.text}."
-            pairs = ((old.text, new.text),) if is_settled else ()
-            return Contradiction("changed", "medium", message, passage.cite(new.start), pairs)
+            is_same = new.key in mine.keys
+            return None if is_same else Contradiction("changed", "medium", message, passage.cite(new.start))
     return None
 
 
-def _value_given(mine: Reading, old: Value, subject: list[Word], theirs: Reading) -> Value | None:
-    """The comparable value that stands next to the subject, with no other word between them."""
-    keys = {word.key for word in subject}
-    named = [word for word in theirs.words if word.key in keys]
-    for clause in theirs.clauses if named else ():
-        for new in clause.values:
-            between = within(theirs.words, min(named[-1].end, new.end), max(named[0].start, new.start))
-            is_next = all(word.key in keys for word in between) and (
-                new.start > named[0].start or not mine.label
-            )
-            if is_next and clause.asserts(new.start) and _is_comparable(mine, old, theirs, new):
-                return new
+def _value_beside(subject: list[Word], kind: str, passage: Passage) -> Value | None:
+    """The one that follows the subject with no other word between them, and is no report of one run."""
+    theirs, keys = read(passage.text), {word.key for word in subject}
+    named = next((word for word in theirs.words if word.key in keys), None)
+    if not named:
+        return None
+    clause = theirs.clause_at(named.start)
+    for new in (value for value in clause.values if value.kind == kind and value.start > named.start):
+        is_next = all(word.key in keys for word in within(clause.words, named.start, new.start))
+        is_one_run = within(clause.cues_of("done", "day_offset"), named.start, new.start)
+        return new if is_next and not is_one_run and clause.asserts(clause.end) else None
     return None
 
 
@@ -186,18 +210,19 @@ def _is_about(
 ) -> bool:
     """Each side names what the other speaks of: the entry's value at this offset, and the note's `topic`."""
     mine, known, theirs = read(claim.entry.body), known_terms(claim), passage.terms | passage.context_terms
-    clause = next(each for each in mine.clauses if at < each.end)
+    clause = mine.clause_at(at)
+    # What the entry forbids, plans or tells as history does not change with the value.
+    is_history = "past" in clause.kinds or ("done" in clause.kinds and clause.has_value("date"))
+    if is_history or not clause.asserts(at) or not all(is_in(word, known) for word in topic):
+        return False
     subject = [word for word in mine.label or within(clause.words, 0, at) if word.text not in but]
     names = [word for word in subject if word.is_name]
-    above = read(claim.entry.context[-1]).words if claim.entry.context else []
+    above = title(claim.entry.context).words
     if len(subject) <= 1 and not names and claim.entry.form != "row" and above:
         # A field such as `Version:` takes its subject from its heading.
-        is_named = share(above, theirs, index) >= _NAMED or bool(topic and share(subject, theirs, index) == 1)
-    else:
-        is_named = any(is_in(w, theirs) and is_telling(w, index) for w in subject)
-        is_named = is_named and all(is_in(word, theirs) for word in names[:1])
-    has_other_name = any(word.is_name and not is_in(word, known) for word in topic)
-    return is_named and not has_other_name and share(topic, known, index) >= _NAMED
+        return share(above, theirs, index) >= _NAMED or bool(topic and share(subject, theirs, index) == 1)
+    is_named = any(is_in(word, theirs) and is_telling(word, index) for word in subject)
+    return is_named and all(is_in(word, theirs) for word in names[:1])
 
 
 def find_restated(claim: Claim, text: str, index: IndexReader) -> tuple[Value, Value] | None:
@@ -211,8 +236,8 @@ def find_restated(claim: Claim, text: str, index: IndexReader) -> tuple[Value, V
     # "Shelf 1 holds cups" and "Shelf 2 holds cups" are about two shelves.
     is_a_name = pairs[0][0].start < max(mine.label_end, mine.words[1].start)
     shares = share(mine.words, frozenset(terms(text)), index), share(theirs.words, known_terms(claim), index)
-    names = ({word.key for word in each.words if word.is_name} for each in (mine, theirs))
-    is_same = min(shares) >= _SAME_SENTENCE and next(names) == next(names)
+    own_names, their_names = ({word.key for word in each.words if word.is_name} for each in (mine, theirs))
+    is_same = min(shares) >= _SAME_SENTENCE and own_names == their_names
     is_stated = all(clause.asserts(clause.end) for clause in theirs.clauses)
     return pairs[0] if is_same and is_stated and not is_a_name else None
 

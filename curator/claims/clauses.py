@@ -16,6 +16,10 @@ _CLAUSE_END = re.compile(
 )
 _PAUSE = re.compile(r"[，、|()（）\[\]]|[,:] |：| [—–+/-] |—")
 _LABEL_END = re.compile(r":(?: |$)|：| [—–|-] |——")
+_QUOTED = re.compile(
+    r'`[^`\n]{1,300}`|"[^"\n]{1,400}"|“[^“”]{1,400}”|«[^«»]{1,400}»|「[^「」]{1,400}」|《[^《》]{1,100}》'
+    r"|(?<!\w)'[^'\n]{1,200}'(?!\w)|<[^<>\n]{1,80}>|\{[^{}\n]{1,80}\}|\[[^\[\]\n]{4,80}\](?!\()"
+)
 _LONGEST_LABEL, _LONGEST_TEXT = 70, 2000
 _NAME_SHAPE = re.compile(r"[-_./\d]|.[A-Z]")
 # Cues of these kinds say how things stand, and name nothing.
@@ -41,6 +45,11 @@ def within(spans: list[_Span], start: int, end: int) -> list[_Span]:
     return [span for span in spans if start <= span.start < end]
 
 
+def unquoted(text: str) -> str:
+    """The writer's own words, with spaces for what is quoted, code or a placeholder."""
+    return _QUOTED.sub(lambda match: " " * len(match[0]), text)
+
+
 @dataclass(slots=True, eq=False)
 class Clause:
     start: int
@@ -57,6 +66,9 @@ class Clause:
     def cues_of(self, *kinds: str) -> list[Cue]:
         return [cue for cue in self.cues if not cue.kinds.isdisjoint(kinds)]
 
+    def has_value(self, kind: str) -> bool:
+        return any(value.kind == kind for value in self.values)
+
     def asserts(self, at: int) -> bool:
         """Whether what stands at this offset is stated as so, rather than asked, planned or denied."""
         return not self.is_question and not any(cue.start < at for cue in self.cues_of("plan", "negation"))
@@ -72,6 +84,11 @@ class Reading:
     @cached_property
     def values(self) -> list[Value]:
         return find_values(self.text, self.cues)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Of its values."""
+        return frozenset(value.key for value in self.values)
 
     @cached_property
     def words(self) -> list[Word]:
@@ -115,6 +132,9 @@ class Reading:
     def label(self) -> list[Word]:
         return within(self.words, 0, self.label_end)
 
+    def clause_at(self, at: int) -> Clause:
+        return next((clause for clause in self.clauses if at < clause.end), self.clauses[-1])
+
     def phrase(self, clause: Clause, at: int) -> tuple[int, int]:
         """The stretch around an offset that no comma, bracket or cell border interrupts."""
         after = bisect_right(self._pauses, at)
@@ -138,3 +158,8 @@ class Reading:
 def read(text: str) -> Reading:
     """Callers share the result, and must not change it."""
     return Reading(text[:_LONGEST_TEXT])
+
+
+def title(context: tuple[str, ...]) -> Reading:
+    """The heading or the parent item that a text stands directly under."""
+    return read(context[-1] if context else "")

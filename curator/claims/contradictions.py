@@ -7,12 +7,13 @@ from curator.claims.claim import Claim, Contradiction
 from curator.claims.clauses import Reading, read, within
 from curator.claims.endings import find_done, find_removed
 from curator.claims.speakers import trusted
-from curator.claims.subjects import is_in, is_telling
+from curator.claims.subjects import is_in, is_telling, known_terms
 from curator.evidence.index import Index
 from curator.evidence.passage import Passage
 
 _OVERTAKING = frozenset(["change", "done", "removed"])
-_NEXT_LINES, _FEW_WORDS, _NEAR = 3, 2, 12
+_UNSETTLING = frozenset(["change", "removed", "negation", "open"])
+_NEXT_LINES, _FEW_WORDS = 3, 2
 
 
 def find_contradiction(claim: Claim, news: list[Passage], index: Index) -> Contradiction | None:
@@ -47,35 +48,39 @@ def _joined(found: list[Contradiction]) -> Contradiction:
 def _in_the_light_of(
     later: list[Passage], found: Contradiction, passage: Passage, claim: Claim, index: Index
 ) -> Contradiction | None:
-    """What follows can take a change back, or move the value on."""
-    subject = [w for w in read(claim.entry.body).words if is_in(w, passage.terms) and is_telling(w, index)]
-    on_it = [read(p.text) for p in later if all(is_in(w, p.terms | p.context_terms) for w in subject[:2])]
+    """What follows, in the note or after it, can take a change back or move the value on."""
+    mine, said = read(claim.entry.body), read(passage.text)
+    subject = [word for word in mine.words if is_in(word, passage.terms) and is_telling(word, index)]
+    on_it = [read(p.text) for p in later if all(is_in(w, p.terms | p.context_terms) for w in subject[:1])]
     next_lines = [read(each.text) for each in index.following(passage, _NEXT_LINES)]
-    said = read(passage.text)
     first = min(cue.start for cue in said.cues if cue.kinds & _OVERTAKING)
-    is_undone = any(cue.start > first and "revert" in cue.kinds for cue in said.cues)
-    undoing = {"revert", "open"} if found.how == "closed" else {"revert"}
-    if (
-        is_undone
-        or any("revert" in each.kinds for each in next_lines)
-        or any(e.kinds & undoing for e in on_it)
-    ):
+    since = frozenset().union(
+        *(cue.kinds for cue in said.cues if cue.start > first), *(each.kinds for each in on_it + next_lines)
+    )
+    is_open_again = found.how == "closed" and any("open" in each.kinds for each in on_it)
+    if since & {"revert", "futile"} or is_open_again:
         return None
     olds, news = ([v for pair in found.replacements for v in read(pair[side]).values] for side in (0, 1))
-    since = [v.key for each in on_it for v in each.values if v.kind in {new.kind for new in news}]
-    if since and since[-1] in {old.key for old in olds}:
+    kinds, new_keys = {new.kind for new in news}, {new.key for new in news}
+    sequels = [each for each in next_lines if each.keys & new_keys or _has_no_subject(each, claim)]
+    values = [v.key for each in (said, *sequels, *on_it) for v in each.values if v.kind in kinds]
+    if values and values[-1] in {old.key for old in olds} and values.count(values[-1]) > 1:
         return None
-    # A line with nothing but a change and a value, such as "Then moved it to 7070", goes on about the same.
-    goes_on = any(_new_values(each) and len(each.words) <= _FEW_WORDS for each in next_lines)
-    if goes_on or {*since, *_new_values(said)} - {new.key for new in news}:
-        found = replace(found, replacements=())
+    is_moved_on = set(values) - new_keys - mine.keys
+    is_followed_up = any(each.kinds & _UNSETTLING for each in sequels + on_it) or (
+        any(cue.kinds & _UNSETTLING for cue in within(said.cues, said.clause_at(first).end, len(said.text)))
+    )
+    replacements = () if is_moved_on else found.replacements
+    found = replace(found, replacements=replacements, is_proved=found.is_proved and not is_followed_up)
     return _by_its_standing(found, passage, claim)
 
 
-def _new_values(reading: Reading) -> list[str]:
-    """The first value after each "to"."""
-    targets = (cue.end for cue in reading.cues if "target" in cue.kinds)
-    return [value.key for end in targets for value in within(reading.values, end, end + _NEAR)[:1]]
+def _has_no_subject(line: Reading, claim: Claim) -> bool:
+    """Such a line, as "Then moved it to 7070", goes on about the same."""
+    opening = within(line.words, 0, line.values[0].start) if line.values else line.words[:1]
+    others = [word for word in opening if not is_in(word, known_terms(claim))]
+    has_own_old_value = "source" in line.kinds and len(line.values) > 1
+    return len(others) <= _FEW_WORDS and not has_own_old_value and not any(word.is_name for word in others)
 
 
 def _by_its_standing(found: Contradiction, passage: Passage, claim: Claim) -> Contradiction:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from curator.claims.claim import Claim, Contradiction
-from curator.claims.clauses import read, within
-from curator.claims.subjects import is_in, is_telling, known_terms, share, statements
+from curator.claims.clauses import read, title, within
+from curator.claims.subjects import is_in, is_telling, known_terms, statements
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
 from curator.text.terms import terms
 
-_NAMES_THE_TASK, _MOSTLY_THAT = 0.7, 0.5
 _SHORT = 6
 
 
@@ -24,27 +23,28 @@ def find_done(claim: Claim, passage: Passage, index: IndexReader) -> Iterator[Co
     if len(task) < 2 or not any(is_telling(word, index) for word in task):
         return
     for statement in statements(passage, "done"):
-        said = frozenset(terms(statement.reading.text[statement.clause.start : statement.clause.end]))
-        is_open = "open" in statement.clause.kinds
-        is_that = share(statement.words, known_terms(claim), index) >= _MOSTLY_THAT
-        if is_that and not is_open and share(task, said, index) >= _NAMES_THE_TASK:
+        clause, known = statement.clause, known_terms(claim)
+        said = frozenset(terms(statement.reading.text[clause.start : clause.end]))
+        # One word or value more on either side, and it is a step towards the task, or a like task.
+        is_the_task = all(is_in(w, said) for w in task) and all(is_in(w, known) for w in statement.words)
+        has_other_value = any(value.key not in mine.keys for value in within(clause.values, *statement.span))
+        if is_the_task and not has_other_value and "open" not in clause.kinds:
             yield Contradiction("closed", "medium", "A later note says that this is done.", statement.cite())
 
 
 def find_removed(claim: Claim, passage: Passage, index: IndexReader) -> Iterator[Contradiction]:
     mine = read(claim.entry.body)
-    above = read(claim.entry.context[-1]).kinds if claim.entry.context else frozenset()
-    if (
-        "removed" in mine.kinds | above
-        or mine.clauses[0].kinds & {"negation", "past"}
-        or claim.kind == "plan"
-    ):
+    above = title(claim.entry.context).kinds
+    is_present = "removed" not in mine.kinds | above and not mine.clauses[0].kinds & {"negation", "past"}
+    if not is_present or claim.kind == "plan" or len(mine.words) < 2:
         return
     # What the entry is about: its label or opening, or any word of a short one.
     opening = mine.label or mine.words[: None if len(mine.words) <= _SHORT else 2]
     own = frozenset(term for word in opening for term in terms(word.text))
     for statement in statements(passage, "removed"):
-        words = statement.words
+        # A remark in brackets is about what stands before them.
+        is_aside = statement.reading.text[statement.span[0]] in "(（"
+        words = within(statement.clause.words, 0, statement.span[1]) if is_aside else statement.words
         # A word after "removed" is its object, and one before it its subject.
         near = [word for word in words if word.start < statement.cue.start] or words
         things = [word for word in near if is_in(word, own) and is_telling(word, index)]

@@ -4,7 +4,7 @@ import re
 from datetime import date
 
 from curator.claims.claim import Claim, Kind
-from curator.claims.clauses import Reading, read
+from curator.claims.clauses import Reading, read, unquoted
 from curator.history.lineage import Lineage
 from curator.text.dates import find_dates
 from curator.workspace.dating import leading_date
@@ -47,7 +47,7 @@ def _context_date(entry: Entry, near: date) -> date | None:
 
 
 def _kind(entry: Entry, reading: Reading, role: str, is_dated_line: bool, near: date) -> Kind:
-    own, is_standing = reading.kinds, role in _STANDING_ROLES
+    own, is_standing = read(unquoted(reading.text)).kinds, role in _STANDING_ROLES
     titles = [read(title).kinds for title in entry.context[-2:] if len(title) < _LONGEST_TITLE]
     innermost = titles[-1] if titles else frozenset()
     is_momentary = "day_offset" in own and "habit" not in own

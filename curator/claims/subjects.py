@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curator.claims.claim import Claim
-from curator.claims.clauses import Clause, Reading, Word, read, within
+from curator.claims.clauses import Clause, Reading, Word, read, unquoted, within
 from curator.evidence.passage import Citation, Passage
 from curator.evidence.reader import IndexReader
 from curator.text.cues import Cue
@@ -24,11 +24,16 @@ class Statement(NamedTuple):
     cue: Cue
 
     @property
+    def end(self) -> int:
+        """Of the clause, or where the reason for what it reports begins."""
+        reasons = within(self.clause.cues_of("because"), self.cue.end, self.clause.end)
+        return reasons[0].start if reasons else self.clause.end
+
+    @property
     def span(self) -> tuple[int, int]:
-        """The cue's phrase, without the reason that follows it."""
+        """The cue's phrase, without the reason."""
         start, end = self.reading.phrase(self.clause, self.cue.start)
-        reasons = (cue.start for cue in self.clause.cues_of("because") if cue.start >= self.cue.end)
-        return start, min([end, *reasons])
+        return start, min(end, self.end)
 
     @property
     def words(self) -> list[Word]:
@@ -43,18 +48,20 @@ class Statement(NamedTuple):
 
 
 def statements(passage: Passage, kind: str) -> Iterator[Statement]:
-    """Those that it reports as so, one a phrase. A plan, a question or pasted code reports nothing."""
+    """Those that it reports as so, one a phrase. A plan, a question, a quotation or code reports nothing."""
     reading = read(passage.text)
     if kind not in reading.kinds or passage.form == "code":
         return
-    above = read(passage.context[-1]).kinds if passage.context else frozenset()
-    if "plan" in above and "done" not in above:
+    titles = (read(title).kinds for title in passage.context[1:] or passage.context)
+    if any("plan" in kinds and "done" not in kinds for kinds in titles):
         return
+    own = unquoted(reading.text)
     for clause in reading.clauses:
         firsts = {reading.phrase(clause, cue.start): cue for cue in reversed(clause.cues_of(kind))}
         for cue in reversed(firsts.values()):
             statement = Statement(passage, reading, clause, cue)
-            if clause.asserts(statement.span[1]):
+            is_planned = within(clause.cues_of("plan"), 0, statement.end)
+            if own[cue.start] != " " and clause.asserts(statement.span[1]) and not is_planned:
                 yield statement
 
 

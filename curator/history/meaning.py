@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from curator.text.cues import cue_kinds, find_cues
 from curator.text.terms import WORD, is_unspaced, terms
 
-_STANCES = frozenset({"negation", "open", "done", "removed"})
+_STANCES = frozenset({"negation", "open", "done", "removed", "revert"})
 _TIMES = frozenset({"day_offset", "week_offset", "month_offset", "weekday"})
 _CHECKBOX = re.compile(r"\[[ xX]\]")
 _STATUS_MARKS = frozenset("✅✓✔☑☐❌✗✘⛔🚫⏳⌛⏸🔄🚧⚠🟢🟡🟠🔴")

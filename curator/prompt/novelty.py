@@ -14,7 +14,7 @@ from curator.workspace.entry import Entry
 
 _SAME = 0.75
 _MOST_EVIDENCE, _SEARCH_DEPTH = 3, 60
-_POLARITIES = (("negation",), ("removed",), ("open", "plan"))
+_POLARITIES = (("negation",), ("removed", "revert"), ("open", "plan"))
 
 
 def earlier_records(
