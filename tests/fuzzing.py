@@ -16,7 +16,6 @@ from invoking import invoke, run
 from transcripts import connect
 
 from curator.claims.clauses import read
-from curator.claims.values import find_values
 from curator.errors import CuratorError
 from curator.hooks.answering import answer
 from curator.hooks.protocol import HOSTS, protocol_of
@@ -147,8 +146,7 @@ def _run(scratch):
 def sentences(chance, folder):
     text = mutated_text(chance, chance.choice(LINES))
     find_dates(text, date.fromisoformat(TODAY))
-    find_values(text)
-    read(text)
+    assert read(text).clauses
     assert len(split_lines(mask(text))) == len(split_lines(text))
 
 

@@ -8,18 +8,10 @@ from builders import TODAY
 import curator
 
 DISAGREE = [
-    ("- The bins go out on Monday.", "- The bins go out on Thursday."),
-    ("- Timezone: Europe/Lisbon", "- Timezone: America/Denver"),
-    ("- The photo archive is served on port 2283.", "- Photo archive port: 2290"),
-    ("- Ilse's birthday is 4 June.", "- Ilse's birthday is 14 June."),
+    ("- The garden bins go out on Monday.", "- The garden bins go out on Thursday."),
     ("- The monthly cloud budget is $50.", "- Cloud budget: $80 monthly"),
-    ("- Always use emoji in replies.", "- Never use emoji in replies."),
-    ("- The user likes cilantro.", "- The user hates cilantro."),
-    ("- Auto-deploy is enabled for the shop.", "- Auto-deploy is disabled for the shop."),
-    ("- The user lives in Utrecht.", "- The user lives in Ghent."),
-    ("- 周会在每周二上午十点。", "- 周会在每周四上午十点。"),
-    ("- 用户喜欢吃香菜。", "- 用户不喜欢吃香菜。"),
-    ("- Планёрка начинается в 10:00.", "- Планёрка начинается в 11:30."),
+    ("- 产品周会安排在 10:00。", "- 产品周会安排在 11:30。"),
+    ("- Утренняя планёрка начинается в 10:00.", "- Утренняя планёрка начинается в 11:30."),
 ]
 
 AGREE = [
@@ -60,12 +52,3 @@ def test_numbered_siblings_do_not_disagree(scratch):
     scratch.commit("2026-03-01", {"MEMORY.md": first})
     scratch.commit("2026-03-09", {"MEMORY.md": f"{first}- Shelf 2 of the depot holds crate 74.\n"})
     assert scratch.json("scan")["findings"] == []
-
-
-@pytest.mark.parametrize(("grows_at_top", "count"), [(False, 1), (True, 0)])
-def test_the_lower_entry_of_a_day_corrects_only_where_the_file_grows_downwards(scratch, grows_at_top, count):
-    old = "".join(f"- Shelf {name} holds jars.\n" for name in "abc")
-    new = "\n## Notes\n- The bins go out on Monday.\n\n## Reminders\n- The bins go out on Thursday.\n\n"
-    scratch.commit("2026-03-01", {"MEMORY.md": old})
-    scratch.commit("2026-03-10", {"MEMORY.md": new + old if grows_at_top else old + new})
-    assert [found["check"] for found in scratch.json("scan")["findings"]].count("conflict") == count

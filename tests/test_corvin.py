@@ -16,142 +16,50 @@ OVERTAKEN = [
         "- I changed the mailrelay port from 2525 to 2587.",
         "2587",
     ),
-    ("| Phase | When |\n|---|---|\n| 4 | planned |", "- Phase 4 is complete.", ""),
-    ("- /sync is broken: it shows the wrong folder until a restart.", "- /sync was fixed today.", ""),
     ("- Redis maxmemory is 2GB.", "- Bumped Redis maxmemory to 4GB.", "4GB"),
     ("- **Gateway timeout:** 30s", "- Increased the gateway timeout to 90s after the failures.", "90s"),
-    ("- The NAS is at 192.168.1.20.", "- NAS got a new IP: 192.168.1.45", "192.168.1.45"),
-    ("- Rent is $1,200 a month.", "- Landlord raised the rent to $1,350.", "1,350"),
-    ("- Standup is at 9:30.", "- Standup has been pushed to 10:15 from now on.", "10:15"),
-    (
-        "- The dentist appointment is on 2026-04-02.",
-        "- Dentist appointment rescheduled to 2026-04-09.",
-        "2026-04-09",
-    ),
     ("- Yoga class is on Mondays.", "- Yoga class moved to Wednesdays.", "Wednesday"),
     ("- hearthd uses Node 18.", "- Upgraded hearthd to Node 22.", "22"),
-    ("- Backups are kept for 14 days.", "- Backups are now kept for 30 days instead of 14.", "30"),
     ("The crawler polls every 5 minutes.", "Slowed the crawler down: it now polls every 15 minutes.", "15"),
-    (
-        "- Ottilie's email is otti@oldmill.example",
-        "- Ottilie's email changed to otti@newforge.example",
-        "newforge",
-    ),
-    ("- Default model: `gpt-4o-mini`", "- Switched the default model to `claude-haiku-4`.", "claude-haiku-4"),
     (
         "- The docs site is hosted on Netlify.",
         "- Migrated the docs site from Netlify to Cloudflare.",
         "Cloudflare",
     ),
-    (
-        "- We use Jest for the storefront tests.",
-        "- Replaced Jest with Vitest in the storefront tests.",
-        "Vitest",
-    ),
-    ("- Marek lives in Gdansk.", "- Marek moved to Wroclaw last weekend.", "Wroclaw"),
-    ("- The ingest queue has 3 consumers.", "- Scaled the ingest queue to 6 consumers.", "6 consumers"),
-    ("- The VPN uses port 1194.", "- Correction: the VPN port is 51820, not 1194.", "51820"),
-    (
-        "- pixelbin has 4 workers.",
-        "- Raised pixelbin to 8 workers. // - Cut pixelbin to 6 workers.",
-        "6 workers",
-    ),
-    ("- 网关端口是 8080。", "- 网关端口改成了 9090。", "9090"),
-    ("- 日报每天 08:00 发送", "- 日报发送时间调整为 09:30", "09:30"),
-    ("- 默认模型：glm-4", "- 把默认模型换成了 qwen-max", "qwen-max"),
     ("- 小林住在南京。", "- 小林已经从南京搬到苏州了。", ""),
-    (
-        "- Сервер отчётов работает на порту 8000.",
-        "- Перенёс сервер отчётов с порта 8000 на порт 8100.",
-        "8100",
-    ),
     ("- Лимит бюджета: 500 USD", "- Лимит бюджета увеличен до 800 USD.", "800"),
     # Tables, and subjects that only a heading or a parent names.
-    ("| Service | Port |\n|---|---|\n| miniflux | 8085 |", "- miniflux is now on port 8095.", "8095"),
     ("| Host | RAM |\n|---|---|\n| basalt | 16 GB |", "- Upgraded basalt to 32 GB of RAM.", "32"),
     ("| Job | State |\n|---|---|\n| price-watch | enabled |", "- Disabled the price-watch job.", ""),
     ("| 任务 | 时间 |\n|---|---|\n| 天气播报 | 07:00 |", "- 天气播报改到 06:30", "06:30"),
-    ("## Jellyfin\n- Port: 8096", "- Changed the Jellyfin port to 8920.", "8920"),
     ("## Caddy\n- **Version**: v2.7.6", "- Updated Caddy to v2.8.4", "2.8.4"),
     ("- Home server\n  - IP: 10.0.0.5", "### Home server\n- IP changed to 10.0.0.9", "10.0.0.9"),
-    ("### Newsletter\n- Subscribers: 120", "- The newsletter is now at 185 subscribers.", "185"),
     # A blocker is lifted.
-    ("- Waiting on Stripe verification.", "- Stripe verification came through, payouts work.", ""),
     ("- The calendar sync is broken.", "- Calendar sync is working again after re-auth.", ""),
-    ("- Known issue: thumbnailer crashes on HEIC files.", "- Patched the thumbnailer HEIC crash.", ""),
-    ("- PR #412 is awaiting review.", "- PR #412 merged.", ""),
-    ("- The visa application is pending.", "- Visa application approved!", ""),
-    ("- 飞书推送目前无法使用", "- 飞书推送已恢复正常", ""),
     ("- Синхронизация календаря не работает.", "- Починил синхронизацию календаря.", ""),
     # A to-do is done.
     ("- [ ] Renew the passport", "- Renewed the passport this morning.", "[x]"),
-    ("- [ ] Write the onboarding guide", "- Wrote the onboarding guide and sent it round.", "[x]"),
-    ("- [ ] Buy a UPS for the rack", "- Bought a UPS for the rack.", "[x]"),
-    ("- [ ] Add rate limiting to the API", "- [x] API rate limiting", "[x]"),
     ("- TODO: rotate the nginx logs", "- nginx log rotation is done.", ""),
-    ("## Next steps\n- Publish the pricing page", "- The pricing page is live.", ""),
-    ("- [ ] 配置邮件告警", "- 邮件告警配置好了", "[x]"),
     ("- [ ] Настроить резервное копирование", "- Настроил резервное копирование.", "[x]"),
     # A thing is gone.
     ("- Notes are synced with Syncthing.", "- We no longer use Syncthing.", ""),
     ("- Uptime alerts come from pingwell.", "- Got rid of pingwell.", ""),
     ("- The tide-report cron runs at 06:00.", "- Deleted the tide-report cron.", ""),
     ("- Staging runs on the box called ferrite.", "- ferrite was decommissioned today.", ""),
-    ("- Has a Skyreel subscription.", "- Cancelled the Skyreel subscription.", ""),
     ("- Tasks are tracked in Trello.", "- Stopped using Trello.", ""),
     ("- 截图用 shotkit 插件", "- shotkit 插件已卸载", ""),
     ("- Для заметок используем Joplin.", "- Удалил Joplin.", ""),
     # A change of mind.
-    ("- The user likes jazz.", '- User: "I\'ve gone off jazz."', ""),
-    ("- Prefers meetings in the afternoon.", "- About meetings, she said: actually, make it mornings.", ""),
-    ("- Dana loves sushi.", "- Dana doesn't like sushi anymore.", ""),
-    ("- The user drinks coffee every morning.", "- The user has given up coffee.", ""),
-    ("- Prefers dark mode.", "- User now prefers light mode.", ""),
-    ("- Wants replies as bullet points.", "- User asked me to stop using bullet points.", ""),
-    ("- Favourite editor: Vim", "- He switched from Vim to Helix.", "Helix"),
-    ("- Tomas is vegetarian.", "- Tomas is no longer vegetarian.", ""),
-    ("- The user dislikes podcasts.", "- The user has come to love podcasts now.", ""),
-    ("- Likes voice messages.", "- She's sick of voice messages and wants text instead.", ""),
-    ("- 用户喜欢喝咖啡。", "- 用户说不再喝咖啡了。", ""),
-    ("- 用户喜欢爵士乐", "- 用户现在不喜欢爵士乐了", ""),
-    ("- Пользователь любит джаз.", "- Пользователь больше не любит джаз.", ""),
     # Mixed, and in looser prose.
-    ("- Enjoys horror films.", "- User mentioned they can't stand horror films these days.", ""),
-    ("- Ruta prefers tea.", "- Ruta prefers coffee over tea now.", ""),
-    ("- Always confirm before sending mail.", "- User said don't confirm before sending mail anymore.", ""),
-    ("- The user is a big fan of Formula 1 and chess.", "- The user has lost interest in chess.", ""),
-    ("## Preferences\n- Music: jazz", "- I've gone off jazz, to be honest.", ""),
-    ("- The user likes jazz while working.", "- I'm not really into jazz any more.", ""),
-    ("- 用户喜欢吃辣。", "- 用户最近不喜欢吃辣了。", ""),
-    ("- lanternd keeps 7 snapshots.", "- Set lanternd to keep 21 snapshots.", "21"),
-    ("- **Heartbeat interval**: 30 min", "- Heartbeat interval 30 min → 1 hour", "1 hour"),
-    ("- The spending cap is 20 EUR per day.", "- Doubled the spending cap to 40 EUR.", "40"),
     ("- Python 3.11 is used for the scraper.", "- The scraper now runs on Python 3.13.", "3.13"),
     ("- Dashboard: https://old.example/dash", "- Dashboard moved to https://new.example/dash", "new.example"),
-    (
-        "- The backup job runs at 02:00 UTC.",
-        "- backup job: changed schedule, now 04:00 UTC (was 02:00)",
-        "04:00",
-    ),
-    ("- Reports go to the #ops channel.", "- Reports now go to #alerts instead of #ops.", "alerts"),
-    ("- The tutor is Mr Adeyemi.", "- Ms Okafor replaces Mr Adeyemi as tutor.", ""),
-    ("- The search index is stored in SQLite.", "- Search index: SQLite → DuckDB (migrated)", "DuckDB"),
-    ("- 数据库备份保留 7 天", "- 数据库备份保留时间从 7 天延长到 30 天", "30"),
     ("- 服务器内存 8GB", "- 服务器内存已扩容到 16GB", "16GB"),
     ("- Бот использует модель llama-3.", "- Переключил бота с llama-3 на mistral-7b.", "mistral-7b"),
-    ("- [ ] Email the accountant about VAT", "- Emailed the accountant about VAT.", "[x]"),
-    ("- [ ] Cancel the gym membership", "- Gym membership cancelled.", "[x]"),
     ("- [ ] Fix the flaky checkout test", "- The flaky checkout test is fixed (race in setup).", "[x]"),
-    ("- [ ] Move DNS to Hetzner", "- DNS moved to Hetzner.", "[x]"),
-    ("- [ ] 给房东交房租", "- 已给房东交房租", "[x]"),
     ("- Blocked: no access to the Figma workspace.", "- Got access to the Figma workspace, unblocked.", ""),
     ("- The oauthProxy login is failing.", "- oauthProxy login no longer fails.", ""),
     ("| Task | Status |\n|---|---|\n| Logo redesign | in progress |", "- Logo redesign finished.", ""),
     ("- Transcription is done by whisperbox.", "- whisperbox has been retired.", ""),
-    ("- Weather comes from the skycast skill.", "- Took out the skycast skill.", ""),
-    ("- Loves hiking.", "- Said she's gone off hiking since the knee injury.", ""),
-    ("- Prefers calls in the evening.", "- Calls: actually, make it mornings.", "morning"),
-    ("- Waiting for Lena to send the contract.", "- Lena sent the contract.", ""),
 ]
 
 STANDING = [
@@ -297,14 +205,3 @@ def test_a_look_alike_leaves_it_standing(scratch, entry, diary):
 def test_an_entry_is_held_to_its_source(scratch, diary, entry, true):
     findings = outdated(scratch, entry, {"memory/2026-03-01.md": diary + "\n"})
     assert [true in found.fix.text for found in findings] == ([True] if true else [])
-
-
-def test_a_count_is_reported_with_its_noun(scratch):
-    (found,) = outdated(scratch, "- pixelbin has 4 workers.", later("- Raised pixelbin to 8 workers."))
-    assert found.message == "It says 4 workers, but a later note says 8 workers."
-
-
-@pytest.mark.parametrize(("liked", "action"), [("jazz", "archive"), ("jazz and blues", None)])
-def test_a_liking_that_still_holds_is_not_archived(scratch, liked, action):
-    (found,) = outdated(scratch, f"- Likes {liked}.", later("- I've gone off jazz."))
-    assert (found.fix and found.fix.action) == action

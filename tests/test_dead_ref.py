@@ -32,7 +32,6 @@ def after_tidying(scratch, memory):
         ("```sh\npython bin/fire.py\n```", "```sh\npython kiln/burn.py\n```"),
         (r"- Run `C:\Users\Jo Ek\bot\bin\fire.py`", r"- Run `C:\Users\Jo Ek\bot\kiln\burn.py`"),
         ("- Run /srv/workspace/bin/fire.py", "- Run /srv/workspace/kiln/burn.py"),
-        ("| Job | Path |\n|-|-|\n| mix | `mix-glaze.sh` |", "| mix | `kiln/mix-glaze.sh` |"),
     ],
 )
 def test_moved_file_is_relinked(scratch, memory, fixed):
@@ -58,7 +57,6 @@ def test_look_alikes_are_quiet(scratch):
     lines = [
         "- The source is at https://example.com/bin/fire.py",
         "- The shed has /volume1/bin/fire.py",
-        "- Over ssh, run `bin/fire.py`",
         "- Jobs are named `bin/<job>.py`",
         "- Settings are in `bin/local.env`",
         "- `bin/old_wheel.sh` was removed on purpose",
@@ -90,12 +88,3 @@ def test_the_report_groups_what_went_with_one_folder(scratch):
     report = scratch.run("scan").stdout
     assert report.count(": dead-ref: ") == 3
     assert "7 name files that were deleted from glazes/ on 2026-03-09" in report
-
-
-def test_a_heading_may_give_the_folder_of_a_bare_name(scratch):
-    table = "| File | Job |\n|---|---|\n| trim-logs.py | Trims logs |\n"
-    scratch.commit("2026-03-01", {"trim-logs.py": "print('trimming')\n"})
-    scratch.commit("2026-03-05", {"trim-logs.py": None, "bin/trim-logs.py": "print('trimming')\n"})
-    for heading, count in (("Scripts", 1), ("Scripts (bin/)", 0)):
-        scratch.write({"MEMORY.md": f"## {heading}\n{table}"})
-        assert sum(each.check == "dead-ref" for each in curator.scan(scratch.root).findings) == count

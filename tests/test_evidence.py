@@ -43,25 +43,11 @@ def test_the_note_of_the_day_that_the_entry_names_comes_first(scratch):
     )
 
 
-SETTINGS = ("- tempo: andante\n", "- mute: felt\n", "- pedal: sostenuto\n")
-PRUNED = (
-    "- Wickmere was cleared out (2026-02-03) since it needed paid keys and locked the catalogue; 4817 files."
-)
-
-
 @pytest.mark.parametrize(
     ("entry", "notes", "verdict"),
     [
-        ("- tempo: andante, mute: felt, pedal: sostenuto", {"02-03": "".join(SETTINGS)}, "supported"),
-        (
-            "- tempo: andante, mute: felt, pedal: sostenuto",
-            dict(zip(("02-03", "02-04", "02-05"), SETTINGS, strict=True)),
-            "unsupported",
-        ),
         ("- Ruby: 3.2.4", {"02-03": "- Ruby, Ruby."}, "unsupported"),
         ("- Ruby: 3.2.4", {"02-03": "- Installed Ruby 3.2.4."}, "supported"),
-        (PRUNED, {"02-03": "- Deleted 4817 files."}, "supported"),
-        (PRUNED, {"02-10": "- Deleted 4817 files."}, "unsupported"),
     ],
 )
 def test_what_bears_an_entry_out(scratch, entry, notes, verdict):

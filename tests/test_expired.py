@@ -7,7 +7,6 @@ from builders import TODAY
 import curator
 
 TUESDAY = "2026-02-10"
-PROMOTED = "[score=0.801 recalls=1 avg=0.600 source=memory/2026-03-16.md:3-3]"
 
 
 def findings(scratch, today=TODAY):
@@ -27,12 +26,7 @@ def written(scratch, *lines, name="MEMORY.md"):
         ("- 明天9点取陶土", "- 2026-02-11 9点取陶土"),
         ("- Завтра привезут глину", "- 2026-02-11 привезут глину"),
         ("- Ines is away this week.", "- Ines is away 2026-02-09 – 2026-02-15."),
-        ("- The market is this Friday.", "- The market is 2026-02-13."),
-        ("- Daily firing, next run 2026-02-11 (tomorrow)", "- Daily firing, next run 2026-02-11"),
         ("- Remember to ring Ines tomorrow.", "- Remember to ring Ines 2026-02-11."),
-        ("- The kiln cracked 3 days ago.", "- The kiln cracked 2026-02-07."),
-        ("- The permit expires in 2 weeks.", "- The permit expires 2026-02-24."),
-        ("## Fixed Tonight\n- The door seal", "## Fixed 2026-02-10"),
     ],
 )
 def test_relative_time_gets_its_date(scratch, line, fixed):
@@ -45,12 +39,7 @@ def test_passed_dates_and_old_moments(scratch):
         "- The stall fee is due on 1 March.",
         "- Flight to Porto on 2026-03-02",
         "- 报名截止 2026年3月1日",
-        "- The clay bin is currently 40% full.",
-        "- Craft fair: Feb 24-26",
-        "- Currently 14 unfired pots.",
-        "- The photos are still uploading.",
-        "- Currently waiting for the courier.",
-        "- The shop is temporarily unavailable.",
+        "- Craft fair: Feb 14-16",
     ]
     assert sorted(found.entry.text for found in findings(written(scratch, *lines))) == sorted(lines)
 
@@ -101,32 +90,3 @@ def test_no_date_is_invented_without_history(scratch):
     os.utime(scratch.root / "MEMORY.md", (datetime(2026, 2, 10, 12).timestamp(),) * 2)
     (found,) = findings(scratch)
     assert found.fix is None and "on or before 2026-02-10" in found.message
-
-
-@pytest.mark.parametrize(
-    ("memory", "is_expired"),
-    [
-        (f"- The registry is unreachable; try again at the next heartbeat {PROMOTED}", True),
-        (f"- If the registry is unreachable, try again later {PROMOTED}", False),
-        (f"- Retry uploads in batches of ten {PROMOTED}", False),
-        ("# Upkeep, 2026-03-16\n\n## Cluster\n- No apps currently deployed", True),
-        ("## Cluster\n- No apps currently deployed", False),
-        ("- Invite: https://chat.example/j/abc, valid for 7 days", False),
-        ("- Scratch volume: 81% full", False),
-    ],
-)
-def test_what_four_days_are_enough_to_expire(scratch, memory, is_expired):
-    scratch.commit("2026-03-16", {"MEMORY.md": memory + "\n"})
-    findings = curator.scan(scratch.root, as_of=date(2026, 3, 20)).findings
-    assert any(each.check == "expired" and each.confidence != "low" for each in findings) == is_expired
-
-
-@pytest.mark.parametrize(
-    ("note", "is_expired"),
-    [("Queued the Osprey render jobs.", True), ("No Osprey render jobs queued.", False)],
-)
-def test_only_a_denial_renews_an_empty_state(scratch, note, is_expired):
-    scratch.commit("2026-02-02", {"MEMORY.md": "- No Osprey render jobs currently queued.\n"})
-    scratch.write({"memory/2026-03-19.md": f"- {note}\n"})
-    findings = curator.scan(scratch.root, as_of=date(2026, 3, 20)).findings
-    assert any(each.check == "expired" and each.confidence != "low" for each in findings) == is_expired

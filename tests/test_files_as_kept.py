@@ -171,10 +171,11 @@ def test_a_wrapped_sentence_stays_whole(text):
     assert bounds(text) == [(1, text.count("\n") + 1)]
 
 
+PROMOTED = "[score=0.812 recalls=0 avg=0.620 source=memory/2026-02-28.md:4-4]"
+
+
 @pytest.mark.parametrize("own", ["The ladder is with Ines.", "Ladder: with Ines", "ladder is with Ines"])
-@pytest.mark.parametrize(
-    "log", ["- Nightly backup job ran normally.", "- Heartbeat OK", "Nightly backup job ran normally."]
-)
+@pytest.mark.parametrize("log", [f"- Steps taken: {PROMOTED}", f"- user: is it back? {PROMOTED}"])
 def test_archiving_a_log_line_leaves_the_line_under_it(scratch, log, own):
     scratch.commit("2026-03-01", {"MEMORY.md": f"# Memory\n\n## 2026-03-01\n{log}\n{own}\n"})
     run(scratch, "apply", "--all")

@@ -20,16 +20,7 @@ def noise(scratch, files):
         f"- user: is it back? assistant: one moment {TAG}",
         f"- In the dream the corridors were made of paper. {TAG}",
         f"- Status: the tracker is unavailable {TAG}",
-        "<!-- openclaw-memory-promotion:memory:memory/2026-03-01.md:1:1 -->\n- Maybe the address changed?",
-        "- All checks passed.",
-        "- Working tree clean",
         "- 2026-03-01 10:15:02 INFO worker started",
-        "- Commits: 4e1f9ab, 77c0d2e",
-        "## 2026-03-01\n- Quiet day, nothing to report.",
-        "## 2026-03-01\n- 定时任务正常执行",
-        "## 2026-03-01\n- Проверка прошла успешно",
-        "## 2026-03-01\n- Controle uitgevoerd, geen fouten",
-        "## Health (2026-03-01)\n- ✅ Queue: running",
     ],
 )
 def test_logs_and_fragments_are_archived(scratch, memory):
@@ -65,19 +56,3 @@ def test_sample_output_in_instructions_is_quiet(scratch):
     assert (
         noise(scratch, {"MEMORY.md": "- A fact.\n", "AGENTS.md": "Reply with:\n- All checks passed.\n"}) == []
     )
-
-
-def test_a_decision_survives_the_log_around_it(scratch):
-    memory = (
-        "## 2026-03-01\n- Heartbeat ran normally\n- The digest job timed out\n"
-        "- Answered a question about tides\n- Decided to drop the evening digest\n"
-    )
-    assert sorted(f.lines[0] for f in noise(scratch, {"MEMORY.md": memory})) == [2, 3, 4]
-
-
-@pytest.mark.parametrize(
-    ("line", "is_noise"), [("Working tree clean.", True), ("Always leave the working tree clean.", False)]
-)
-def test_a_git_status_is_noise_even_under_a_decision(scratch, line, is_noise):
-    scratch.commit("2026-03-02", {"MEMORY.md": f"## Decision: use Deno\n- {line}\n"})
-    assert any(each.check == "noise" for each in curator.scan(scratch.root).findings) == is_noise

@@ -20,7 +20,7 @@ MEMORY = """\
 """
 DIARY = """\
 - Moved the staging database to port 6543.
-- The nightly export now starts at 03:30 instead of 02:00.
+- Moved the nightly export from 02:00 to 03:30.
 """
 
 

@@ -88,7 +88,7 @@ def test_a_twin_does_not_inherit_the_fault_of_the_line_that_was_mended(scratch):
 
 
 def test_a_sure_quote_reaches_the_prompt_of_an_entry_that_has_also_expired(scratch):
-    orchard(scratch).commit("2026-03-10", {"MEMORY.md": "- Upcoming: Airtable ledger audit on 2026-03-11.\n"})
+    orchard(scratch).commit("2026-03-10", {"MEMORY.md": "- Airtable ledger audit due on 2026-03-13.\n"})
     assert [(f["check"], f["confidence"]) for f in findings(scratch)] == [("expired", "high")]
     judge(scratch, about="Airtable ledger audit", fix=None)
     assert NOTE in run(scratch, "prompt").stdout

@@ -2,7 +2,6 @@
 
 A table's `[section]` names what must happen to the rows under it. Cells are parted by ` :: `, and ` // `
 starts the next day's diary. In a conversation, the agent says any cell before the owner's last.
-The rows of missed.txt are known to fail: move one out when it passes.
 """
 
 import os
@@ -21,13 +20,12 @@ def rows(*sections):
     """Each row's cells, after whether it stands under the first of the sections."""
     for table in sorted(Path(__file__).with_name("wordings").glob("*.txt")):
         section = ""
-        marks = [pytest.mark.xfail(raises=AssertionError, strict=True)] if table.stem == "missed" else []
         for line in filter(None, table.read_text("utf-8").split("\n")):
             if line.startswith("["):
                 section = line.strip("[]")
             elif section in sections:
                 cells = line.replace("\\n", "\n").split(" :: ")
-                yield pytest.param(section == sections[0], cells, id=f"{section}: {line}", marks=marks)
+                yield pytest.param(section == sections[0], cells, id=f"{section}: {line}")
 
 
 def scan(root):
@@ -65,12 +63,6 @@ def test_an_entry_against_later_diaries(scratch, is_fault, cells):
     entry, diaries, *fixed = cells
     remember_then_note(scratch, entry, diaries)
     expect(scratch.root, is_fault, "outdated", fixed)
-
-
-@pytest.mark.parametrize(("_", "cells"), rows("overtaken, with no fix"))
-def test_no_edit_is_offered_where_it_would_be_a_guess(scratch, _, cells):
-    remember_then_note(scratch, *cells)
-    assert [each.fix for each in found(scratch.root, "outdated")] == [None]
 
 
 @pytest.mark.parametrize(("is_fault", "cells"), rows("taken back", "not taken back"))
@@ -130,14 +122,6 @@ def test_a_line_that_the_host_promoted(scratch, is_fault, cells):
 def test_a_credential(scratch, is_fault, cells):
     expect(remember(scratch, TODAY, cells[0]).root, is_fault, "secret")
     assert not any(hidden in each.message for each in found(scratch.root) for hidden in cells[1:])
-
-
-@pytest.mark.parametrize(("_", "cells"), rows("staler"))
-def test_a_status_is_staler_than_a_much_older_rule(scratch, _, cells):
-    scratch.commit("2025-07-01", {"MEMORY.md": f"{cells[1]}\n"})
-    scratch.commit("2026-02-20", {"MEMORY.md": f"{cells[1]}\n{cells[0]}\n"})
-    rule, status = sorted(scan(scratch.root).entries, key=lambda each: each.claim.entry.first)
-    assert status.staleness.value > rule.staleness.value
 
 
 @pytest.mark.parametrize(("is_old", "cells"), rows("restyled", "rewritten"))

@@ -3,12 +3,13 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.distance import LCSseq
 
 from curator.claims.claim import Claim
-from curator.claims.clauses import read
+from curator.claims.clauses import Reading, read, within
 from curator.text.terms import WORD, is_unspaced, terms
 
 _COVERED, _COVERED_IF_LONG, _LONG = 0.8, 0.6, 12
@@ -80,7 +81,8 @@ class _File:
         if claim.role not in ("memory", "user", "topic") or (mine.kinds ^ theirs.kinds) & _POLARITIES:
             return None
         # A table is where a reader looks a value up, even if a story elsewhere mentions it.
-        if entry.form == "row" and other.entry.form != "row":
+        is_read_whole = mine.text == entry.body
+        if not is_read_whole or (entry.form == "row" and other.entry.form != "row"):
             return None
         keys = [word.key for word in mine.words]
         weights = {key: math.log(1 + len(self.terms) / max(1, len(self._holders[key]))) for key in keys}
@@ -117,14 +119,27 @@ def _needed(claim: Claim) -> frozenset[str]:
 
 
 def _is_lookalike(claim: Claim, other: Claim) -> bool:
-    """The same words in another order, or the same sentence with one word for another, say something else."""
-    mine, theirs = ([word.key for word in read(each.entry.body).words] for each in (claim, other))
-    shared = [key for key in dict.fromkeys(mine) if key in theirs]
-    if LCSseq.similarity(shared, theirs) < _IN_ORDER * len(shared):
-        return True
-    before, after = (
-        [terms(word)[0] for word in WORD.findall(each.entry.body) if not is_unspaced(word)]
-        for each in (claim, other)
-    )
-    changes = [each for each in Levenshtein.opcodes(before, after) if each.tag != "equal"]
-    return len(before) > 2 and bool(changes) and all(each.tag == "replace" for each in changes)
+    mine, theirs = read(claim.entry.body), read(other.entry.body)
+    keys, their_keys = ([word.key for word in each.words] for each in (mine, theirs))
+    shared = [key for key in dict.fromkeys(keys) if key in their_keys]
+    is_reordered = LCSseq.similarity(shared, their_keys) < _IN_ORDER * len(shared)
+    # "Staging database" is not "database".
+    is_narrower = their_keys[1:2] == keys[:1] and theirs.words[1].start - theirs.words[0].end == 1
+    is_narrower = is_narrower and not within(theirs.cues, 0, theirs.words[0].end)
+    is_done_again = claim.dated != other.dated and any("done" in cue.kinds for cue in within(mine.cues, 0, 1))
+    is_ticked = mine.text.startswith("[ ]") != theirs.text.startswith("[ ]")
+    return is_reordered or is_narrower or is_done_again or is_ticked or _swaps_a_word(mine, theirs)
+
+
+def _swaps_a_word(mine: Reading, theirs: Reading) -> bool:
+    """The same sentence with one word for another. Where no spaces part words, characters stand in."""
+    before, after = _tokens(mine.text), _tokens(theirs.text)
+    changes = {tag for tag, *_ in SequenceMatcher(None, before, after).get_opcodes()} - {"equal"}
+    # Two such words that differ only in their last character mostly mean the same.
+    if is_unspaced(before[-1]) and before[:-1] == after[:-1]:
+        return False
+    return len(before) > 2 and changes == {"replace"}
+
+
+def _tokens(text: str) -> list[str]:
+    return [each for word in WORD.findall(text) for each in (word if is_unspaced(word) else terms(word)[:1])]

@@ -17,6 +17,7 @@ _RELATIVE = ("day_offset", "week_offset", "month_offset")
 _CLEARLY_AHEAD = timedelta(days=2)
 # Further off than this, a date without a year may as well be last year's.
 _YEARLESS_AHEAD = timedelta(days=90)
+_RANGE = re.compile(r" ?[-–] ?\d")
 _LONGEST_REMARK, _LONGEST_TITLE, _BESIDE = 200, 80, 12
 
 
@@ -66,7 +67,9 @@ def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse
         holds = today <= (said if first == last else max(said, last))
         is_a_name = cue.start > 1 and words.istitle() and text[cue.start - 2 : cue.start].strip().isalpha()
         is_ahead = first > said
-        if holds or is_a_name or not outside_quotes(claim.entry.text, words):
+        # "For today and tomorrow" is a routine.
+        is_span = len(within(clause.cues_of(*_RELATIVE), *read(text).phrase(clause, cue.start))) > 1
+        if holds or is_a_name or is_span or not outside_quotes(claim.entry.text, words):
             continue
         # In a rule or a long text "today" mostly means "nowadays", and under its date it is history.
         is_loose = claim.kind in ("rule", "event") or len(text) > _LONGEST_REMARK or bool(claim.dated)
@@ -111,7 +114,10 @@ def _passed_date(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse]:
     """The entry's last date, if that lay ahead when it was written."""
     text = claim.entry.body
     found = max(find_dates(text, claim.written), key=lambda each: each.day, default=None)
-    if not found or not clause.start <= found.start < clause.end or found.day >= today:
+    if not found or not clause.start <= found.start < clause.end:
+        return
+    # The end of "March 18-22" lies within the month.
+    if found.day + timedelta(31 if _RANGE.match(text, found.end) else 0) >= today:
         return
     ahead = found.day - claim.written
     is_awaited = any(0 <= found.start - cue.end <= _BESIDE for cue in clause.cues_of("plan", "open"))

@@ -8,7 +8,7 @@ from curator.checks.finding import ARCHIVE, Finding, cite_claim
 from curator.claims.changes import find_restated
 from curator.claims.claim import Claim
 from curator.claims.clauses import read
-from curator.claims.subjects import is_in, known_terms
+from curator.claims.subjects import is_titled_apart, known_terms
 
 _FEWEST_WORDS = 2
 
@@ -43,11 +43,7 @@ def _run(audit: Audit) -> Iterator[Finding]:
 
 def _are_apart(one: Claim, other: Claim) -> bool:
     """Whether each stands under a heading of its own, and says too little to name a thing by itself."""
-    titles = [
-        (read(a.entry.context[-1]).words if a.entry.context else [], b)
-        for a, b in ((one, other), (other, one))
-    ]
-    has_own = all(words and not any(is_in(word, known_terms(b)) for word in words) for words, b in titles)
+    has_own = is_titled_apart(one, known_terms(other)) and is_titled_apart(other, known_terms(one))
     return has_own and not any(word.is_name for word in read(one.entry.body).words)
 
 

@@ -10,7 +10,7 @@ from curator.checks._paths import Locator, Loss, Mention, find_mentions
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding, Fix
 from curator.claims.claim import Claim, Confidence
-from curator.claims.clauses import read
+from curator.claims.clauses import read, title
 from curator.text.credentials import mask
 from curator.text.plain import plain
 from curator.workspace.entry import Entry
@@ -60,7 +60,7 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
     keeps_name = loss.match != "exact" and f"/{loss.fate.moved_to}".endswith(f"/{mention.path.rstrip('/')}")
     if keeps_name:
         return True
-    if entry.context and "removed" in read(entry.context[-1]).kinds:
+    if "removed" in title(entry.context).kinds:
         return True
     text = entry.body
     if entry.form == "code":

@@ -42,7 +42,7 @@ CHECK = Check(
         ),
         _example(
             "The same in other words, in Chinese",
-            "- 周报要写得简短，先说结论。\n- 周报要写得简洁，先说结论。\n",
+            "- 给客户写周报先说结论再列数据，尽量简短。\n- 给客户写周报先说结论再列数据，尽量简洁。\n",
             "简洁",
         ),
         _example(

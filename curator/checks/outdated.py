@@ -16,13 +16,11 @@ _OPEN_BOX = re.compile(r"^(\s*(?:[-*+]|\d+[.)])\s+)\[ \]")
 def _run(audit: Audit) -> Iterator[Finding]:
     overtaken = {claim: found for claim in audit.claims if (found := audit.verdicts[claim].contradiction)}
     # A change that fits two entries of a file may mean only one of them.
-    fits = Counter(
-        (claim.entry.file, found.citation, found.replacements) for claim, found in overtaken.items()
-    )
+    fits = Counter((c.entry.file, found.citation, found.message) for c, found in overtaken.items())
     for claim, found in overtaken.items():
         # Instructions are full of examples and conditions, which only an outright change can overtake.
         is_sample = claim.role in ("identity", "instructions") and found.confidence != "high"
-        fix = _fix(claim, found, is_alone=fits[claim.entry.file, found.citation, found.replacements] == 1)
+        fix = _fix(claim, found, is_alone=fits[claim.entry.file, found.citation, found.message] == 1)
         confidence = "low" if is_sample else found.confidence
         yield Finding("outdated", claim.entry, confidence, found.message, (found.citation,), fix)
 
@@ -78,9 +76,7 @@ CHECK = Check(
             "Moved the wiki proxy from port 8080 to 8443.",
             fixed="8443",
         ),
-        _example(
-            "A task is done", "- [ ] Renew the Fastmail plan", "Renewed the Fastmail plan.", fixed="[x]"
-        ),
+        _example("A task is done", "- [ ] Renew the passport", "Renewed the passport.", fixed="[x]"),
         _example(
             "A tool is gone", "- Charts are drawn by the plotwell plugin.", "Removed plotwell.", fixed=""
         ),

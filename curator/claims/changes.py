@@ -5,8 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from curator.claims.claim import Claim, Contradiction
-from curator.claims.clauses import Reading, Word, read, within
-from curator.claims.subjects import Statement, is_in, is_telling, known_terms, share, statements
+from curator.claims.clauses import Reading, Word, read, title, within
+from curator.claims.subjects import (
+    Statement,
+    is_in,
+    is_telling,
+    is_titled_apart,
+    known_terms,
+    share,
+    statements,
+)
 from curator.claims.values import Value
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
@@ -77,14 +85,11 @@ def _replaced(
         return
     if not _is_about(claim, places[0].start(), topic, statement.passage, index, but=old):
         return
-    rest = [
-        word for word in within(statement.clause.words, change.end, statement.end) if not is_in(word, known)
-    ]
+    clause, phrase_end = statement.clause, statement.span[1]
+    rest = [word for word in within(clause.words, change.end, statement.end) if not is_in(word, known)]
     # "In staging" after the new value makes it another thing's, and "(CET)" belongs to the value.
-    is_qualified = bool(within(rest, 0, statement.span[1]))
-    goes_on = any(word.is_name for word in rest) or within(
-        statement.clause.values, change.end, statement.span[1]
-    )
+    is_qualified = bool(within(rest, 0, phrase_end))
+    goes_on = any(word.is_name for word in rest) or within(clause.values, change.end, phrase_end)
     fitted = "" if goes_on or is_qualified or len(places) > 1 else _fitted(old, new, mine, places[0].end())
     yield Contradiction(
         "changed",
@@ -122,10 +127,8 @@ def _names_all_of(claim: Claim, at: int, passage: Passage) -> bool:
         if any(word.start - other.end == 1 for other in words)
         and not any(other.start - word.end == 1 for other in words)
     ]
-    own, other = title(claim.entry.context).words, title(passage.context).words
-    is_titled = any(not is_in(word, theirs | set(terms(claim.entry.file))) for word in own)
-    is_elsewhere = is_titled and any(not is_in(word, known_terms(claim)) for word in other)
-    return unnamed == verbs[:1] and not is_elsewhere
+    has_own_title = any(not is_in(word, known_terms(claim)) for word in title(passage.context).words)
+    return unnamed == verbs[:1] and not (has_own_title and is_titled_apart(claim, theirs))
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:

@@ -54,9 +54,9 @@ def _in_the_light_of(
     on_it = [read(p.text) for p in later if all(is_in(w, p.terms | p.context_terms) for w in subject[:1])]
     next_lines = [read(each.text) for each in index.following(passage, _NEXT_LINES)]
     first = min(cue.start for cue in said.cues if cue.kinds & _OVERTAKING)
-    since = frozenset().union(
-        *(cue.kinds for cue in said.cues if cue.start > first), *(each.kinds for each in on_it + next_lines)
-    )
+    cues = within(said.cues, first + 1, len(said.text)) + [c for r in on_it + next_lines for c in r.cues]
+    # "Restored" undoes a change or a removal, and is one more deed after a task.
+    since = {kind for cue in cues if found.how != "closed" or "done" not in cue.kinds for kind in cue.kinds}
     is_open_again = found.how == "closed" and any("open" in each.kinds for each in on_it)
     if since & {"revert", "futile"} or is_open_again:
         return None

@@ -27,8 +27,8 @@ def find_done(claim: Claim, passage: Passage, index: IndexReader) -> Iterator[Co
         said = frozenset(terms(statement.reading.text[clause.start : clause.end]))
         # One word or value more on either side, and it is a step towards the task, or a like task.
         is_the_task = all(is_in(w, said) for w in task) and all(is_in(w, known) for w in statement.words)
-        has_other_value = any(value.key not in mine.keys for value in within(clause.values, *statement.span))
-        if is_the_task and not has_other_value and "open" not in clause.kinds:
+        amounts = {v.key for v in within(clause.values, *statement.span) if v.kind not in ("date", "time")}
+        if is_the_task and amounts <= mine.keys and "open" not in clause.kinds:
             yield Contradiction("closed", "medium", "A later note says that this is done.", statement.cite())
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curator.claims.claim import Claim
-from curator.claims.clauses import Clause, Reading, Word, read, unquoted, within
+from curator.claims.clauses import Clause, Reading, Word, read, title, unquoted, within
 from curator.evidence.passage import Citation, Passage
 from curator.evidence.reader import IndexReader
 from curator.text.cues import Cue
@@ -92,6 +92,12 @@ def is_telling(word: Word, index: IndexReader) -> bool:
 def known_terms(claim: Claim) -> frozenset[str]:
     """Of the entry, its headings, its parents and its columns."""
     return frozenset(terms(" ".join((claim.entry.body, *claim.entry.context, *claim.entry.columns))))
+
+
+def is_titled_apart(claim: Claim, others: frozenset[str]) -> bool:
+    """Whether its heading names something that these terms lack. "Memory" in MEMORY.md names nothing."""
+    known = others.union(terms(claim.entry.file))
+    return any(not is_in(word, known) for word in title(claim.entry.context).words)
 
 
 def value_terms(reading: Reading) -> list[str]:

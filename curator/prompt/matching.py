@@ -122,7 +122,7 @@ def _match(question: Question, key: int, index: IndexReader) -> Match:
     found = sum(credits.values()) / max(1, len(nearby) / _TYPICAL_TERMS) ** 0.25
     rank = found * (1 if centre.is_diary else _WRITE_UP)
     # Whoever asks how it went wants the outcome more than the first report.
-    if question.looks_back and cue_kinds(centre.text[:_LONGEST_READ]) & _OUTCOMES:
+    if question.looks_back and "done" in cue_kinds(centre.text[:_LONGEST_READ]):
         rank *= _OUTCOME
     stretch = sorted(near, key=lambda passage: passage.order)
     return Match(stretch, centre, list(credits), rank, found * _bearing(question, credits))
