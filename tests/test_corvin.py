@@ -49,7 +49,6 @@ OVERTAKEN = [
     ("- Tasks are tracked in Trello.", "- Stopped using Trello.", ""),
     ("- 截图用 shotkit 插件", "- shotkit 插件已卸载", ""),
     ("- Для заметок используем Joplin.", "- Удалил Joplin.", ""),
-    # A change of mind.
     # Mixed, and in looser prose.
     ("- Python 3.11 is used for the scraper.", "- The scraper now runs on Python 3.13.", "3.13"),
     ("- Dashboard: https://old.example/dash", "- Dashboard moved to https://new.example/dash", "new.example"),

@@ -19,7 +19,7 @@ MEMORY = """\
 - Mei signs all customs forms.
 """
 DIARY = """\
-- Moved the staging database to port 6543.
+- Moved the staging database from port 5432 to port 6543.
 - Moved the nightly export from 02:00 to 03:30.
 """
 

@@ -122,7 +122,8 @@ def _is_lookalike(claim: Claim, other: Claim) -> bool:
     mine, theirs = read(claim.entry.body), read(other.entry.body)
     keys, their_keys = ([word.key for word in each.words] for each in (mine, theirs))
     shared = [key for key in dict.fromkeys(keys) if key in their_keys]
-    is_reordered = LCSseq.similarity(shared, their_keys) < _IN_ORDER * len(shared)
+    in_order = 1 if set(keys) == set(their_keys) else _IN_ORDER
+    is_reordered = LCSseq.similarity(shared, their_keys) < in_order * len(shared)
     # "Staging database" is not "database".
     is_narrower = their_keys[1:2] == keys[:1] and theirs.words[1].start - theirs.words[0].end == 1
     is_narrower = is_narrower and not within(theirs.cues, 0, theirs.words[0].end)

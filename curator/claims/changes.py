@@ -12,6 +12,7 @@ from curator.claims.subjects import (
     is_telling,
     is_titled_apart,
     known_terms,
+    lacking,
     share,
     statements,
 )
@@ -76,7 +77,7 @@ def _replaced(
     claim: Claim, statement: Statement, change: _Change, index: IndexReader
 ) -> Iterator[Contradiction]:
     mine, known, before = read(claim.entry.body), known_terms(claim), read(change.old)
-    if not all(is_in(word, known) for word in before.words) or not mine.keys >= before.keys:
+    if lacking(before.words, known) or not mine.keys >= before.keys:
         return
     old, new = _differing(change.old, change.new)
     places = places_of(old, mine.text) if old else []
@@ -86,7 +87,7 @@ def _replaced(
     if not _is_about(claim, places[0].start(), topic, statement.passage, index, but=old):
         return
     clause, phrase_end = statement.clause, statement.span[1]
-    rest = [word for word in within(clause.words, change.end, statement.end) if not is_in(word, known)]
+    rest = lacking(within(clause.words, change.end, statement.end), known)
     # "In staging" after the new value makes it another thing's, and "(CET)" belongs to the value.
     is_qualified = bool(within(rest, 0, phrase_end))
     goes_on = any(word.is_name for word in rest) or within(clause.values, change.end, phrase_end)
@@ -119,7 +120,7 @@ def _fitted(old: str, new: str, mine: Reading, end: int) -> str:
 def _names_all_of(claim: Claim, at: int, passage: Passage) -> bool:
     """The note may leave out the entry's verb. Any other word, or heading, may tell two siblings apart."""
     words, theirs = read(claim.entry.body).clause_at(at).words, passage.terms | passage.context_terms
-    unnamed = [word for word in words if not is_in(word, theirs)]
+    unnamed = lacking(words, theirs)
     verbs = [
         word
         for word in unnamed
@@ -127,7 +128,7 @@ def _names_all_of(claim: Claim, at: int, passage: Passage) -> bool:
         if any(word.start - other.end == 1 for other in words)
         and not any(other.start - word.end == 1 for other in words)
     ]
-    has_own_title = any(not is_in(word, known_terms(claim)) for word in title(passage.context).words)
+    has_own_title = lacking(title(passage.context).words, known_terms(claim))
     return unnamed == verbs[:1] and not (has_own_title and is_titled_apart(claim, theirs))
 
 
@@ -174,7 +175,7 @@ def find_drift(claim: Claim, later: list[Passage], index: IndexReader) -> Contra
     if not old or old.start < mine.label_end or not any(is_telling(word, index) for word in subject):
         return None
     for passage in reversed(later):
-        is_on_it = all(is_in(word, passage.terms | passage.context_terms) for word in subject)
+        is_on_it = not lacking(subject, passage.terms | passage.context_terms)
         if is_on_it and passage.day > claim.written and (new := _value_beside(subject, old.kind, passage)):
             message = f"It says {old.text}, but a later note says {new.text}."
             is_same = new.key in mine.keys
@@ -216,7 +217,7 @@ def _is_about(
     clause = mine.clause_at(at)
     # What the entry forbids, plans or tells as history does not change with the value.
     is_history = "past" in clause.kinds or ("done" in clause.kinds and clause.has_value("date"))
-    if is_history or not clause.asserts(at) or not all(is_in(word, known) for word in topic):
+    if is_history or not clause.asserts(at) or lacking(topic, known):
         return False
     subject = [word for word in mine.label or within(clause.words, 0, at) if word.text not in but]
     names = [word for word in subject if word.is_name]
@@ -225,7 +226,7 @@ def _is_about(
         # A field such as `Version:` takes its subject from its heading.
         return share(above, theirs, index) >= _NAMED or bool(topic and share(subject, theirs, index) == 1)
     is_named = any(is_in(word, theirs) and is_telling(word, index) for word in subject)
-    return is_named and all(is_in(word, theirs) for word in names[:1])
+    return is_named and not lacking(names[:1], theirs)
 
 
 def find_restated(claim: Claim, text: str, index: IndexReader) -> tuple[Value, Value] | None:

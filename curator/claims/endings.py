@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from curator.claims.claim import Claim, Contradiction
 from curator.claims.clauses import read, title, within
-from curator.claims.subjects import is_in, is_telling, known_terms, statements
+from curator.claims.subjects import is_in, is_telling, known_terms, lacking, statements
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
 from curator.text.terms import terms
@@ -26,7 +26,7 @@ def find_done(claim: Claim, passage: Passage, index: IndexReader) -> Iterator[Co
         clause, known = statement.clause, known_terms(claim)
         said = frozenset(terms(statement.reading.text[clause.start : clause.end]))
         # One word or value more on either side, and it is a step towards the task, or a like task.
-        is_the_task = all(is_in(w, said) for w in task) and all(is_in(w, known) for w in statement.words)
+        is_the_task = not lacking(task, said) and not lacking(statement.words, known)
         amounts = {v.key for v in within(clause.values, *statement.span) if v.kind not in ("date", "time")}
         if is_the_task and amounts <= mine.keys and "open" not in clause.kinds:
             yield Contradiction("closed", "medium", "A later note says that this is done.", statement.cite())
@@ -52,7 +52,7 @@ def find_removed(claim: Claim, passage: Passage, index: IndexReader) -> Iterator
         is_elsewhere = within(statement.clause.cues_of("source", "target"), *statement.span)
         # "X no longer fails" ends the failing.
         goes_on = near != words and " " in statement.reading.text[statement.cue.start : statement.cue.end]
-        if things and not (is_elsewhere or goes_on) and all(is_in(word, known_terms(claim)) for word in near):
+        if things and not (is_elsewhere or goes_on) and not lacking(near, known_terms(claim)):
             name = statement.reading.text[near[0].start : near[-1].end]
             message = f"A later note says that {name} is no longer in use."
             yield Contradiction("removed", "medium", message, statement.cite())

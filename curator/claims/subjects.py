@@ -84,6 +84,12 @@ def is_in(word: Word, known: frozenset[str]) -> bool:
     return word.key in known or ("/" in word.key and word.key.rpartition("/")[2] in known)
 
 
+def lacking(words: list[Word], known: frozenset[str]) -> list[Word]:
+    """Those that the terms do not hold. A pair of characters that only bridges two held pairs is no word."""
+    held = {word.start for word in words if is_in(word, known)}
+    return [w for w in words if w.start not in held and not held >= {w.start - 1, w.start + 1}]
+
+
 def is_telling(word: Word, index: IndexReader) -> bool:
     return word.is_name or index.is_distinctive(word.key)
 

@@ -60,7 +60,9 @@ def _says_the_same(claim: Reading, other: Reading, known: frozenset[str]) -> boo
         return False
     keys = {word.key for word in claim.words}
     nearest = max(other.clauses, key=lambda clause: len(keys & {word.key for word in clause.words}))
-    has_own_outcome = "done" in other.kinds - claim.kinds or any(w.key not in keys for w in nearest.words)
+    has_own_outcome = (
+        "done" in other.kinds - claim.kinds or sum(w.key not in keys for w in nearest.words) == 1
+    )
     if has_own_outcome and not keys <= known:
         # "Rejected" for "approved": the one word that differs is the outcome.
         return False
