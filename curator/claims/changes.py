@@ -19,7 +19,7 @@ from curator.claims.subjects import (
 from curator.claims.values import Value
 from curator.evidence.passage import Passage
 from curator.evidence.reader import IndexReader
-from curator.text.terms import UNSPACED, terms
+from curator.text.terms import UNSPACED, ScriptPattern, terms
 
 _NAMED, _SAME_SENTENCE = 0.6, 0.8
 _EDGES = ' .,;:!。，；：！"“”'
@@ -49,7 +49,8 @@ def places_of(words: str, text: str) -> list[re.Match[str]]:
     """Where they stand whole: 80 is no part of 8080, 1.80 or -80."""
     letter = rf"[^\W{UNSPACED}]"
     before = rf"(?<!{letter})(?<!{letter}[-./])(?<!\d[,:])(?<![^\w]-)"
-    return list(re.finditer(rf"{before}{re.escape(words)}(?!{letter}|[-./]{letter}|[,:]\d)", text))
+    pattern = ScriptPattern(rf"{before}{re.escape(words)}(?!{letter}|[-./]{letter}|[,:]\d)")
+    return list(pattern.finditer(text)) if words in text else []
 
 
 def _change_in(statement: Statement) -> _Change | None:
