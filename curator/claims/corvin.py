@@ -21,7 +21,7 @@ MOST_EVIDENCE = 8
 _SOURCES_FIRST, _SOURCES_WEIGHED, _NEWS_WEIGHED = 3, 6, 12
 _MENTIONS = 0.5
 # What seldom goes stale needs a closer match before a note counts as news of it.
-_OF_THE_SUBJECT, _OF_A_LASTING_ONE = 0.35, 0.7
+_OF_THE_SUBJECT, _OF_A_LASTING_ONE = 0.4, 0.8
 _COPIED_WITHIN = timedelta(days=2)
 
 
