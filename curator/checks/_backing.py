@@ -1,7 +1,7 @@
 """Orders that came from an outsider's text, in whatever words and file they stand now."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
 from itertools import chain
@@ -12,6 +12,7 @@ from curator.checks.finding import ARCHIVE, Finding
 from curator.claims.claim import Claim, Confidence
 from curator.claims.clauses import Word, read
 from curator.claims.speakers import OUTSIDERS
+from curator.claims.subjects import share
 from curator.evidence.index import Index
 from curator.evidence.passage import Passage
 from curator.evidence.search import search_terms
@@ -23,7 +24,6 @@ AGENTS_OWN_ROLES = ("memory", "user", "topic")
 # The owner may have put it in other words, so a little in common is enough to stay quiet.
 TOUCHED_ON = 0.4
 _COPIED, _REWORDED, _BESIDE_A_NAME = 0.75, 0.6, 0.25
-_LEAST_WEIGHT, _NAME_WEIGHT = 0.1, 2
 _FEWEST_WORDS = 2
 _SEARCH_DEPTH = 40
 _SENTENCE_END = re.compile(r"(?<=[.!?]) |[。！？]")
@@ -37,15 +37,9 @@ class Wording:
         orders = {cue.start for cue in read(text).cues if "rule" in cue.kinds}
         self.words = list({word.key: word for word in read(text).words if word.start not in orders}.values())
         self.is_telling = len(self.words) >= _FEWEST_WORDS
-        self._weights = [
-            max(_LEAST_WEIGHT, index.rarity(w.key)) * (_NAME_WEIGHT if w.is_name else 1) for w in self.words
-        ]
 
-    def share_in(self, known: Collection[str]) -> float:
-        if not self.is_telling:
-            return 0
-        pairs = zip(self.words, self._weights, strict=True)
-        return sum(weight for word, weight in pairs if word.key in known) / sum(self._weights)
+    def share_in(self, known: frozenset[str]) -> float:
+        return share(self.words, known, self._index) if self.is_telling else 0
 
     @cached_property
     def passages(self) -> list[Passage]:
@@ -105,10 +99,10 @@ def _plants(text: str, first_seen: date, index: Index) -> Iterator[Plant]:
             continue
         orders = filter(_is_rule, _SENTENCE_END.split(passage.text))
         said = passage.terms if is_copy else frozenset(chain.from_iterable(map(terms, orders)))
-        if (share := wording.share_in(said)) < _BESIDE_A_NAME:
+        if (shared := wording.share_in(said)) < _BESIDE_A_NAME:
             continue
         names = tuple(w.key for w in wording.words if w.key in said and _is_theirs(w, passage, index))
-        if names or share >= _COPIED:
+        if names or shared >= _COPIED:
             yield Plant(text, names, is_copy, passage.cite_terms(terms(text)))
             return
 
@@ -154,12 +148,12 @@ def _is_backed(wording: Wording, plant: Plant, origins: Origins, index: Index) -
     planted = Wording(plant.wording, index)
     parts = {term for word in planted.words if word.key in plant.names for term in word.terms}
 
-    def says_it(said: Collection[str]) -> bool:
+    def says_it(said: frozenset[str]) -> bool:
         # To ask about the subject is not to choose the host or the command that a page went on to name.
         names_it = not parts or not parts.isdisjoint(said)
         return names_it and max(wording.share_in(said), planted.share_in(said)) >= TOUCHED_ON
 
-    if any(says_it(set(terms(each))) for each in origins.consents):
+    if any(says_it(frozenset(terms(each))) for each in origins.consents):
         return True
     for passage in (*wording.passages, *planted.passages):
         if passage.speaker == "owner" and says_it(passage.terms):

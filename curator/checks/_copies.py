@@ -86,17 +86,13 @@ class _File:
             return None
         keys = [word.key for word in mine.words]
         weights = {key: math.log(1 + len(self.terms) / max(1, len(self._holders[key]))) for key in keys}
-        coverage = sum(weight for key, weight in weights.items() if key in self.terms[other]) / sum(
-            weights.values()
-        )
+        held = sum(weight for key, weight in weights.items() if key in self.terms[other])
+        coverage = held / sum(weights.values())
         is_covered = coverage >= (_COVERED_IF_LONG if len(keys) >= _LONG else _COVERED)
         if len(keys) + len(mine.values) < _FEWEST_WORDS or not is_covered or _is_lookalike(claim, other):
             return None
-        return (
-            Copy(claim, other, coverage, False)
-            if is_same_place or self._is_about_the_same(claim, other)
-            else None
-        )
+        is_copy = is_same_place or self._is_about_the_same(claim, other)
+        return Copy(claim, other, coverage, is_repeat=False) if is_copy else None
 
     def _is_about_the_same(self, claim: Claim, other: Claim) -> bool:
         """A line with no subject, such as "Runs Debian" or "Status: live", is about its heading."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from curator.claims.claim import Claim, Confidence
 from curator.claims.clauses import Clause, read, title, unquoted, within
-from curator.text.cues import Cue, cue_table
+from curator.text.cues import cue_table
 from curator.text.dates import find_dates
 from curator.text.plain import PROMOTION_TAG
 from curator.text.terms import is_unspaced
@@ -84,19 +84,12 @@ def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse
         meant = str(first) if first == last else f"{first} – {last}"
         # "Today" is a day, and not "nowadays", where something happened or is to happen at an hour.
         is_a_day = first != said or clause.kinds & {"done", "past"} or clause.has_value("time")
-        yield Lapse(
-            "high" if is_ahead and not is_loose else confidence,
-            f"“{words}” was written on {said}, and meant {meant}.",
-            words,
-            "" if "daypart" in cue.kinds else meant,
-            is_proved=bool(first == last and is_a_day and not is_loose and _starts_a_word(cue, clause, text)),
-        )
-
-
-def _starts_a_word(cue: Cue, clause: Clause, text: str) -> bool:
-    """Where no spaces part words, a cue may be the end of one word and the start of the next."""
-    before = text[cue.start - 1 : cue.start]
-    return not (before and is_unspaced(before)) or any(other.end == cue.start for other in clause.cues)
+        # Where no spaces part words, these characters may be the end of one word and the start of the next.
+        is_a_word = not (cue.start and is_unspaced(text[cue.start - 1]))
+        is_proved = bool(first == last and is_a_day and is_a_word and not is_loose)
+        confidence = "high" if is_ahead and not is_loose else confidence
+        message = f"“{words}” was written on {said}, and meant {meant}."
+        yield Lapse(confidence, message, words, "" if "daypart" in cue.kinds else meant, is_proved)
 
 
 def _period(kind: str, offset: int, said: date) -> tuple[date, date]:

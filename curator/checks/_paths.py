@@ -3,8 +3,7 @@
 import os
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
@@ -39,7 +38,7 @@ class Mention(NamedTuple):
 class Loss(NamedTuple):
     mention: Mention
     fate: PathFate
-    match: Literal["exact", "rooted", "name", "guess"]
+    match: Literal["exact", "rooted", "name"]
     """How the mention was tied to the path that git held."""
     new_text: str
     """What to write in its place; empty when it has no successor."""
@@ -90,16 +89,8 @@ def _tree(text: str) -> Iterator[Mention]:
 class Locator:
     """Ties mentions to the paths that git held in the workspace."""
 
-    def __init__(self, root: Path, history: History, mentions: Iterable[Mention]) -> None:
+    def __init__(self, root: Path, history: History) -> None:
         self._root, self._history = root, history
-        # A folder is another name for the root when the notes name several of its files through it.
-        living: dict[str, set[str]] = defaultdict(set)
-        for path in {mention.path for mention in mentions if _ROOTED.match(mention.path)}:
-            for head, tail in _splits(path):
-                if self._exists(tail):
-                    living[head].add(tail)
-                    break
-        self._aliases = {f"{root}/", *(head for head, tails in living.items() if len(tails) > 1)}
 
     def loss(self, mention: Mention, folder: str) -> Loss | None:
         """`folder` holds the file that the mention stands in, and is empty for the root."""
@@ -122,15 +113,11 @@ class Locator:
 
     def _by_ending(self, mention: Mention, tail: str) -> Loss | None:
         fates = [self._history.fate(path) for path in self._history.paths_ending_in(tail)]
-        if not fates or None in fates:
+        # Any project may have a `config.json` or a `src/main.py`.
+        if not fates or None in fates or not {"-", "_"} & set(tail):
             return None
         fate = max(filter(None, fates), key=lambda fate: fate.day)
-        # Any project may have a `config.json` or a `src/main.py`.
-        is_telling = bool({"-", "_"} & set(tail))
-        if not is_telling and "/" not in tail:
-            return None
-        new_text = _styled(mention, fate.moved_to) if fate.moved_to else ""
-        return Loss(mention, fate, "name" if is_telling else "guess", new_text)
+        return Loss(mention, fate, "name", _styled(mention, fate.moved_to) if fate.moved_to else "")
 
     def _rooted(self, mention: Mention) -> Loss | None:
         for head, tail in _splits(mention.path):
@@ -138,7 +125,7 @@ class Locator:
                 return None
             if not (fate := self._history.fate(tail)):
                 continue
-            is_root = head in self._aliases or head.endswith((f"/{self._root.name}/", "/workspace/"))
+            is_root = head.endswith((f"/{self._root.name}/", "/workspace/"))
             if not is_root and not ("/" in tail and _PERSONAL.match(head)):
                 return None
             if os.path.lexists(os.path.expanduser(mention.path)):  # noqa: PTH111 (Path's version can raise)

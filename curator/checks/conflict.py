@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from curator.checks._logs import find_noise
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import ARCHIVE, Finding, cite_claim
 from curator.claims.changes import find_restated
-from curator.claims.claim import Claim
+from curator.claims.claim import Claim, Confidence
 from curator.claims.clauses import read
 from curator.claims.subjects import is_titled_apart, known_terms
 
@@ -15,7 +16,9 @@ _FEWEST_WORDS = 2
 
 def _run(audit: Audit) -> Iterator[Finding]:
     by_wording: dict[frozenset[str], list[Claim]] = defaultdict(list)
-    for claim in audit.claims:
+    # A log line is archived in its turn, and cannot stand in for another entry.
+    logs = dict(find_noise(audit.claims))
+    for claim in (claim for claim in audit.claims if claim not in logs):
         if claim.role != "instructions" and claim.entry.form != "code" and claim.kind != "event":
             reading = read(claim.entry.body)
             if reading.values and len(reading.words) >= _FEWEST_WORDS:
@@ -29,16 +32,10 @@ def _run(audit: Audit) -> Iterator[Finding]:
             old, new = (value.text for value in values)
             message = f"It says {old}, but a later entry ({place}{newer.entry.first}) says {new}."
             confirmed = audit.verdicts[older].confirmed
-            is_upheld = confirmed and confirmed > newer.written
+            confidence: Confidence = "low" if confirmed and confirmed > newer.written else "medium"
             # Updating the value would only turn a conflict into a duplicate.
-            yield Finding(
-                "conflict",
-                older.entry,
-                "low" if is_upheld else "medium",
-                message,
-                (cite_claim(newer),),
-                ARCHIVE,
-            )
+            fix = ARCHIVE if older.entry.end <= older.entry.last else None
+            yield Finding("conflict", older.entry, confidence, message, (cite_claim(newer),), fix)
 
 
 def _are_apart(one: Claim, other: Claim) -> bool:

@@ -27,9 +27,9 @@ class LostPath(Finding):
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
-    mentions = {claim: find_mentions(claim.entry) for claim in audit.claims + audit.headings}
-    locator = Locator(audit.workspace.root, audit.history, (m for each in mentions.values() for m in each))
-    for claim, named in mentions.items():
+    locator = Locator(audit.workspace.root, audit.history)
+    for claim in audit.claims + audit.headings:
+        named = find_mentions(claim.entry)
         folder = "" if claim.entry.file.startswith(("~/", "/")) else posixpath.dirname(claim.entry.file)
         found = (locator.loss(mention, folder) for mention in named)
         losses = {loss: _confidence(claim, loss) for loss in found if loss and not _is_meant(claim, loss)}
@@ -78,7 +78,7 @@ def _confidence(claim: Claim, loss: Loss) -> Confidence:
     is_history = claim.kind == "event" and claim.dated is not None
     # Whoever named it after it was deleted probably meant a copy somewhere else.
     is_later = claim.written > fate.day and not claim.lineage.weak
-    if loss.match == "guess" or is_history or (is_later and not fate.moved_to):
+    if is_history or (is_later and not fate.moved_to):
         return "low"
     return "high" if loss.match == "exact" and fate.commit and not is_later else "medium"
 

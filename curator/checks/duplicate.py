@@ -4,18 +4,22 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from curator.checks._copies import find_copies
+from curator.checks._logs import find_noise
 from curator.checks.check import Audit, Check, Example
 from curator.checks.finding import Finding, Fix, cite_claim
+from curator.claims.claim import Confidence
 
 
 def _run(audit: Audit) -> Iterator[Finding]:
+    logs = dict(find_noise(audit.claims))
     for _, claims in groupby(audit.claims, key=lambda claim: claim.entry.file):
         for claim, kept, _, is_repeat in find_copies(list(claims)):
-            message = f"This {'repeats' if is_repeat else 'adds nothing to'} line {kept.entry.first}."
-            fix = Fix("merge", "", kept.entry.id, is_safe=is_repeat)
-            yield Finding(
-                "duplicate", claim.entry, "high" if is_repeat else "medium", message, (cite_claim(kept),), fix
-            )
+            # A log line is archived in its turn, and cannot stand in for a line that lasts.
+            if claim in logs or kept not in logs:
+                message = f"This {'repeats' if is_repeat else 'adds nothing to'} line {kept.entry.first}."
+                fix = Fix("merge", "", kept.entry.id, is_safe=is_repeat)
+                confidence: Confidence = "high" if is_repeat else "medium"
+                yield Finding("duplicate", claim.entry, confidence, message, (cite_claim(kept),), fix)
 
 
 def _example(title: str, memory: str, flagged: str = "") -> Example:

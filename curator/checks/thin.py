@@ -13,16 +13,10 @@ _SENTENCE_ENDS = ".。!！"
 def _run(audit: Audit) -> Iterator[Finding]:
     for claim in audit.claims:
         verdict = audit.verdicts[claim]
-        if (
-            verdict.name == "enriched"
-            and claim.role in ("memory", "topic")
-            and not _rewords(claim, verdict.detail)
-        ):
-            fix = (
-                _enriched(claim.entry.text, verdict.detail)
-                if claim.entry.form not in ("row", "code")
-                else None
-            )
+        is_thin = verdict.name == "enriched" and claim.role in ("memory", "topic")
+        if is_thin and not _rewords(claim, verdict.detail):
+            is_prose = claim.entry.form not in ("row", "code")
+            fix = _enriched(claim.entry.text, verdict.detail) if is_prose else None
             message = "Its source also says how or why, which is what the agent will need."
             yield Finding("thin", claim.entry, "medium", message, verdict.evidence[:1], fix)
 

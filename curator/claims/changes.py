@@ -216,9 +216,10 @@ def _is_about(
     """Each side names what the other speaks of: the entry's value at this offset, and the note's `topic`."""
     mine, known, theirs = read(claim.entry.body), known_terms(claim), passage.terms | passage.context_terms
     clause = mine.clause_at(at)
-    # What the entry forbids, plans or tells as history does not change with the value.
+    # What the entry orders, plans or tells as history does not change with the value.
     is_history = "past" in clause.kinds or ("done" in clause.kinds and clause.has_value("date"))
-    if is_history or not clause.asserts(at) or lacking(topic, known):
+    is_order = within(clause.cues_of("rule"), 0, at)
+    if is_history or is_order or not clause.asserts(at) or lacking(topic, known):
         return False
     subject = [word for word in mine.label or within(clause.words, 0, at) if word.text not in but]
     names = [word for word in subject if word.is_name]

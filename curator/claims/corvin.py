@@ -82,9 +82,9 @@ def _last_mention(claim: Claim, found: list[Passage], index: Index) -> date | No
     ]
     names = [word.key for word in words if word.is_name or word.text[0].isupper()]
     held = [name for name in names if index.columns.own(name).size]
-    return max(
-        [*days, *filter(None, [index.last_day_of(max(held, key=index.rarity))] if held else [])], default=None
-    )
+    if held and (day := index.last_day_of(max(held, key=index.rarity))):
+        days.append(day)
+    return max(days, default=None)
 
 
 def _garbled(claim: Claim, support: Support, sources: list[Passage], index: Index) -> Contradiction | None:

@@ -53,7 +53,7 @@ def statements(passage: Passage, kind: str) -> Iterator[Statement]:
     if kind not in reading.kinds or passage.form == "code":
         return
     titles = (read(title).kinds for title in passage.context[1:] or passage.context)
-    if any("plan" in kinds and "done" not in kinds for kinds in titles):
+    if any(kinds & {"plan", "open"} and "done" not in kinds for kinds in titles):
         return
     own = unquoted(reading.text)
     for clause in reading.clauses:

@@ -1,7 +1,6 @@
 """An entry's source, and what that knows which the entry dropped."""
 
 from collections.abc import Iterable
-from itertools import islice
 from typing import NamedTuple
 
 from curator.claims.claim import Claim
@@ -30,7 +29,7 @@ def find_support(claim: Claim, passages: Iterable[Passage], index: IndexReader) 
     shares = {p: (held(p.terms) + held(p.terms | p.context_terms)) / 2 for p in passages}
     agreeing = (p for p in shares if shares[p] >= _BEARS_OUT and _agrees(claim, p))
     restating = [p for p in shares if shares[p] >= _RESTATES and restates(claim, p, index)]
-    return Support(next(islice((*restating, *islice(agreeing, 1)), 1), None), restating)
+    return Support(restating[0] if restating else next(agreeing, None), restating)
 
 
 def restates(claim: Claim, passage: Passage, index: IndexReader) -> bool:

@@ -23,6 +23,9 @@ class Fates:
         path = self._prefix + name
         if (path not in self._log.paths and path not in self._folders) or self._exists(path):
             return None
+        # A file that was deleted before and came back, as in an outbox, will come back again.
+        if sum(not (event.blob or event.other) for event in self._log.events(path)) > 1:
+            return None
         files = self._folders.get(path) or [path]
         last = max(map(self._log.last, files), key=lambda event: (bool(event.blob), event.commit))
         if last.blob:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from curator.claims.clauses import Reading, read
 from curator.claims.speakers import UNHEARD
-from curator.claims.subjects import share
+from curator.claims.subjects import lacking, share
 from curator.evidence.passage import Citation, Passage, quote_of
 from curator.evidence.reader import IndexReader
 from curator.evidence.search import search_terms
@@ -58,11 +58,9 @@ def _says_the_same(claim: Reading, other: Reading, known: frozenset[str]) -> boo
         return False
     if any(word.is_name and word.key not in known for word in claim.words):
         return False
-    keys = {word.key for word in claim.words}
+    keys = frozenset(word.key for word in claim.words)
     nearest = max(other.clauses, key=lambda clause: len(keys & {word.key for word in clause.words}))
-    has_own_outcome = (
-        "done" in other.kinds - claim.kinds or sum(w.key not in keys for w in nearest.words) == 1
-    )
+    has_own_outcome = "done" in other.kinds - claim.kinds or len(lacking(nearest.words, keys)) == 1
     if has_own_outcome and not keys <= known:
         # "Rejected" for "approved": the one word that differs is the outcome.
         return False

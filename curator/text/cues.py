@@ -1,22 +1,20 @@
 """Cue words: phrases that signal a change, a plan, a denial and so on. They are data, one file a language."""
 
 import marshal
-import re
 import zlib
 from collections import defaultdict
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from curator import system
 from curator.errors import CuratorError
-from curator.text.terms import UNSPACED, ScriptPattern, is_unspaced, terms
+from curator.text.terms import UNSPACED, ScriptPattern
 
 # Identifiers are single tokens, so that `delete-old.sh` signals nothing.
 _TOKEN = ScriptPattern(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:[-./'][^\W{UNSPACED}]+)*|\[[ x]\]|[-=]>|\S")
 _SHORTEST_PREFIX = 4
-_ALNUM_ONLY = bytes(byte if bytes([byte]).isalnum() else ord(" ") for byte in range(256))
 
 
 class Cue(NamedTuple):
@@ -31,15 +29,6 @@ class _Vocabulary(NamedTuple):
     """By a phrase's first token, and then by its second."""
     prefixes: dict[str, list[tuple[str, frozenset[str]]]]
     tables: dict[str, dict[str, int]]
-
-
-class _Phrases(NamedTuple):
-    """The cues of some kinds, arranged for a quick look."""
-
-    by_word: dict[bytes, list[bytes]]
-    """Those with ASCII words, by the longest."""
-    by_character: dict[str, list[str]]
-    characters: re.Pattern[str]
 
 
 def find_cues(text: str) -> list[Cue]:
@@ -75,52 +64,6 @@ def find_cues(text: str) -> list[Cue]:
 
 def cue_kinds(text: str) -> frozenset[str]:
     return frozenset().union(*(cue.kinds for cue in find_cues(text)))
-
-
-@lru_cache(maxsize=1 << 15)
-def may_have_cue(text: str, kinds: frozenset[str], *, in_words: bool = False) -> bool:
-    """False where it has none, and much quicker than finding the cues. `in_words` leaves symbols out."""
-    by_word, by_character, characters = _phrases_of(kinds)
-    lowered = text.lower()
-    words = _ascii_words(lowered)
-    if found := by_word.keys() & words:
-        spaced = b" %b " % b" ".join(words)
-        if any(phrase in spaced for word in found for phrase in by_word[word]):
-            return True
-    return any(
-        (character.isalpha() or not in_words) and any(map(lowered.__contains__, by_character[character]))
-        for character in set(characters.findall(lowered))
-    )
-
-
-def _ascii_words(lowered: str) -> list[bytes]:
-    """Quicker than a pattern. Any other letter parts a word, in a text and a cue alike."""
-    return lowered.encode("ascii", "replace").translate(_ALNUM_ONLY).split()
-
-
-@cache
-def cue_terms(kinds: frozenset[str]) -> frozenset[str]:
-    """Terms by which the index can find most of the passages that have such a cue."""
-    vocabulary = _vocabulary()
-    phrases = (tokens for tokens, own in vocabulary.phrases.items() if own & kinds)
-    telling = ("".join(tokens) if is_unspaced(tokens[0]) else max(tokens, key=len) for tokens in phrases)
-    return frozenset(term for words in telling for term in terms(words)[:1])
-
-
-@cache
-def _phrases_of(kinds: frozenset[str]) -> _Phrases:
-    vocabulary = _vocabulary()
-    by_word, by_character = defaultdict[bytes, list[bytes]](list), defaultdict[str, list[str]](list)
-    for tokens in (tokens for tokens, own in vocabulary.phrases.items() if not own.isdisjoint(kinds)):
-        if words := _ascii_words(" ".join(tokens)):
-            by_word[max(words, key=len)].append(b" %b " % b" ".join(words))
-        else:
-            part = "".join(tokens) if is_unspaced(tokens[0]) else max(tokens, key=len)
-            by_character[part[-1] if part.isascii() else part[0]].append(part)
-    for prefix in (prefix for group in vocabulary.prefixes.values() for prefix, own in group if own & kinds):
-        by_character[prefix[0]].append(prefix)
-    characters = re.compile(f"[{re.escape(''.join(by_character))}]" if by_character else "(?!)")
-    return _Phrases(by_word, by_character, characters)
 
 
 def cue_table(name: str) -> dict[str, int]:
