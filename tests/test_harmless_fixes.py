@@ -189,8 +189,8 @@ def test_a_day_that_was_kept_through_an_edit_is_not_counted_from_the_edit(scratc
     "memory",
     [
         f"{TUNNEL} {TAG}\n\n## Notes\n{TUNNEL}\n",
-        f"{TUNNEL}\n\n## Notes\n",
-        f"{SYNC} 02:00.\n\n## Notes\n{SYNC} 03:00. {TAG}\n{TUNNEL} {TAG}\n",
+        f"{TUNNEL}\n\n## Notes\n{TUNNEL} {TAG}\n",
+        f"{SYNC} 02:00.\n\n## Notes\n{SYNC} 03:00. {TAG}\n",
         f"{SYNC} 02:00.\n{SYNC} 03:00.\n{SYNC} 03:00.\n",
         "- Backups go to the Hollin vault.\n" * 3,
     ],

@@ -92,5 +92,8 @@ def test_a_user_can_add_a_language(scratch, home, monkeypatch):
     scratch.write({"memory/2026-03-09.md": "- Plotwell deinstalliert.\n"})
     assert scratch.json("scan")["findings"] == []
     (folder := home / "config/curator/languages").mkdir(parents=True)
-    (folder / "de.toml").write_text('removed = "deinstallier*, entfernt"\n')
+    (folder / "de.toml").write_text(
+        # With kinds that only earlier releases knew.
+        'removed = "deinstallier*, entfernt"\nliking = "mag"\n[opposite]\nvor = 1\nnach = -1\n'
+    )
     assert [found["check"] for found in scratch.json("scan")["findings"]] == ["outdated"]

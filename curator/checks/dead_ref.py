@@ -129,7 +129,7 @@ CHECK = Check(
         "writes its new path. It also reports links in Claude Code's index to topic files that do not "
         "exist.\n\n"
         "A path that git never held may be on another machine or ignored, so it is left alone. So are "
-        "templates, dated history, and entries which say themselves that the file is gone."
+        "templates, dated history, files that come and go, and entries which say that the file is gone."
     ),
     run=_run,
     examples=(

@@ -34,7 +34,8 @@ CHECK = Check(
         "check reports an entry whose names, values and most other words are found in another entry of its "
         "file. The poorer copy is reported, or else the later one, and one copy always stays.\n\n"
         "The same words in another order, under the label of another thing or as a later step are no copy. "
-        "Only the same line twice in the same place has a safe fix."
+        "Only the same line twice in the same place has a safe fix. Two Chinese sentences that differ only "
+        "in their last character are taken for copies, which is sometimes wrong."
     ),
     run=_run,
     examples=(

@@ -58,15 +58,12 @@ CHECK = Check(
     name="outdated",
     summary="is overtaken by a source, or garbles it",
     explanation=(
-        "A later note gives another value or frequency for the same thing, says that the task is done, or "
-        "says that the thing is gone. The subject, the kind of value, the polarity and the date must all "
-        "fit; shared words are not enough. The latest statement wins, so a change that was reverted does not "
-        "count, and nor does a plan or a question. Dated history is left alone.\n\n"
-        "An older note counts in one case: the entry was first written within two days of it, was never "
-        "edited, and holds a value that no note about the thing has. That is reported at medium "
-        "confidence.\n\n"
-        "No fix is offered where it would be a guess: the entry lists or adds up what it counts, later notes "
-        "go up and down, or the thing is only out of order."
+        "A later note changes the entry's value, says that its task is done, or says that its thing is gone, "
+        "in the entry's own words. A change that was taken back does not count, and nor does a plan, a "
+        "question or a quotation. Dated history is left alone. An older note counts if the entry was just "
+        "written from it, and has its digits in another order.\n\n"
+        "An update writes the note's whole, final value, or is not offered. It is safe only where the note "
+        "changes exactly the entry's value, and can mean no other entry."
     ),
     run=_run,
     examples=(
