@@ -13,7 +13,7 @@ from curator.claims.clauses import Reading, read, within
 from curator.text.terms import WORD, is_unspaced, terms
 
 _COVERED, _COVERED_IF_LONG, _LONG = 0.8, 0.6, 12
-_IN_ORDER = 0.7
+_IN_ORDER, _PARAGRAPH = 0.7, 24
 _FEWEST_WORDS, _MOST_CANDIDATES = 3, 24
 _POLARITIES = frozenset(["negation", "removed", "revert"])
 
@@ -115,6 +115,7 @@ def _needed(claim: Claim) -> frozenset[str]:
 
 
 def _is_lookalike(claim: Claim, other: Claim) -> bool:
+    """It has the other's words, and says something else."""
     mine, theirs = read(claim.entry.body), read(other.entry.body)
     keys, their_keys = ([word.key for word in each.words] for each in (mine, theirs))
     shared = [key for key in dict.fromkeys(keys) if key in their_keys]
@@ -125,7 +126,10 @@ def _is_lookalike(claim: Claim, other: Claim) -> bool:
     is_narrower = is_narrower and not within(theirs.cues, 0, theirs.words[0].end)
     is_done_again = claim.dated != other.dated and any("done" in cue.kinds for cue in within(mine.cues, 0, 1))
     is_ticked = mine.text.startswith("[ ]") != theirs.text.startswith("[ ]")
-    return is_reordered or is_narrower or is_done_again or is_ticked or _swaps_a_word(mine, theirs)
+    # A day-by-day log repeats whole paragraphs, with another word here and there.
+    is_retold = claim.dated != other.dated and len(keys) >= _PARAGRAPH
+    is_swapped = not is_retold and _swaps_a_word(mine, theirs)
+    return is_reordered or is_narrower or is_done_again or is_ticked or is_swapped
 
 
 def _swaps_a_word(mine: Reading, theirs: Reading) -> bool:

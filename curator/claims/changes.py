@@ -172,7 +172,7 @@ def find_drift(claim: Claim, later: list[Passage], index: IndexReader) -> Contra
     old = next((value for value in mine.values if value.kind in _DRIFTING), None)
     # A one-word field, such as `Version:`, is about whatever its heading names.
     is_field = len(mine.label) == 1 and claim.entry.form != "row" and mine.label[0].text.isalpha()
-    subject = mine.label + (title(claim.entry.context).words[:2] if is_field else [])
+    subject = mine.label + (title(claim.entry.context).words if is_field else [])
     if not old or old.start < mine.label_end or not any(is_telling(word, index) for word in subject):
         return None
     for passage in reversed(later):

@@ -60,7 +60,9 @@ def statements(passage: Passage, kind: str) -> Iterator[Statement]:
         firsts = {reading.phrase(clause, cue.start): cue for cue in reversed(clause.cues_of(kind))}
         for cue in reversed(firsts.values()):
             statement = Statement(passage, reading, clause, cue)
-            is_planned = within(clause.cues_of("plan"), 0, statement.end)
+            # The next phrase may be "(planned)" or "if Ana agrees".
+            _, next_end = reading.phrase(clause, statement.span[1])
+            is_planned = within(clause.cues_of("plan"), 0, min(next_end, statement.end))
             if own[cue.start] != " " and clause.asserts(statement.span[1]) and not is_planned:
                 yield statement
 
