@@ -43,7 +43,7 @@ def install(programs, name="claude", code=ANSWERS):
 
 def with_a_port(scratch):
     """The orchard, and an entry whose fault a rule finds."""
-    orchard(scratch, "Moved the staging database to port 6543.")
+    orchard(scratch, "Moved the staging database from port 5432 to port 6543.")
     return scratch.commit("2026-03-03", {"USER.md": f"# User\n\n{PORT}\n"})
 
 

@@ -6,8 +6,8 @@ from curator.claims.changes import find_changes, find_drift
 from curator.claims.claim import Claim, Contradiction
 from curator.claims.clauses import Reading, read, within
 from curator.claims.endings import find_done, find_removed
-from curator.claims.speakers import trusted
-from curator.claims.subjects import is_in, is_telling, known_terms
+from curator.claims.speakers import UNHEARD, trusted
+from curator.claims.subjects import is_in, is_telling, known_terms, lacking
 from curator.evidence.index import Index
 from curator.evidence.passage import Passage
 
@@ -52,7 +52,7 @@ def _in_the_light_of(
     mine, said = read(claim.entry.body), read(passage.text)
     subject = [word for word in mine.words if is_in(word, passage.terms) and is_telling(word, index)]
     on_it = [read(p.text) for p in later if all(is_in(w, p.terms | p.context_terms) for w in subject[:1])]
-    next_lines = [read(each.text) for each in index.following(passage, _NEXT_LINES)]
+    next_lines = [read(p.text) for p in index.following(passage, _NEXT_LINES) if p.speaker not in UNHEARD]
     first = min(cue.start for cue in said.cues if cue.kinds & _OVERTAKING)
     cues = within(said.cues, first + 1, len(said.text)) + [c for r in on_it + next_lines for c in r.cues]
     # "Restored" undoes a change or a removal, and is one more deed after a task.
@@ -77,8 +77,11 @@ def _in_the_light_of(
 
 def _has_no_subject(line: Reading, claim: Claim) -> bool:
     """Such a line, as "Then moved it to 7070", goes on about the same."""
-    opening = within(line.words, 0, line.values[0].start) if line.values else line.words[:1]
-    others = [word for word in opening if not is_in(word, known_terms(claim))]
+    known = known_terms(claim)
+    if not line.values:
+        # "Uninstalled plotwell" has an object. "That did not help" can be about anything.
+        return line.kinds.isdisjoint(_OVERTAKING) or not lacking(line.words, known)
+    others = lacking(within(line.words, 0, line.values[0].start), known)
     has_own_old_value = "source" in line.kinds and len(line.values) > 1
     return len(others) <= _FEW_WORDS and not has_own_old_value and not any(word.is_name for word in others)
 
