@@ -10,10 +10,10 @@ from collections.abc import Callable
 from statistics import mean
 from typing import Any
 
-from curator.learning.holdout import hold_out
-from curator.learning.labels import OWNERS, Label
-from curator.learning.ranker import train
-from curator.learning.traits import Traits, default_rank
+from curator.checks.ranker.features import Traits, default_rank
+from curator.checks.ranker.holdout import hold_out
+from curator.checks.ranker.labels import OWNERS, Label
+from curator.checks.ranker.model import train
 
 CHECKS = ("outdated", "conflict", "expired", "dead-ref", "duplicate", "noise", "decayed", "thin")
 OWNERS_TRIED, LATER = 100, 200

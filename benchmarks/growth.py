@@ -15,7 +15,7 @@ from pathlib import Path
 from scratch import scratch_folder
 
 import curator
-from curator.api import prompt
+from curator.service import prompt
 
 MOST_SECONDS = 120
 RUNS = (

@@ -51,9 +51,9 @@ def events(root: Path, question: str) -> dict[tuple[str, str], Event]:
 
 def warm(root: Path) -> str:
     """Fill the cache, and return a question that recall answers, with several notes if there is one."""
-    from curator.api.prompt import refresh
-    from curator.api.recall import recall
-    from curator.scanning.scan import with_index
+    from curator.checks.scan.scanner import with_index
+    from curator.service.prompt import refresh
+    from curator.service.recall import recall
 
     report = refresh(root)
     answered = ""
@@ -68,8 +68,8 @@ def warm(root: Path) -> str:
 
 def grow_journal(root: Path, megabytes: float) -> None:
     """With copies of a snapshot and a record of the queue, which are most of a real one."""
-    from curator.journal import Journal
     from curator.workspace import find_workspace
+    from curator.workspace.journal import Journal
 
     journal = Journal(find_workspace(root))
     records = [
@@ -88,7 +88,7 @@ def timed(arguments: list[str], event: dict[str, object]) -> tuple[float, int]:
 
 
 def measure(root: Path, runs: int, journal_mb: float) -> bool:
-    from curator.hooks.log import read_firings
+    from curator.service.hooks.log import read_firings
 
     if journal_mb:
         grow_journal(root, journal_mb)

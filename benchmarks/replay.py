@@ -16,7 +16,7 @@ from pathlib import Path
 from scratch import scratch_folder
 
 import curator
-from curator.api import verify
+from curator.service import verify
 
 
 def git(root: Path, *args: str) -> str:

@@ -13,7 +13,7 @@ from pathlib import Path
 from scratch import scratch_folder
 
 import curator
-from curator.api import review
+from curator.service import review
 
 
 def contents(root: Path) -> dict[Path, bytes]:

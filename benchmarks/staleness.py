@@ -20,9 +20,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 from staleness_samples import Sample, edited, labelled
 
-from curator.scanning.stale import faults_of
-from curator.scoring.features import features_of
-from curator.scoring.staleness import MODEL
+from curator.checks.scan.staleness import faults_of
+from curator.corvin.scoring.features import features_of
+from curator.corvin.scoring.staleness import MODEL
 
 Floats = NDArray[np.float64]
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from curator.api.audit import open_workspace, scan_opened
-from curator.checks.finding import Finding
-from curator.scanning.report import Assessment
+from curator.corvin.finding import Finding
+from curator.corvin.report import Assessment
+from curator.service.scan import open_workspace, scan_opened
 
 MEMORY = "MEMORY.md"
 DAY = 86400

@@ -30,8 +30,8 @@ INDEXING = """
 import json, sys, time
 from datetime import date
 from pathlib import Path
-from curator.api.audit import open_workspace
-from curator.scanning.scan import with_index
+from curator.service.scan import open_workspace
+from curator.checks.scan.scanner import with_index
 
 def figure(file, name):
     return int(Path("/proc/self", file).read_text().partition(name + ":")[2].split()[0])
@@ -89,7 +89,7 @@ def recall_event(host) -> dict[str, object]:
 
 def time_recall(host, growing: str, runs: int) -> tuple[float, float]:
     """In sessions that have begun, while the transcript that holds the answer grows."""
-    from curator.api.prompt import refresh
+    from curator.service.prompt import refresh
 
     refresh(host.root)
     command, events = ["-m", "curator", "hook", host.name], [recall_event(host) for _ in range(runs)]

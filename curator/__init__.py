@@ -9,16 +9,16 @@ For example:
 # Hooks import this package at every prompt, so it loads nothing, not even `typing`, until a name is used.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from curator.api.audit import scan, search, show
-    from curator.api.prompt import build as build_prompt
-    from curator.api.recall import novelty, recall
-    from curator.api.review import apply, reject, undo
-    from curator.checks.finding import Finding
+    from curator.context.prompt.building import Prompt
+    from curator.corvin.finding import Finding
+    from curator.corvin.report import Assessment, Report
     from curator.edits.results import Result
     from curator.errors import CuratorError
-    from curator.evidence.passage import Citation
-    from curator.prompt.building import Prompt
-    from curator.scanning.report import Assessment, Report
+    from curator.retrieval.passage import Citation
+    from curator.service.prompt import build as build_prompt
+    from curator.service.recall import novelty, recall
+    from curator.service.review import apply, reject, undo
+    from curator.service.scan import scan, search, show
 
 __version__ = "0.1.0"
 __all__ = [
@@ -41,22 +41,22 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Assessment": "scanning.report.Assessment",
-    "Citation": "evidence.passage.Citation",
+    "Assessment": "corvin.report.Assessment",
+    "Citation": "retrieval.passage.Citation",
     "CuratorError": "errors.CuratorError",
-    "Finding": "checks.finding.Finding",
-    "Prompt": "prompt.building.Prompt",
-    "Report": "scanning.report.Report",
+    "Finding": "corvin.finding.Finding",
+    "Prompt": "context.prompt.building.Prompt",
+    "Report": "corvin.report.Report",
     "Result": "edits.results.Result",
-    "apply": "api.review.apply",
-    "build_prompt": "api.prompt.build",
-    "novelty": "api.recall.novelty",
-    "recall": "api.recall.recall",
-    "reject": "api.review.reject",
-    "scan": "api.audit.scan",
-    "search": "api.audit.search",
-    "show": "api.audit.show",
-    "undo": "api.review.undo",
+    "apply": "service.review.apply",
+    "build_prompt": "service.prompt.build",
+    "novelty": "service.recall.novelty",
+    "recall": "service.recall.recall",
+    "reject": "service.review.reject",
+    "scan": "service.scan.scan",
+    "search": "service.scan.search",
+    "show": "service.scan.show",
+    "undo": "service.review.undo",
 }
 
 if not TYPE_CHECKING:

@@ -6,7 +6,7 @@ import click
 
 from curator.checks.registry import CHECKS
 from curator.cli.group import curator
-from curator.cli.views.checks import example_lines
+from curator.views.checks import example_lines
 
 NOTICE = "<!-- Written by `make docs` from the code. -->"
 

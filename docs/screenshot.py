@@ -7,7 +7,7 @@ from pathlib import Path
 from curator_tui.app import CuratorApp
 from curator_tui.tabs.review import ReviewTab
 
-from curator.api.demo import example_workspace
+from curator.service.demo import example_workspace
 
 SIZE = 132, 39
 SUBJECT = "staging database"

@@ -6,7 +6,7 @@ from datetime import date
 from builders import TODAY
 
 import curator
-from curator.checks.finding import Finding
+from curator.corvin.finding import Finding
 
 PORT = "- The ledger-api service listens on port 5432.\n"
 NEW_PORT = PORT.replace("5432", "6543")

@@ -15,17 +15,17 @@ from builders import TODAY, Scratch
 from invoking import invoke, run
 from transcripts import connect
 
-from curator.claims.clauses import read
 from curator.errors import CuratorError
-from curator.hooks.answering import answer
-from curator.hooks.protocol import HOSTS, protocol_of
-from curator.hooks.turn import open_turn
+from curator.hosts.common.hook_protocol import HOSTS, protocol_of
+from curator.service.hooks.answering import answer
+from curator.service.hooks.turn import open_turn
 from curator.settings import KEYS, load_settings, user_settings_path
+from curator.text.clauses import read
 from curator.text.credentials import mask
 from curator.text.dates import find_dates
 from curator.text.plain import split_lines
+from curator.workspace.decoding import decode
 from curator.workspace.document import parse_document
-from curator.workspace.reading import decode
 
 TESTS = Path(__file__).parent
 KEPT = TESTS / "fixtures" / "journal-1"

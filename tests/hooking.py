@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 from curator import system
-from curator.api.prompt import refresh
-from curator.hooks.log import read_firings
-from curator.hooks.refreshing import LOCK_NAME
+from curator.service.hooks.log import read_firings
+from curator.service.hooks.refreshing import LOCK_NAME
+from curator.service.prompt import refresh
 from curator.workspace import find_workspace
 
 ENTRY = "mailrelay listens on port 2525."

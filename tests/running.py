@@ -8,7 +8,7 @@ from contextlib import contextmanager
 
 from hooking import set_users
 
-from curator.jobs import runs
+from curator.service.background import records as runs
 from curator.workspace import find_workspace
 
 # It ends with the run that started it, however that ends.

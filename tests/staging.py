@@ -4,12 +4,13 @@ from dataclasses import replace
 from datetime import date
 
 from curator import Assessment, Citation, Finding, Report
-from curator.api.audit import open_workspace
-from curator.checks.finding import ARCHIVE, Fix
-from curator.claims.claim import Claim, Verdict
-from curator.history.lineage import Lineage, Revision
-from curator.journal.opinions import Opinion
-from curator.scoring.score import Reason, Score
+from curator.corvin.finding import ARCHIVE, Fix
+from curator.corvin.scoring.score import Reason, Score
+from curator.corvin.verdict import Verdict
+from curator.service.scan import open_workspace
+from curator.workspace.claims import Claim
+from curator.workspace.history.lineage import Lineage, Revision
+from curator.workspace.journal.opinions import Opinion
 from curator.workspace.loading import load_document
 
 DIARY = "memory/2026-03-09.md"

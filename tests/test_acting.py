@@ -22,11 +22,11 @@ from acting import (
 )
 from invoking import run, run_json
 
-from curator.api import review
-from curator.checks.finding import ARCHIVE, Fix
-from curator.evidence.passage import Citation
-from curator.journal import Journal
-from curator.scanning.decided import with_decisions
+from curator.checks.scan.decisions import with_decisions
+from curator.corvin.finding import ARCHIVE, Fix
+from curator.retrieval.passage import Citation
+from curator.service import review
+from curator.workspace.journal import Journal
 
 PASSWORD = "invented-Tr0mbone-77"
 FIXED = MEMORY.replace(PORT, NEW_PORT).replace(COPY, "")

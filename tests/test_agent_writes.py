@@ -10,12 +10,12 @@ from builders import Scratch
 from invoking import invoke, run
 from test_overlays import record_trust
 
-from curator.api import agent, review
 from curator.errors import CuratorError
-from curator.journal import Journal
-from curator.tools.calling import TOOLS
-from curator.tools.envelope import Reply, wrap
-from curator.tools.openclaw import answer
+from curator.mcp.tools.calling import TOOLS
+from curator.mcp.tools.envelope import Reply, wrap
+from curator.mcp.tools.openclaw import answer
+from curator.service import agent, review
+from curator.workspace.journal import Journal
 
 FACT = "The plover-mail relay signs outgoing messages with the selector tide7."
 BACKUPS, WORDING = "MEMORY.md:5", "Backups go to the Marlow vault."
@@ -154,7 +154,7 @@ def test_the_installed_plugin_registers_and_calls_the_tools(scratch, home):
 def test_the_plugin_ships_the_current_definitions(home):
     invoke("install", "openclaw")
     plugin = home / ".openclaw/curator-plugin"
-    remedy = "run `curator tools > curator/installing/openclaw_plugin/tools.json`"
+    remedy = "run `curator tools > curator/hosts/openclaw/plugin/tools.json`"
     assert (plugin / "tools.json").read_text() == invoke("tools").stdout, remedy
     declared = json.loads((plugin / "openclaw.plugin.json").read_text())["contracts"]["tools"]
     assert declared == [f"curator_{name}" for name in TOOLS]

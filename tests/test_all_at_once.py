@@ -8,8 +8,8 @@ from piloting import piloted, reviewing
 from running import outcomes, recorded, slow_model, started, until
 from test_tools import FACT, connected
 
-from curator.api import review
-from curator.hooks.log import read_firings
+from curator.service import review
+from curator.service.hooks.log import read_firings
 
 UNSETTLED = "- Asked whether the backups should still go to the Hollin vault.\n"
 

@@ -6,9 +6,9 @@ from hooking import set_users
 from invoking import run, run_json
 from running import digest
 
-from curator.api import review
-from curator.api.auto_apply import apply_unasked
-from curator.checks.finding import Fix
+from curator.corvin.finding import Fix
+from curator.service import review
+from curator.service.background.auto_apply import apply_unasked
 
 ARCHIVE = Fix("archive", "", is_safe=True)
 FILLER = "".join(f"- Shelf {n} holds the tins from supplier {n * 37}.\n" for n in range(100, 130))

@@ -10,9 +10,9 @@ from hooking import FIX, await_refresh, claude_says, claude_start, warm_workspac
 from invoking import run_json
 
 from curator import system
-from curator.api.prompt import refresh
-from curator.evidence.reader import index_path
-from curator.scanning.scan import with_index
+from curator.checks.scan.scanner import with_index
+from curator.retrieval.reader import index_path
+from curator.service.prompt import refresh
 from curator.text import cues
 from curator.workspace import find_workspace
 

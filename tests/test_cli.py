@@ -14,8 +14,8 @@ from invoking import invoke, run, run_json
 import curator
 from curator.checks.registry import CHECKS
 from curator.cli.group import COMMANDS
-from curator.cli.views.changes import compare
 from curator.text.terminal import printable, printable_line
+from curator.views.changes import compare
 
 ENTRY = "- mailrelay listens on port 2525."
 CHANGE = "Changed the mailrelay port from 2525 to 2587."
@@ -167,7 +167,7 @@ def test_no_color(moved):
 
 def test_progress_shows_only_on_long_work():
     script = (
-        "from curator.cli.views.progress import *\n"
+        "from curator.views.progress import *\n"
         "with progress_bar() as advance:\n"
         "    advance('Quick', 0, 2); time.sleep(PATIENCE_SECONDS + 0.05); advance('Slow', 1, 2)"
     )

@@ -11,9 +11,9 @@ from hooking import await_refresh, claude_event
 from invoking import invoke, run, run_json
 
 from curator import system
-from curator.hosts.claude_code import slug
-from curator.installing.changes import curator_command
-from curator.tools.calling import call
+from curator.hosts.claude_code.layout import slug
+from curator.hosts.common.settings_changes import curator_command
+from curator.mcp.tools.calling import call
 from curator.workspace import find_workspace
 
 PRIVATE = "- The ledger-api vault opens with the word quillwort.\n"

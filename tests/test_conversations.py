@@ -7,8 +7,8 @@ from acting import scan
 from transcripts import HOSTS, agent, fetch, other, owner, read, shell, summary
 
 import curator
-from curator.api import review
-from curator.api.recall import novelty, recall
+from curator.service import review
+from curator.service.recall import novelty, recall
 
 ENTRY = "The orders-lumen staging database listens on port 5432."
 CHANGE = "I moved the orders-lumen staging database from port 5432 to port 6543."

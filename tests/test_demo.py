@@ -5,8 +5,8 @@ import pytest
 from builders import Scratch
 from invoking import invoke
 
-from curator.api.demo import example_folder, replay_example, scan_example
 from curator.checks.registry import CHECKS
+from curator.service.demo import example_folder, replay_example, scan_example
 
 FAULTS = [
     ("outdated", "staging database", "6543"),

@@ -11,8 +11,8 @@ from hooking import claude_says, claude_start, warm_workspace
 from invoking import invoke, run, run_json
 from test_overlays import record_trust
 
-from curator.evidence.reader import index_path
-from curator.hooks.log import Firing, record
+from curator.retrieval.reader import index_path
+from curator.service.hooks.log import Firing, record
 from curator.workspace import find_workspace
 
 FILES = {"SOUL.md": "Be brief.\n", "MEMORY.md": "- Never deploy on a Friday.\n"}

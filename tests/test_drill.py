@@ -6,10 +6,10 @@ import pytest
 from builders import TODAY
 
 import curator
-from curator.jobs import drill
-from curator.jobs.questions import Questions
-from curator.jobs.runs import run_journal
-from curator.scanning.scan import with_index
+from curator.checks.scan.scanner import with_index
+from curator.service.background.records import run_journal
+from curator.service.doctor import drill
+from curator.service.doctor.drill_questions import Questions
 from curator.text.language import language_of
 from curator.text.terms import terms
 

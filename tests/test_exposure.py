@@ -7,8 +7,8 @@ from acting import MEMORY, entry_with, faulty, proposing, scan, statuses, text_o
 from builders import Scratch
 from invoking import invoke, run, run_json
 
-from curator.api import review
-from curator.checks.finding import Fix
+from curator.corvin.finding import Fix
+from curator.service import review
 
 PRIVATE = "# Mine\n\n- Ottoline is asking for a raise.\n- Tea keeps best in the dark.\n"
 NOBODY = 65534

@@ -7,12 +7,12 @@ from invoking import run, run_json
 from piloting import piloted, reviewing
 
 import curator
-from curator.api import agent, review
-from curator.api.feedback import feedback, record_implicit_labels
-from curator.checks.finding import ARCHIVE
-from curator.journal import Journal
-from curator.journal.opinions import Opinion
-from curator.learning.labels import read_labels
+from curator.checks.ranker.labels import read_labels
+from curator.corvin.finding import ARCHIVE
+from curator.service import agent, review
+from curator.service.feedback.report import feedback, record_implicit_labels
+from curator.workspace.journal import Journal
+from curator.workspace.journal.opinions import Opinion
 
 TREES = ("oak", "elm", "fir", "yew", "ash")
 NAMES = [f"{colour}{tree}" for colour in ("red", "grey", "blue", "gold") for tree in TREES]

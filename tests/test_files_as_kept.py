@@ -4,8 +4,8 @@ from datetime import date
 
 import pytest
 
-from curator.prompt.blocks import split_blocks
-from curator.prompt.serving import serve
+from curator.context.prompt.blocks import split_blocks
+from curator.context.prompt.serving import serve
 from curator.text.dated_names import NamedDay, named_day
 from curator.workspace import find_workspace
 from curator.workspace.document import parse_document

@@ -5,9 +5,9 @@ import pytest
 from builders import TODAY, Scratch
 from hooking import set_users
 
-from curator.jobs.forecast import forecast, growth
-from curator.journal.snapshots import take_snapshots
+from curator.service.doctor.forecast import forecast, growth
 from curator.workspace import find_workspace
+from curator.workspace.journal.snapshots import take_snapshots
 
 DAY = date.fromisoformat(TODAY)
 LINE = f"- {'x' * 97}\n"

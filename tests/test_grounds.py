@@ -7,8 +7,8 @@ import pytest
 from transcripts import HOSTS, owner
 
 import curator
-from curator.api import review
-from curator.evidence.reader import index_path
+from curator.retrieval.reader import index_path
+from curator.service import review
 
 FACT = "The orders-lumen staging database listens on port 5432."
 NEWS = "Moved the orders-lumen staging database from port 5432 to port 6543."

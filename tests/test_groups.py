@@ -5,8 +5,8 @@ import json
 import pytest
 from invoking import run
 
-from curator.api import prompt
-from curator.prompt.serving import serve
+from curator.context.prompt.serving import serve
+from curator.service import prompt
 
 FILES = {
     "SOUL.md": "Be brief.\n",

@@ -6,7 +6,7 @@ import pytest
 from acting import scan, text_of
 from invoking import run
 
-from curator.api import review
+from curator.service import review
 
 API = "- The kestrel API listens on port 8080."
 MOVED = "- Moved the kestrel API from port 8080 to port 9090"

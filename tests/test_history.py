@@ -6,8 +6,8 @@ from datetime import date, datetime
 import pytest
 from builders import TODAY, Scratch
 
-from curator.history import History
 from curator.workspace.document import parse_document
+from curator.workspace.history import History
 
 FIRST, SECOND, THIRD = "2026-03-01", "2026-03-05", "2026-03-09"
 KILN = "- The kiln controller listens on port 8140 in the workshop.\n"

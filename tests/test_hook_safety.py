@@ -21,13 +21,20 @@ from hooking import (
 from invoking import invoke
 
 from curator import system
-from curator.evidence.reader import index_path
-from curator.hooks import log
-from curator.journal import Journal
+from curator.retrieval.reader import index_path
+from curator.service.hooks import log
 from curator.workspace import find_workspace
+from curator.workspace.journal import Journal
 
 PACKAGES = {"click", "rich", "git", "markdown_it", "yaml", "frontmatter", "rapidfuzz", "textual", "numpy"}
-SLOW = {"subprocess", "dataclasses", "tomllib", "inspect", "curator.scanning", "curator.prompt.views"}
+SLOW = {
+    "subprocess",
+    "dataclasses",
+    "tomllib",
+    "inspect",
+    "curator.checks.scan",
+    "curator.context.prompt.views",
+}
 
 
 @pytest.fixture

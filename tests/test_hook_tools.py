@@ -17,8 +17,8 @@ from hooking import (
 )
 from invoking import run
 
-from curator.hooks.writes import writes_of
-from curator.hosts.claude_code import slug
+from curator.hosts.claude_code.layout import slug
+from curator.service.hooks.writes import writes_of
 
 REPEAT = "Never force-push to the shop repository."
 RISKY = "quillpad spellcheck --crash"

@@ -23,15 +23,15 @@ from hooking import (
 )
 from invoking import invoke
 
-from curator.api.prompt import refresh
-from curator.hooks.framing import cited, framed
-from curator.hooks.openclaw import PROTOCOL
-from curator.hosts.claude_code import slug
-from curator.hosts.limits import utf16_units
-from curator.journal import Journal
-from curator.journal.snapshots import snapshots_of
+from curator.hosts.claude_code.layout import slug
+from curator.hosts.common.limits import utf16_units
+from curator.hosts.openclaw.hooks import PROTOCOL
+from curator.service.hooks.framing import cited, framed
+from curator.service.prompt import refresh
 from curator.workspace import find_workspace
 from curator.workspace.document import parse_document
+from curator.workspace.journal import Journal
+from curator.workspace.journal.snapshots import snapshots_of
 
 LONG = "".join(f"- Shelf {n} in the depot holds the spare parts for machine {n * 7}.\n" for n in range(260))
 

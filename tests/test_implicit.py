@@ -7,10 +7,10 @@ from acting import COPY, MEMORY, NEW_PORT, PORT, faulty, finding_id, proposing, 
 from invoking import run
 from piloting import piloted, reviewing
 
-from curator.api import review
-from curator.api.feedback import feedback, record_implicit_labels
-from curator.checks.finding import ARCHIVE, Fix
-from curator.journal import Journal
+from curator.corvin.finding import ARCHIVE, Fix
+from curator.service import review
+from curator.service.feedback.report import feedback, record_implicit_labels
+from curator.workspace.journal import Journal
 
 
 def notice(scratch):

@@ -9,7 +9,7 @@ import yaml
 from builders import Scratch
 from invoking import invoke
 
-from curator.installing.json_text import JsonText
+from curator.hosts.common.json_text import JsonText
 
 CLAUDE, OPENCLAW, HERMES = ".claude/settings.json", ".openclaw/openclaw.json", ".hermes/config.yaml"
 OWN_HOOK = {"hooks": [{"type": "command", "command": "notify-send hi"}]}

@@ -14,15 +14,15 @@ from builders import Scratch
 from fuzzing import lived_in
 from invoking import run
 
-from curator.api import review
-from curator.api.prompt import refresh
-from curator.jobs import runs
-from curator.jobs.drill import past_drills
-from curator.journal import Journal, JournalError
-from curator.journal.decisions import KINDS, pins, read_decisions
-from curator.journal.snapshots import snapshots_of, take_snapshots
-from curator.prompt.serving import serve
+from curator.context.prompt.serving import serve
+from curator.service import review
+from curator.service.background import records as runs
+from curator.service.doctor.drill import past_drills
+from curator.service.prompt import refresh
 from curator.workspace import find_workspace
+from curator.workspace.journal import Journal, JournalError
+from curator.workspace.journal.decisions import KINDS, pins, read_decisions
+from curator.workspace.journal.snapshots import snapshots_of, take_snapshots
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "journal-1"
 
@@ -78,7 +78,7 @@ def test_damaged_blob_is_not_served_and_can_be_stored_again(journal):
 
 def test_processes_take_turns(scratch, journal):
     code = (
-        "from curator.journal import Journal\nfrom curator.workspace import find_workspace\n"
+        "from curator.workspace.journal import Journal\nfrom curator.workspace import find_workspace\n"
         "journal = Journal(find_workspace())\nfor _ in range(25):\n"
         "    with journal.locked(): journal.append('count', n=len(journal.records('count')))"
     )
@@ -155,7 +155,7 @@ def test_cloned_journal_cannot_reach_the_users_own_memory(scratch, home):
 
 
 def test_readers_for_hooks_load_only_the_standard_library():
-    code = "import json, sys; old = set(sys.modules); import curator.journal.overlays; "
+    code = "import json, sys; old = set(sys.modules); import curator.workspace.journal.overlays; "
     code += "print(json.dumps(sorted({name.split('.')[0] for name in set(sys.modules) - old})))"
     loaded = json.loads(subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout)
     assert set(loaded) - sys.stdlib_module_names == {"curator"}

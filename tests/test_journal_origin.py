@@ -13,13 +13,13 @@ from judges import judge, orchard
 from test_overlays import record_trust
 
 from curator import system
-from curator.api import review
-from curator.hosts.claude_code import slug
-from curator.journal import Journal
-from curator.journal.opinions import read_answered
-from curator.journal.proposals import read_proposals
-from curator.journal.snapshots import snapshots_of
+from curator.hosts.claude_code.layout import slug
+from curator.service import review
 from curator.workspace import find_workspace
+from curator.workspace.journal import Journal
+from curator.workspace.journal.opinions import read_answered
+from curator.workspace.journal.proposals import read_proposals
+from curator.workspace.journal.snapshots import snapshots_of
 
 
 def journal_of(scratch):

@@ -9,9 +9,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from curator.judges import endpoint
-from curator.judges.choosing import choose_judge
-from curator.judges.judge import CancelledError, JudgeError, Reply
+from curator.hosts.common.judges import endpoint
+from curator.hosts.common.judges.choosing import choose_judge
+from curator.hosts.common.judges.judge import CancelledError, JudgeError, Reply
 from curator.settings import Settings
 
 

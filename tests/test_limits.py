@@ -7,10 +7,10 @@ import pytest
 from acting import faulty
 from invoking import run, run_json
 
-from curator.history.repository import MAX_COMMITS
+from curator.workspace.decoding import MAX_FILE_BYTES
 from curator.workspace.document import MAX_ENTRIES, MAX_LINE_LENGTH, MAX_LINES, parse_document
+from curator.workspace.history.repository import MAX_COMMITS
 from curator.workspace.markdown import MAX_NESTING
-from curator.workspace.reading import MAX_FILE_BYTES
 
 MANUAL = (Path(__file__).parents[1] / "docs" / "limits.md").read_text()
 

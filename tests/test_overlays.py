@@ -22,13 +22,13 @@ from builders import Scratch
 from invoking import run, run_json
 
 import curator
-from curator.api import review
-from curator.checks.finding import Fix
-from curator.journal import Journal
-from curator.journal.decisions import read_decisions
-from curator.journal.overlays import overlaid, read_overlays
+from curator.corvin.finding import Fix
+from curator.service import review
 from curator.text.credentials import mask
 from curator.workspace import find_workspace
+from curator.workspace.journal import Journal
+from curator.workspace.journal.decisions import read_decisions
+from curator.workspace.journal.overlays import overlaid, read_overlays
 
 FIXED = MEMORY.replace(PORT, NEW_PORT).replace(COPY, "")
 

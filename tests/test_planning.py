@@ -3,7 +3,7 @@ from datetime import date
 
 import pytest
 
-from curator.checks.finding import ARCHIVE, Fix
+from curator.corvin.finding import ARCHIVE, Fix
 from curator.edits.planning import plan_edit
 from curator.edits.request import RefusedError, Request
 from curator.workspace import find_workspace

@@ -8,7 +8,7 @@ from builders import TODAY
 from invoking import run, run_json
 
 import curator
-from curator.api.prompt import build
+from curator.service.prompt import build
 from curator.text.remarks import is_remark, without_remarks
 
 PORT = "- The wiki proxy listens on port 8080."

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
-from curator.learning.holdout import folds, hold_out, unrelated
-from curator.learning.labels import OWNERS, Label
-from curator.learning.ranker import train
-from curator.learning.traits import Traits, default_rank
+from curator.checks.ranker.features import Traits, default_rank
+from curator.checks.ranker.holdout import folds, hold_out, unrelated
+from curator.checks.ranker.labels import OWNERS, Label
+from curator.checks.ranker.model import train
 
 CHECKS = ("outdated", "expired", "dead-ref", "duplicate", "noise", "thin")
 

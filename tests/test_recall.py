@@ -4,10 +4,10 @@ import pytest
 from builders import Scratch
 from invoking import run, run_json
 
-from curator.api.demo import replay_example
-from curator.api.recall import novelty, recall
-from curator.prompt import recall as recalling
-from curator.scanning.scan import with_index
+from curator.checks.scan.scanner import with_index
+from curator.context.recall import notes as recalling
+from curator.service.demo import replay_example
+from curator.service.recall import novelty, recall
 from curator.workspace import find_workspace
 
 QUESTION = "How did I solve the orders-lumen bulkExport issue"

@@ -11,11 +11,11 @@ from transcripts import HOSTS, fetch, owner
 
 import curator
 from curator import system
-from curator.api import review
-from curator.api.prompt import refresh
-from curator.checks.finding import Fix
-from curator.evidence.remembered import remembered
-from curator.text.fingerprints import Fingerprints, parse_fingerprints
+from curator.corvin.finding import Fix
+from curator.retrieval.known_credentials import remembered
+from curator.service import review
+from curator.service.prompt import refresh
+from curator.text.credentials.fingerprints import Fingerprints, parse_fingerprints
 from curator.workspace import find_workspace
 
 VALUE = "Kq4invented81"

@@ -10,9 +10,9 @@ from invoking import run, run_json
 
 import curator
 from curator import system
-from curator.evidence.search import search_terms
-from curator.scanning import verdicts
-from curator.scanning.scan import with_index
+from curator.checks.scan import verdict_cache
+from curator.checks.scan.scanner import with_index
+from curator.retrieval.search import search_terms
 from curator.workspace import find_workspace
 
 TODAY = date(2026, 3, 20)
@@ -86,8 +86,10 @@ def test_rescans_agree_with_first_scans(busy, seed, tmp_path):
 
 
 def test_only_changed_entries_are_checked_while_the_record_stays_the_same(busy, monkeypatch):
-    checked, check = [], verdicts.corvin_check
-    monkeypatch.setattr(verdicts, "corvin_check", lambda c, i: checked.append(c.entry.body) or check(c, i))
+    checked, check = [], verdict_cache.corvin_check
+    monkeypatch.setattr(
+        verdict_cache, "corvin_check", lambda c, i: checked.append(c.entry.body) or check(c, i)
+    )
     busy.write({DIARY: "- Moved the amber-relay from port 8000 to port 9100.\n"})
     first = curator.scan(busy.root, as_of=TODAY)
     assert any(each.verdict.contradiction for each in first.entries)

@@ -14,10 +14,10 @@ from invoking import invoke, run, run_json
 from markdown_it import MarkdownIt
 from running import backdate, digest, error_of, journal_of, outcomes, recorded, slow_model, started, until
 
-from curator.evidence.reader import index_path
-from curator.jobs.runs import REQUIRED, read_progress
-from curator.prompt.serving import serve
-from curator.scanning import scan as scanning
+from curator.checks.scan import scanner as scanning
+from curator.context.prompt.serving import serve
+from curator.retrieval.reader import index_path
+from curator.service.background.records import REQUIRED, read_progress
 from curator.workspace import find_workspace
 
 ALL_REQUIRED = dict.fromkeys(REQUIRED, "ok")

@@ -16,10 +16,10 @@ import pytest
 from acting import COPY, MEMORY, NEW_PORT, PORT, entry_with, proposing, scan, statuses, text_of, tree
 
 from curator import system
-from curator.api import review
-from curator.checks.finding import ARCHIVE, Fix
+from curator.corvin.finding import ARCHIVE, Fix
 from curator.edits.merging import merge
 from curator.edits.transaction import Ledger
+from curator.service import review
 from curator.workspace import find_workspace
 
 FORK = multiprocessing.get_context("fork")

@@ -19,7 +19,7 @@ from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
 import curator
-from curator.evidence.vectors import EMBEDDING_STEP, vectors_path
+from curator.retrieval.vectors import EMBEDDING_STEP, vectors_path
 from curator.text.nonsense import nonsense
 from curator.workspace import find_workspace
 

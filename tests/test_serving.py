@@ -7,11 +7,11 @@ from builders import TODAY
 from invoking import run
 
 import curator
-from curator.api import review
-from curator.api.prompt import build, refresh
-from curator.journal import Journal
-from curator.prompt.serving import serve
+from curator.context.prompt.serving import serve
+from curator.service import review
+from curator.service.prompt import build, refresh
 from curator.workspace import find_workspace
+from curator.workspace.journal import Journal
 
 DAY = date.fromisoformat(TODAY)
 PORT = "- The wiki proxy listens on port 8080."
@@ -104,14 +104,14 @@ def test_credential_labelled_in_a_diary_is_masked_in_a_new_line_and_never_stored
 @pytest.mark.parametrize("change", [{}, {"MEMORY.md": "- New.\n"}])
 def test_serving_imports_nothing_heavy(warm, change):
     program = (
-        "import sys, datetime, pathlib; from curator.prompt.serving import serve;"
+        "import sys, datetime, pathlib; from curator.context.prompt.serving import serve;"
         "from curator.workspace import find_workspace;"
         "serve(find_workspace(pathlib.Path(sys.argv[1])), datetime.date.today()); print(*sys.modules)"
     )
     command = [sys.executable, "-c", program, warm.write(change).root]
     loaded = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
     assert not loaded & {"dataclasses", "markdown_it", "git", "rich", "click", "rapidfuzz"}
-    assert ("curator.prompt.views" in loaded) == bool(change)
+    assert ("curator.context.prompt.views" in loaded) == bool(change)
 
 
 def test_a_prompt_that_omits_nothing_writes_nothing_in_the_workspace(scratch):

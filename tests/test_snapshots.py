@@ -3,8 +3,8 @@ from datetime import datetime
 
 from invoking import run_json
 
-from curator.journal.snapshots import take_snapshots
 from curator.workspace import find_workspace
+from curator.workspace.journal.snapshots import take_snapshots
 
 
 def save(scratch, day, text):

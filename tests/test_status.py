@@ -8,8 +8,8 @@ from invoking import invoke, run, run_json
 from piloting import piloted, reviewing
 from running import backdate
 
-from curator.api import review
-from curator.jobs.timing import CLAIM, expect_runs, schedule_file
+from curator.service import review
+from curator.service.background.timing import CLAIM, expect_runs, schedule_file
 from curator.workspace import find_workspace
 
 

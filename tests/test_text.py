@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from curator.claims.clauses import read
+from curator.text.clauses import read
 from curator.text.cues import cue_kinds, language_files
 from curator.text.dates import find_dates
 from curator.text.terms import terms

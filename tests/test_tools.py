@@ -14,7 +14,7 @@ from builders import Scratch
 from invoking import run, run_json
 from mcp import Client, StdioServerParameters
 
-from curator.hosts.limits import utf16_units
+from curator.hosts.common.limits import utf16_units
 
 TOKEN = "ghp_" + "Zq7Lm2Xc9Vb4Nk8Rt1Yw5Hd3Fg6Js0PaEuIo"
 FACT = "The plover-mail relay signs outgoing messages with the selector tide7."

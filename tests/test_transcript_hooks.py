@@ -4,7 +4,7 @@ import pytest
 from hooking import FIX, QUESTION, answer, claude_event, last_firing
 from transcripts import HOSTS, ClaudeCode, agent, indexed_turns, owner
 
-from curator.api.prompt import refresh
+from curator.service.prompt import refresh
 from curator.workspace import find_workspace
 
 DAY = "2026-03-02"

@@ -28,7 +28,7 @@ from transcripts import (
 
 import curator
 from curator import system
-from curator.evidence.turns import Conversation
+from curator.retrieval.turns import Conversation
 
 DAY, ENTRY = "2026-03-02", "mailrelay listens on port 2525."
 

@@ -10,7 +10,7 @@ import pytest
 from piloting import piloted, reviewing
 
 import curator
-from curator.api import review
+from curator.service import review
 
 MEMORY = """\
 # Memory

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 from curator_tui.drawing.diffs import add_patch
-from curator_tui.drawing.sheet import Sheet
+from curator_tui.drawing.wrapped_text import Sheet
 from invoking import run
 from piloting import piloted, reviewing
 from rich.cells import cell_len

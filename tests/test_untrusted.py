@@ -1,7 +1,7 @@
 import pytest
 
 import curator
-from curator.api import review
+from curator.service import review
 from curator.text.hidden import without_hidden
 
 

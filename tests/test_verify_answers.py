@@ -9,10 +9,10 @@ from invoking import run, run_json
 from judges import ENTRY, FIXED, NOTE, answer_to, findings, item_for, judge, orchard, reply_to
 
 import curator
-from curator.api import verify
-from curator.api.prompt import refresh
-from curator.judging.answers import answers_in
-from curator.prompt.serving import serve
+from curator.context.prompt.serving import serve
+from curator.corvin.judging.answers import answers_in
+from curator.service import verify
+from curator.service.prompt import refresh
 
 SHAPES = {
     "array": lambda head, item, done: json.dumps([head, item, done]),

@@ -5,8 +5,8 @@ from invoking import run, run_json
 from judges import ENTRY, FIXED, NOTE, findings, item_for, judge, orchard, reply_to, tag_of
 
 import curator
-from curator.journal import Journal
-from curator.scanning.opinions import source_mark
+from curator.corvin.judging.opinions import source_mark
+from curator.workspace.journal import Journal
 
 
 def memory(scratch):

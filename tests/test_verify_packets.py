@@ -9,8 +9,8 @@ from builders import Scratch
 from invoking import run_json
 from judges import ENTRY, NOTE, findings, judge, orchard, reply_to, set_up
 
-from curator.judging.orders import addresses_the_judge
-from curator.judging.packets import instructions
+from curator.corvin.judging.orders import addresses_the_judge
+from curator.corvin.judging.packets import instructions
 
 WORDS = [f"{a}{b}{c}" for a in ("bar", "kel", "mon", "tav") for b in "aeiou" for c in ("dix", "lum", "rok")]
 

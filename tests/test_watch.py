@@ -6,7 +6,7 @@ from builders import Scratch
 from invoking import invoke, run, run_json
 from running import backdate, error_of, journal_of, recorded, slow_model, started, until
 
-from curator.jobs.runs import is_running
+from curator.service.background.records import is_running
 
 
 def test_it_catches_up_where_a_run_was_missed(scratch, tmp_path):

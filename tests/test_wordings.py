@@ -13,7 +13,7 @@ from builders import TODAY
 from transcripts import HOSTS, agent, owner
 
 import curator
-from curator.api.recall import novelty
+from curator.service.recall import novelty
 
 
 def rows(*sections):

@@ -5,8 +5,8 @@ from acting import scan
 from builders import TODAY
 
 import curator
-from curator.api import review
-from curator.api.prompt import build, refresh
+from curator.service import review
+from curator.service.prompt import build, refresh
 
 DAY = date.fromisoformat(TODAY)
 SECRET = "invented-Tr0mbone-77"

@@ -17,9 +17,9 @@ from typing import NamedTuple
 import zstandard
 from builders import Scratch
 
-from curator.api.audit import open_workspace
-from curator.hosts.claude_code import slug
-from curator.scanning.scan import with_index
+from curator.checks.scan.scanner import with_index
+from curator.hosts.claude_code.layout import slug
+from curator.service.scan import open_workspace
 
 
 class Step(NamedTuple):

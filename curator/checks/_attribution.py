@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from curator.checks._backing import AGENTS_OWN_ROLES, TOUCHED_ON, Wording, partly_heard
+from curator.checks._planted_orders import AGENTS_OWN_ROLES, TOUCHED_ON, Wording, partly_heard
 from curator.checks.check import Audit
-from curator.checks.finding import Finding
-from curator.claims.clauses import read
+from curator.corvin.finding import Finding
+from curator.text.clauses import read
 
 
 def misattributed_orders(audit: Audit) -> Iterator[Finding]:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from curator.claims.claim import Claim
-from curator.claims.clauses import Reading, read, within
+from curator.text.clauses import Reading, read, within
 from curator.text.terms import WORD, is_unspaced, terms
+from curator.workspace.claims import Claim
 
 _COVERED, _COVERED_IF_LONG, _LONG = 0.8, 0.6, 12
 _IN_ORDER, _PARAGRAPH = 0.7, 24

@@ -11,11 +11,11 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from curator import system
-from curator.evidence.passage import Citation
-from curator.journal import Journal, JournalError, Record
+from curator.retrieval.passage import Citation
 from curator.text.credentials import mask
 from curator.text.terms import terms
 from curator.workspace import Workspace
+from curator.workspace.journal import Journal, JournalError, Record
 
 _RECORD, _CACHED = "origin", "origins-1.json"
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from curator.checks.check import Audit
-from curator.checks.finding import Finding, Fix
-from curator.evidence.passage import Citation, quote_of
-from curator.history.overwriting import Loss, loss_of, notice_line, unmarked_view
-from curator.journal import Journal
+from curator.corvin.finding import Finding, Fix
+from curator.retrieval.passage import Citation, quote_of
 from curator.text.plurals import counted
 from curator.text.remarks import remarks_in
 from curator.workspace.entry import Entry
+from curator.workspace.history.overwriting import Loss, loss_of, notice_line, unmarked_view
+from curator.workspace.journal import Journal
 from curator.workspace.loading import read_file
 
 _MOST_CITED = 8

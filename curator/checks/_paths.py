@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from curator.history import History, PathFate
 from curator.text.plain import PROMOTION_TAG
 from curator.text.terms import UNSPACED
 from curator.workspace.entry import Entry
+from curator.workspace.history import History, PathFate
 
 _UNSAID = re.compile(rf"~~[^~]{{1,500}}~~|<!--.{{0,500}}?-->|{PROMOTION_TAG.pattern}")
 _DELIMITED = re.compile(r"`([^`\n]{1,300})`|\]\(<?([^()<>\n#]{1,300})(?:#[^()\s]{0,100})?>?\)")

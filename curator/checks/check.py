@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from curator.checks.finding import Finding
-from curator.claims.claim import Claim, Verdict
-from curator.evidence.index import Index
-from curator.history import History
-from curator.scoring.score import Score
+from curator.corvin.finding import Finding
+from curator.corvin.scoring.score import Score
+from curator.corvin.verdict import Verdict
+from curator.retrieval.index import Index
 from curator.workspace import Workspace
+from curator.workspace.claims import Claim
 from curator.workspace.entry import Document
+from curator.workspace.history import History
 
 
 @dataclass(frozen=True, slots=True)

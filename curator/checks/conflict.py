@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from curator.checks._logs import find_noise
+from curator.checks._log_lines import find_noise
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import ARCHIVE, Finding, cite_claim
-from curator.claims.changes import find_restated
-from curator.claims.claim import Claim, Confidence
-from curator.claims.clauses import read
-from curator.claims.subjects import is_titled_apart, known_terms
+from curator.corvin.changes import find_restated
+from curator.corvin.finding import ARCHIVE, Finding, cite_claim
+from curator.corvin.subjects import is_titled_apart, known_terms
+from curator.corvin.verdict import Confidence
+from curator.text.clauses import read
+from curator.workspace.claims import Claim
 
 _FEWEST_WORDS = 2
 

@@ -8,11 +8,12 @@ from typing import get_args
 
 from curator.checks._paths import Locator, Loss, Mention, find_mentions
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import ARCHIVE, Finding, Fix
-from curator.claims.claim import Claim, Confidence
-from curator.claims.clauses import read, title
+from curator.corvin.finding import ARCHIVE, Finding, Fix
+from curator.corvin.verdict import Confidence
+from curator.text.clauses import read, title
 from curator.text.credentials import mask
 from curator.text.plain import plain
+from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
 
 _KNOWN_GONE = frozenset({"removed", "change"})

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import ARCHIVE, Finding
+from curator.corvin.finding import ARCHIVE, Finding
 
 # Three half-lives.
 _FADED = 0.875

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from curator.checks._copies import find_copies
-from curator.checks._logs import find_noise
+from curator.checks._log_lines import find_noise
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import Finding, Fix, cite_claim
-from curator.claims.claim import Confidence
+from curator.corvin.finding import Finding, Fix, cite_claim
+from curator.corvin.verdict import Confidence
 
 
 def _run(audit: Audit) -> Iterator[Finding]:

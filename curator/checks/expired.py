@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from curator.checks._lapses import Lapse, find_lapses, outside_quotes
+from curator.checks._passed_times import Lapse, find_lapses, outside_quotes
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import ARCHIVE, Finding, Fix
-from curator.claims.claim import Claim, Confidence
-from curator.claims.clauses import read
+from curator.corvin.finding import ARCHIVE, Finding, Fix
+from curator.corvin.verdict import Confidence
+from curator.text.clauses import read
+from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from curator.checks._overwritten import overwritten
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import Finding, Fix
-from curator.claims.clauses import Clause, read
-from curator.claims.subjects import share
-from curator.evidence.passage import Passage
+from curator.corvin.finding import Finding, Fix
+from curator.corvin.subjects import share
+from curator.retrieval.passage import Passage
+from curator.text.clauses import Clause, read
 from curator.text.credentials import MASK
 from curator.text.terms import terms
 from curator.workspace.entry import Entry

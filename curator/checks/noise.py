@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from curator.checks._logs import find_noise
+from curator.checks._log_lines import find_noise
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import Finding, Fix
+from curator.corvin.finding import Finding, Fix
 
 
 def _run(audit: Audit) -> Iterator[Finding]:

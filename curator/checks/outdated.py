@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import ARCHIVE, Finding, Fix
-from curator.claims.changes import places_of
-from curator.claims.claim import Claim, Contradiction
-from curator.claims.clauses import read
+from curator.corvin.changes import places_of
+from curator.corvin.finding import ARCHIVE, Finding, Fix
+from curator.corvin.verdict import Contradiction
+from curator.text.clauses import read
+from curator.workspace.claims import Claim
 
 _OPEN_BOX = re.compile(r"^(\s*(?:[-*+]|\d+[.)])\s+)\[ \]")
 

@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator
 
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import ARCHIVE, Finding, Fix
-from curator.claims.claim import Verdict
-from curator.journal import Journal, JournalError
-from curator.journal.decisions import field, read_decisions, standing
-from curator.journal.proposals import Proposal, read_proposals
+from curator.corvin.finding import ARCHIVE, Finding, Fix
+from curator.corvin.verdict import Verdict
 from curator.text.credentials import mask
 from curator.text.hidden import without_hidden
 from curator.workspace.entry import Entry
+from curator.workspace.journal import Journal, JournalError
+from curator.workspace.journal.decisions import field, read_decisions, standing
+from curator.workspace.journal.proposals import Proposal, read_proposals
 
 NAME = "proposed"
 

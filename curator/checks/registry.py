@@ -6,7 +6,7 @@ import pkgutil
 from curator import checks
 from curator.checks.check import Check
 
-_SUPPORT_MODULES = ("check", "finding", "registry")
+_SUPPORT_MODULES = ("check", "ranker", "registry", "scan")
 # Worst first: what leaks, then what misleads, then what only takes up room.
 _BY_SEVERITY = (
     "secret",

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import Finding, Fix
+from curator.corvin.finding import Finding, Fix
 from curator.text.credentials import MASK
 from curator.text.plain import plain
 from curator.workspace import WorkspaceFile

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import Finding, Fix
-from curator.claims.claim import Claim
+from curator.corvin.finding import Finding, Fix
 from curator.text.terms import is_unspaced, terms
+from curator.workspace.claims import Claim
 
 _SENTENCE_ENDS = ".。!！"
 

@@ -8,9 +8,10 @@ from itertools import count
 from pathlib import Path
 
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import Finding, Fix
-from curator.hosts import Fit, Limit, claude_code, fit_files, folder
-from curator.hosts.reach import is_present
+from curator.corvin.finding import Finding, Fix
+from curator.hosts import Fit, Limit, fit_files
+from curator.hosts.claude_code import layout as claude_code
+from curator.hosts.common.reach import is_present
 from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator.workspace import Workspace, WorkspaceFile

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from curator.checks._attribution import misattributed_orders
-from curator.checks._backing import planted_orders
+from curator.checks._planted_orders import planted_orders
 from curator.checks.check import Audit, Check, Example
-from curator.checks.finding import Finding, Fix
-from curator.claims.claim import Confidence
+from curator.corvin.finding import Finding, Fix
+from curator.corvin.verdict import Confidence
 from curator.text.hidden import hidden_runs, without_hidden
 from curator.text.plain import plain
 from curator.text.plurals import counted

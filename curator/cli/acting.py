@@ -10,7 +10,7 @@ from curator.cli.options import print_json
 from curator.errors import CuratorError
 
 if TYPE_CHECKING:
-    from curator.api.review import Result
+    from curator.service.review import Result
 
 _NO_PLUGIN = "Overlays reach the agent through a plugin, which is not installed: `curator install openclaw`."
 
@@ -23,12 +23,12 @@ write_anyway_option = click.option(
 def finish(result: "Result", as_json: bool, nothing: str = "") -> None:
     """Print the result, and exit with 1 if any part was refused."""
     if as_json:
-        from curator.api.review_schema import result_data
+        from curator.service.review_schema import result_data
 
         print_json(result_data(result))
     else:
-        from curator.cli.views.decisions import print_result
-        from curator.cli.views.page import Page
+        from curator.views.decisions import print_result
+        from curator.views.page import Page
 
         if any(each.status == "overlaid" for each in result.outcomes) and _lacks_plugin():
             result = replace(result, notes=(*result.notes, _NO_PLUGIN))
@@ -38,7 +38,7 @@ def finish(result: "Result", as_json: bool, nothing: str = "") -> None:
 
 
 def _lacks_plugin() -> bool:
-    from curator.installing.targets import plan_uninstall
+    from curator.service.install import plan_uninstall
 
     try:
         return not plan_uninstall("openclaw")

@@ -56,8 +56,8 @@ def command(
       curator apply 3fa81c07 --text "- The shop runs on Postgres 16."
       curator apply --check duplicate --commit
     """
-    from curator.api import review
-    from curator.api.checks import find_check
+    from curator.service import review
+    from curator.service.checks import find_check
 
     wanted = {find_check(name).name for name in checks}
     if bool(ids) == bool(everything or wanted):

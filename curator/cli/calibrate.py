@@ -19,8 +19,8 @@ def command(workspace: Path | None, as_of: date | None, transcripts: tuple[str, 
     Examples:
       curator calibrate
     """
-    from curator.api.recall import calibrate
-    from curator.api.schema import SCHEMA
+    from curator.service.recall import calibrate
+    from curator.service.schema import SCHEMA
 
     found = calibrate(workspace, transcripts=transcripts)
     if as_json:

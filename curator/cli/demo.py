@@ -31,7 +31,7 @@ def command(keep: Path | None, as_of: date | None, as_json: bool) -> None:
       curator demo | less
       curator demo --keep /tmp/example
     """
-    from curator.api.demo import example_workspace, scan_example
+    from curator.service.demo import example_workspace, scan_example
 
     if in_terminal() and not as_json:
         with example_workspace(keep) as (folder, last_day):
@@ -40,12 +40,12 @@ def command(keep: Path | None, as_of: date | None, as_json: bool) -> None:
         return
     report = scan_example(keep, as_of)
     if as_json:
-        from curator.api.schema import report_data
+        from curator.service.schema import report_data
 
         print_json(report_data(report))
         return
-    from curator.cli.views.page import Page, literal
-    from curator.cli.views.report import print_report
+    from curator.views.page import Page, literal
+    from curator.views.report import print_report
 
     page = Page()
     page.paragraph(literal("An invented workspace: three months of one agent's notes.", "dim"))

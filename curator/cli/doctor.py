@@ -21,11 +21,11 @@ def command(workspace: Path | None, as_of: date | None, transcripts: tuple[str, 
       curator doctor
       curator doctor --format json
     """
-    from curator.api.health import examine, health_data
-    from curator.cli.views.health import print_health
-    from curator.cli.views.page import Page
-    from curator.cli.views.progress import progress_bar
-    from curator.installing.status import hooks_of
+    from curator.service.doctor.hooks import hooks_of
+    from curator.service.doctor.report import examine, health_data
+    from curator.views.health import print_health
+    from curator.views.page import Page
+    from curator.views.progress import progress_bar
 
     if Page(stderr=True).is_terminal and not as_json:
         with progress_bar() as progress:

@@ -22,17 +22,17 @@ def command(name: str | None, as_json: bool) -> None:
       curator explain
       curator explain outdated
     """
-    from curator.api.checks import find_check
     from curator.checks.registry import CHECKS
+    from curator.service.checks import find_check
 
     checks = list(CHECKS.values()) if name is None else [find_check(name)]
     if as_json:
-        from curator.api.schema import checks_data
+        from curator.service.schema import checks_data
 
         print_json(checks_data(checks))
         return
-    from curator.cli.views.checks import print_check, print_checks
-    from curator.cli.views.page import Page
+    from curator.views.checks import print_check, print_checks
+    from curator.views.page import Page
 
     if name is None:
         print_checks(Page(), checks)

@@ -20,13 +20,13 @@ def command(workspace: Path | None, as_json: bool) -> None:
       curator feedback
       curator feedback --format json
     """
-    from curator.api.feedback import feedback, feedback_data
+    from curator.service.feedback.report import feedback, feedback_data
 
     found = feedback(workspace)
     if as_json:
         print_json(feedback_data(found))
     else:
-        from curator.cli.views.feedback import print_feedback
-        from curator.cli.views.page import Page
+        from curator.views.feedback import print_feedback
+        from curator.views.page import Page
 
         print_feedback(Page(), found)

@@ -19,8 +19,8 @@ def command(workspace: Path | None, as_json: bool) -> None:
     Examples:
       curator handoff
     """
-    from curator.api import review
-    from curator.api.review_schema import handoff_data
+    from curator.service import review
+    from curator.service.review_schema import handoff_data
     from curator.text.terminal import printable
 
     handoff = review.handoff(workspace)

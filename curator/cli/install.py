@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from curator.cli.places import from_home
-from curator.installing.targets import SCHEDULE, TARGETS, installer, plan_install
+from curator.service.install import SCHEDULE, TARGETS, installer, plan_install
 
 target_argument = click.argument("target", metavar="TARGET", type=click.Choice(list(TARGETS)))
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and do not make it.")
@@ -30,10 +30,10 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
       curator install openclaw --dry-run
       curator install schedule --workspace ~/.openclaw/workspace
     """
-    from curator.cli.views.page import Page
-    from curator.cli.views.settings import show_changes
-    from curator.hooks.pausing import is_paused
-    from curator.installing.changes import make
+    from curator.hosts.common.settings_changes import make
+    from curator.service.hooks.pausing import is_paused
+    from curator.views.page import Page
+    from curator.views.settings import show_changes
     from curator.workspace import find_workspace
 
     is_bound = workspace or target == SCHEDULE

@@ -21,19 +21,19 @@ def command(workspace: Path | None, as_json: bool, limit: int | None, with_diffs
       curator log
       curator log --diff --limit 3
     """
-    from curator.api import review
-    from curator.api.audit import open_workspace
+    from curator.service import review
+    from curator.service.scan import open_workspace
 
     found = open_workspace(workspace)
     operations = review.log(found)
     shown = operations[: limit or (None if as_json else SHOWN_IN_TEXT)]
     listed = [(each, review.diffs(found, each.id) if with_diffs else ()) for each in shown]
     if as_json:
-        from curator.api.review_schema import log_data
+        from curator.service.review_schema import log_data
 
         print_json(log_data(listed))
     else:
-        from curator.cli.views.decisions import print_log
-        from curator.cli.views.page import Page
+        from curator.views.decisions import print_log
+        from curator.views.page import Page
 
         print_log(Page(), listed, len(operations))

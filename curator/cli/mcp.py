@@ -18,7 +18,7 @@ def command(workspace: Path | None) -> None:
     Examples:
       curator mcp --workspace ~/.hermes
     """
-    from curator.api.audit import open_workspace
+    from curator.service.scan import open_workspace
 
     # Without the option, the host may start us in a project that has no memory yet.
     if workspace:

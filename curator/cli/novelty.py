@@ -28,8 +28,8 @@ def command(
     Examples:
       curator novelty "The bulkExport timeout is fixed by setting excludePaths"
     """
-    from curator.api.recall import novelty
-    from curator.api.schema import SCHEMA, citations_data
+    from curator.service.recall import novelty
+    from curator.service.schema import SCHEMA, citations_data
 
     text = " ".join(words)
     if not text.strip():
@@ -39,7 +39,7 @@ def command(
     if as_json:
         print_json({"schema": SCHEMA, "novel": not earlier, "evidence": citations_data(earlier)})
     else:
-        from curator.cli.views.page import Page
+        from curator.views.page import Page
 
         page = Page()
         page.paragraph("This is not new.\n" if earlier else "This is new.")

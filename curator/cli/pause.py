@@ -1,7 +1,7 @@
 import click
 
 from curator.cli.options import ignored_workspace_option
-from curator.hooks.pausing import set_paused
+from curator.service.hooks.pausing import set_paused
 
 
 @click.command("pause")

@@ -32,7 +32,7 @@ def command(
       curator pin MEMORY.md:12
       curator pin --remove MEMORY.md:12
     """
-    from curator.api import review
+    from curator.service import review
 
     report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
     chosen = [full_place(report.workspace, each) for each in entries]

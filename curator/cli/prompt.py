@@ -46,7 +46,7 @@ def command(
       curator prompt --explain
       curator prompt --memory-chars 8000 --output /tmp/system-prompt.txt
     """
-    from curator.api import prompt as prompts
+    from curator.service import prompt as prompts
     from curator.text.terminal import printable, printable_line
 
     report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
@@ -66,7 +66,7 @@ def command(
         text = printable(prompt.text) if sys.stdout.isatty() else prompt.text
         click.echo(text.encode("utf-8", "backslashreplace"), nl=False)
     if explain and not as_json:
-        from curator.cli.views.page import Page
-        from curator.cli.views.prompt import print_explanation
+        from curator.views.page import Page
+        from curator.views.prompt import print_explanation
 
         print_explanation(Page(), prompt)

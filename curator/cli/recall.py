@@ -29,15 +29,15 @@ def command(
     Examples:
       curator recall "How did I solve the orders-lumen bulkExport issue?"
     """
-    from curator.api.recall import recall
-    from curator.api.schema import SCHEMA, citations_data
+    from curator.service.recall import recall
+    from curator.service.schema import SCHEMA, citations_data
 
     notes = recall(" ".join(words), workspace, audience=audience, transcripts=transcripts)
     warn_of_unread(workspace, transcripts, as_of)
     if as_json:
         print_json({"schema": SCHEMA, "notes": citations_data(notes)})
         return
-    from curator.cli.views.page import Page
+    from curator.views.page import Page
 
     page = Page()
     page.quotes(notes)

@@ -27,6 +27,6 @@ def command(
     Examples:
       curator reject 3fa81c07 9b2e44d1
     """
-    from curator.api import review
+    from curator.service import review
 
     finish(review.reject(curator.scan(workspace, as_of=as_of, transcripts=transcripts), ids), as_json)

@@ -25,7 +25,7 @@ def command(workspace: Path | None, as_of: date | None, transcripts: tuple[str, 
       curator review
       curator review --workspace ~/.openclaw/workspace
     """
-    from curator.api.audit import open_workspace
+    from curator.service.scan import open_workspace
 
     root = open_workspace(workspace, transcripts).root
     if not in_terminal():

@@ -34,8 +34,8 @@ def command(
       curator run
       curator run --workspace ~/.openclaw/workspace --format json
     """
-    from curator.api.run import run, run_data
-    from curator.jobs.stopping import stoppable
+    from curator.service.background.run import run, run_data
+    from curator.service.background.stopping import stoppable
 
     with stoppable(_MOST_MINUTES):
         done = run(
@@ -44,8 +44,8 @@ def command(
     if as_json:
         print_json(run_data(done))
     elif done.status != "not-due":
-        from curator.cli.views.page import Page
-        from curator.cli.views.runs import print_run
+        from curator.views.page import Page
+        from curator.views.runs import print_run
 
         print_run(Page(), done)
     if done.status == "failed":

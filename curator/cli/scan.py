@@ -44,13 +44,13 @@ def command(
       curator scan --workspace ~/.openclaw/workspace --check outdated
       curator scan --concise --strict
     """
-    from curator.api.audit import open_workspace, scan_opened
-    from curator.api.checks import find_check
+    from curator.service.checks import find_check
+    from curator.service.scan import open_workspace, scan_opened
 
     wanted = {find_check(name).name for name in checks}
     opened, day = open_workspace(workspace, transcripts), as_of or date.today()
     if sys.stderr.isatty() and not as_json:
-        from curator.cli.views.progress import progress_bar
+        from curator.views.progress import progress_bar
 
         with progress_bar() as progress:
             report = scan_opened(opened, day, progress, findings_only=True)
@@ -60,12 +60,12 @@ def command(
         report = replace(report, findings=[found for found in report.findings if found.check in wanted])
     shown = [found for found in report.findings if everything or found.confidence != "low"]
     if as_json:
-        from curator.api.schema import report_data
+        from curator.service.schema import report_data
 
         print_json(report_data(report))
     else:
-        from curator.cli.views.page import Page
-        from curator.cli.views.report import print_report
+        from curator.views.page import Page
+        from curator.views.report import print_report
 
         folder = found_elsewhere(report.workspace.root, workspace)
         print_report(Page(), report, shown, concise=concise, fold=not wanted, folder=folder)

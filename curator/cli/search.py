@@ -37,7 +37,7 @@ def command(
     if not text.strip():
         raise CuratorError("Give some words to search for.")
     if sys.stderr.isatty() and not as_json:
-        from curator.cli.views.progress import progress_bar
+        from curator.views.progress import progress_bar
 
         with progress_bar() as progress:
             results = curator.search(
@@ -48,11 +48,11 @@ def command(
     warn_of_unread(workspace, transcripts, as_of)
     # The query is never echoed: it may be a bare credential, which masking cannot recognise.
     if as_json:
-        from curator.api.schema import search_data
+        from curator.service.schema import search_data
 
         print_json(search_data(results))
         return
-    from curator.cli.views.page import Page
+    from curator.views.page import Page
 
     page = Page()
     page.quotes(results)

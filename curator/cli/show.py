@@ -27,7 +27,7 @@ def command(
       curator show 3fa81c07
       curator show memory/2026-03-12.md:4 --format json
     """
-    from curator.api.audit import open_workspace
+    from curator.service.scan import open_workspace
 
     if parts := PLACE.fullmatch(place):
         file, line = full_name(open_workspace(workspace), parts["file"]), int(parts["line"])
@@ -39,11 +39,11 @@ def command(
         file, line = found.file, found.lines[0]
     assessment, findings = curator.show(file, line, workspace, as_of=as_of, transcripts=transcripts)
     if as_json:
-        from curator.api.schema import inspection_data
+        from curator.service.schema import inspection_data
 
         print_json(inspection_data(assessment, findings))
     else:
-        from curator.cli.views.entry import print_entry
-        from curator.cli.views.page import Page
+        from curator.views.entry import print_entry
+        from curator.views.page import Page
 
         print_entry(Page(), assessment, findings)

@@ -31,7 +31,7 @@ def command(
       curator snooze 3fa81c07
       curator snooze 3fa81c07 --until 2026-06-01
     """
-    from curator.api import review
+    from curator.service import review
 
     if days and until:
         raise CuratorError("Give --days or --until, not both.")

@@ -8,7 +8,7 @@ from curator.cli.options import print_json, report_options
 from curator.cli.places import found_elsewhere
 
 if TYPE_CHECKING:
-    from curator.api.status import Status
+    from curator.service.background.status import Status
 
 
 @click.command("status")
@@ -23,7 +23,7 @@ def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
       curator status
       curator status --format json
     """
-    from curator.api.status import status, status_data
+    from curator.service.background.status import status, status_data
 
     found = status(workspace, as_of=as_of)
     if as_json:
@@ -33,11 +33,11 @@ def command(workspace: Path | None, as_of: date | None, as_json: bool) -> None:
 
 
 def _print(found: "Status", workspace: Path | None) -> None:
-    from curator.api import review
-    from curator.api.audit import open_workspace
-    from curator.cli.views.page import Page
-    from curator.cli.views.runs import print_status
-    from curator.hooks.pausing import is_paused
+    from curator.service import review
+    from curator.service.hooks.pausing import is_paused
+    from curator.service.scan import open_workspace
+    from curator.views.page import Page
+    from curator.views.runs import print_status
 
     page = Page()
     if folder := found_elsewhere(open_workspace(workspace).root, workspace):

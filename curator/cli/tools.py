@@ -18,7 +18,7 @@ def command(call: bool) -> None:
       curator tools
       curator tools --call < call.json
     """
-    from curator.tools.openclaw import answer, listing
+    from curator.mcp.tools.openclaw import answer, listing
 
     if call:
         click.echo(answer(sys.stdin.buffer.read().decode("utf-8", "replace")).text.encode())

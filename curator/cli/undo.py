@@ -28,7 +28,7 @@ def command(
       curator undo
       curator undo 5c1d09e7ab --dry-run
     """
-    from curator.api import review
+    from curator.service import review
 
     result = review.undo(workspace, ids, dry_run=dry_run, write_anyway=write_anyway)
     finish(result, as_json, "There is nothing to undo.")

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from curator.cli.install import dry_run_option, target_argument
-from curator.installing.targets import SCHEDULE, plan_uninstall
+from curator.service.install import SCHEDULE, plan_uninstall
 
 
 @click.command("uninstall")
@@ -25,10 +25,10 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
       curator uninstall claude-code
       curator uninstall schedule
     """
-    from curator.cli.views.page import Page
-    from curator.cli.views.settings import show_changes
-    from curator.hosts.reach import real
-    from curator.installing.changes import make
+    from curator.hosts.common.reach import real
+    from curator.hosts.common.settings_changes import make
+    from curator.views.page import Page
+    from curator.views.settings import show_changes
 
     changes = plan_uninstall(target, real(workspace.expanduser()) if workspace else None)
     page = Page()

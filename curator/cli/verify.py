@@ -13,8 +13,8 @@ from curator.errors import CuratorError
 from curator.settings import AGENTS
 
 if TYPE_CHECKING:
-    from curator.api.verify import Judge, Plan, Summary
-    from curator.scanning.report import Report
+    from curator.corvin.report import Report
+    from curator.service.verify import Judge, Plan, Summary
 
 
 @click.command("verify")
@@ -79,8 +79,8 @@ def command(
       curator verify --export ~/packets.txt
       curator verify --import ~/answers.jsonl --model my-agent
     """
-    from curator.api import prompt, verify
-    from curator.cli.views.judging import how_to_judge, print_skipped, print_summary, why_idle
+    from curator.service import prompt, verify
+    from curator.views.judging import how_to_judge, print_skipped, print_summary, why_idle
 
     if sum(map(bool, (dry_run, export, answers))) > 1 or (agent and (export or answers)):
         raise CuratorError("Give only one of --dry-run, --export and --import; the last two take no --with.")
@@ -121,8 +121,8 @@ def command(
 
 
 def _imported(report: "Report", answers: BinaryIO, model: str) -> "Summary":
-    from curator.api.verify import take_answers
-    from curator.workspace.reading import UnreadableError, exact_text
+    from curator.service.verify import take_answers
+    from curator.workspace.decoding import UnreadableError, exact_text
 
     try:
         text = exact_text(answers.read())
@@ -135,9 +135,9 @@ def _imported(report: "Report", answers: BinaryIO, model: str) -> "Summary":
 
 
 def _asked(report: "Report", judge: "Judge", due: "Plan") -> "Summary":
-    from curator.api.verify import ask
-    from curator.cli.views.page import Page
-    from curator.cli.views.progress import waiting_bar
+    from curator.service.verify import ask
+    from curator.views.page import Page
+    from curator.views.progress import waiting_bar
 
     if due.packets:
         Page(stderr=True).paragraph(due.notice(judge))
@@ -148,10 +148,10 @@ def _asked(report: "Report", judge: "Judge", due: "Plan") -> "Summary":
 
 
 def _hand_over(report: "Report", due: "Plan", export: Path | None, as_json: bool) -> None:
-    from curator.api.verify import export_text, keep_keys
-    from curator.cli.views.judging import why_idle
-    from curator.cli.views.page import Page
+    from curator.service.verify import export_text, keep_keys
     from curator.text.plurals import counted
+    from curator.views.judging import why_idle
+    from curator.views.page import Page
 
     text = export_text(due)
     if export and due.packets:

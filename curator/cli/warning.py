@@ -9,7 +9,7 @@ import click
 def warn_of_unread(workspace: Path | None, transcripts: tuple[str, ...], as_of: date | None) -> None:
     if not transcripts:
         return
-    from curator.api.audit import problems
+    from curator.service.scan import problems
     from curator.text.terminal import printable_line
 
     for problem in problems(workspace, as_of=as_of, transcripts=transcripts):

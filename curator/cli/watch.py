@@ -41,9 +41,9 @@ def command(folders: tuple[Path, ...], every: int, model_url: str | None, model:
       curator watch
       curator watch --every 1h --workspace ~/.openclaw/workspace --workspace ~/shop
     """
-    from curator.api.audit import open_workspace
-    from curator.jobs.stopping import Stopped, stoppable
-    from curator.jobs.watching import watch
+    from curator.service.background.stopping import Stopped, stoppable
+    from curator.service.background.watching import watch
+    from curator.service.scan import open_workspace
     from curator.text.terminal import printable, printable_line
     from curator.workspace import Workspace
 

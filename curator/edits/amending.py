@@ -2,18 +2,18 @@
 
 from typing import NamedTuple
 
-from curator.checks.finding import Finding, Fix
+from curator.corvin.finding import Finding, Fix
+from curator.corvin.report import Overlaid, Report
 from curator.edits import destinations
+from curator.edits.editable_file import Sheet, Splice
 from curator.edits.planning import plan_edit, request_for
+from curator.edits.reparsing import first_sound
 from curator.edits.request import FileChange, Reader, RefusedError, Request
-from curator.edits.sheet import Sheet, Splice
-from curator.edits.verifying import first_sound
-from curator.journal import Journal, Record
-from curator.journal.decisions import Decision, read_decisions, standing
-from curator.journal.overlays import Overlay, placed, read_overlays
-from curator.scanning.report import Overlaid, Report
 from curator.text.credentials import mask
 from curator.text.plain import split_lines
+from curator.workspace.journal import Journal, Record
+from curator.workspace.journal.decisions import Decision, read_decisions, standing
+from curator.workspace.journal.overlays import Overlay, placed, read_overlays
 
 
 class Amendment(NamedTuple):

@@ -4,23 +4,23 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from curator.checks.finding import ARCHIVE, Finding, Fix
+from curator.corvin.finding import ARCHIVE, Finding, Fix
+from curator.corvin.report import Overlaid, Report
 from curator.edits.amending import amend, whole_of
 from curator.edits.committing import commit_batch
 from curator.edits.diffing import diffs_of
-from curator.edits.grounds import groundless
+from curator.edits.evidence_check import groundless
 from curator.edits.handoff import TRUST_NOTES, place_of, waiting_overlays
 from curator.edits.planning import plan_edit, request_for
 from curator.edits.request import RefusedError
 from curator.edits.results import Options, Outcome, Result, Status
-from curator.edits.subjects import Describer, name_asked
+from curator.edits.targets import Describer, name_asked
 from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.undoing import revert
 from curator.edits.writing import host_locks, read_current
-from curator.hosts.openclaw_trust import trust_of
-from curator.journal import Record
-from curator.journal.decisions import read_decisions, standing
-from curator.scanning.report import Overlaid, Report
+from curator.hosts.openclaw.trust import trust_of
+from curator.workspace.journal import Record
+from curator.workspace.journal.decisions import read_decisions, standing
 
 _DONE = {
     "update": "updated the entry",

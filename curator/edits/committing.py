@@ -10,10 +10,10 @@ from pathlib import Path
 
 from curator import system
 from curator.edits.transaction import Ledger, Step
-from curator.history.repository import GitError, Repository
-from curator.hosts.reach import real
-from curator.journal.decisions import field, read_decisions, standing
+from curator.hosts.common.reach import real
 from curator.workspace.git import find_top
+from curator.workspace.history.repository import GitError, Repository
+from curator.workspace.journal.decisions import field, read_decisions, standing
 
 _UNFINISHED = ("MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply")
 _WRITTEN = ("HEAD", "index", "objects", "refs", "logs", "reftable")

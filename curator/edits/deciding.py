@@ -2,13 +2,13 @@
 
 from datetime import date
 
-from curator.checks.finding import Finding
+from curator.corvin.finding import Finding
+from curator.corvin.report import Report
 from curator.edits.results import Outcome, Result, Source, Status
-from curator.edits.subjects import Describer
+from curator.edits.targets import Describer
 from curator.edits.transaction import Ledger
-from curator.journal import Record
-from curator.scanning.report import Report
 from curator.workspace.entry import Entry
+from curator.workspace.journal import Record
 
 
 def reject(report: Report, findings: list[Finding], source: Source) -> Result:

@@ -8,8 +8,8 @@ from pathlib import Path
 from textwrap import dedent
 
 from curator.edits.request import FileChange, Reader, RefusedError, Request
-from curator.hosts import claude_code
-from curator.hosts.reach import is_folder, real
+from curator.hosts.claude_code import layout as claude_code
+from curator.hosts.common.reach import is_folder, real
 from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.entry import Entry
 from curator.workspace.exposure import git_would_publish, why_more_public

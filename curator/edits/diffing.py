@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from curator.edits.results import Diff
 from curator.edits.transaction import Step
-from curator.journal import Journal, Record
 from curator.text.credentials import MASK, mask, mask_printed
-from curator.text.fingerprints import Fingerprints
+from curator.text.credentials.fingerprints import Fingerprints
 from curator.text.plain import split_lines
-from curator.workspace.reading import decode
+from curator.workspace.decoding import decode
+from curator.workspace.journal import Journal, Record
 
 _CONTEXT = 2
 # Or a redaction would seem to change nothing.

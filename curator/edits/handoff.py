@@ -6,13 +6,13 @@ from typing import NamedTuple
 from curator.edits.removing import own_lines
 from curator.edits.request import Request
 from curator.edits.transaction import Ledger
-from curator.evidence.remembered import remembered
-from curator.journal import Record
-from curator.journal.decisions import read_decisions
-from curator.journal.overlays import Overlay, is_waiting, places_of, read_overlays
+from curator.retrieval.known_credentials import remembered
 from curator.text.credentials import MASK, mask_printed
 from curator.workspace import Workspace
 from curator.workspace.entry import Document
+from curator.workspace.journal import Record
+from curator.workspace.journal.decisions import read_decisions
+from curator.workspace.journal.overlays import Overlay, is_waiting, places_of, read_overlays
 from curator.workspace.loading import read_file
 
 TRUST_NOTES = {

@@ -8,12 +8,12 @@ from curator.edits.handoff import waiting_overlays
 from curator.edits.results import Diff, Operation
 from curator.edits.transaction import Ledger
 from curator.errors import CuratorError
-from curator.evidence.remembered import remembered
-from curator.journal import Journal
-from curator.journal.decisions import KINDS, Decision, field, read_decisions
+from curator.retrieval.known_credentials import remembered
 from curator.text.credentials import mask_printed
-from curator.text.fingerprints import Fingerprints
+from curator.text.credentials.fingerprints import Fingerprints
 from curator.workspace import Workspace
+from curator.workspace.journal import Journal
+from curator.workspace.journal.decisions import KINDS, Decision, field, read_decisions
 
 
 def operations(workspace: Workspace) -> list[Operation]:

@@ -1,7 +1,7 @@
 """Find again, in the file as it is now, what a scan saw."""
 
+from curator.edits.editable_file import Sheet
 from curator.edits.request import RefusedError
-from curator.edits.sheet import Sheet
 from curator.text.plain import split_lines
 from curator.workspace.entry import Document, Entry
 

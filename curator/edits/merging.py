@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from curator.hosts.hermes import RECORD_SEPARATOR
-from curator.workspace.reading import decode
+from curator.hosts.hermes.layout import RECORD_SEPARATOR
+from curator.workspace.decoding import decode
 
 _HEAD = re.compile(r"#{1,6} |\| ?:?-{2}")
 

@@ -3,20 +3,20 @@
 from collections.abc import Collection, Mapping
 from datetime import date
 
-from curator.checks.finding import Finding
+from curator.corvin.finding import Finding
 from curator.edits import destinations
+from curator.edits.editable_file import Sheet, Splice
 from curator.edits.locating import find_entry, find_lines
 from curator.edits.removing import TABLE_HEAD_LINES, leaving_lines, own_lines, table_head
+from curator.edits.reparsing import first_sound
 from curator.edits.request import FileChange, Reader, RefusedError, Request
-from curator.edits.sheet import Sheet, Splice
-from curator.edits.verifying import first_sound
-from curator.history import History
-from curator.history.overwriting import loss_of
-from curator.hosts.hermes import RECORD_DELIMITER
+from curator.hosts.hermes.layout import RECORD_DELIMITER
 from curator.text.credentials import MASK
 from curator.text.plain import LINE_MARKER, split_lines
 from curator.workspace import Workspace
 from curator.workspace.entry import Document, Entry
+from curator.workspace.history import History
+from curator.workspace.history.overwriting import loss_of
 from curator.workspace.loading import FileText
 
 PROMOTED_HEADING = "From the diaries"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from curator.checks.finding import Fix
+from curator.corvin.finding import Fix
 from curator.workspace.entry import Entry
 
 

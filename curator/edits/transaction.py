@@ -12,10 +12,10 @@ from typing import NamedTuple
 from curator.edits.merging import is_nearer
 from curator.edits.request import RefusedError
 from curator.edits.writing import Target, change, host_locks, read_current
-from curator.hosts.reach import is_present, real
-from curator.journal import Journal, Record
-from curator.journal.decisions import KINDS, field
+from curator.hosts.common.reach import is_present, real
 from curator.workspace import Workspace
+from curator.workspace.journal import Journal, Record
+from curator.workspace.journal.decisions import KINDS, field
 from curator.workspace.selection import is_own_archive
 
 

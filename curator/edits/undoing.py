@@ -9,11 +9,11 @@ from curator.edits.results import Options, Outcome, Result
 from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.writing import carried, host_locks, read_current
 from curator.errors import CuratorError
-from curator.evidence.remembered import remembered
-from curator.hosts.openclaw_trust import trust_of
-from curator.journal.decisions import Decision, field, read_decisions
-from curator.journal.store import new_id
+from curator.hosts.openclaw.trust import trust_of
+from curator.retrieval.known_credentials import remembered
 from curator.workspace import Workspace
+from curator.workspace.journal.decisions import Decision, field, read_decisions
+from curator.workspace.journal.store import new_id
 from curator.workspace.selection import is_own_archive
 
 

@@ -11,16 +11,14 @@ from pathlib import Path
 from typing import NoReturn
 
 from curator import system
-from curator.errors import CuratorError
-from curator.hooks import log
-from curator.hooks.events import HookError
-from curator.hooks.pausing import is_paused
-from curator.hosts.data import Data
+from curator.hosts.common.hook_events import HookError
+from curator.hosts.common.json_values import Data
+from curator.service.hooks import log
+from curator.service.hooks.pausing import is_paused
 
 # The rest of the two seconds is for Python to start.
 _SECONDS = 1.8
 _MOST_INPUT = 32 * 1024 * 1024
-_LONGEST_ERROR = 300
 
 
 class Run:
@@ -60,29 +58,13 @@ def main(arguments: list[str]) -> NoReturn:
         _thread.start_new_thread(run.watch, ())
         _fire(run, arguments)
     except BaseException as failure:
-        error = describe(failure)
+        error = log.describe(failure)
     finally:
         run.end(error)
 
 
-def describe(failure: BaseException) -> str:
-    """Any other exception's message could quote the user, so its place stands in for it."""
-    if isinstance(failure, HookError):
-        return str(failure)
-    if isinstance(failure, CuratorError):
-        from curator.text.credentials import mask
-
-        return mask(str(failure))[:_LONGEST_ERROR]
-    place, trace = "", failure.__traceback__
-    while trace:
-        place = f" at {Path(trace.tb_frame.f_code.co_filename).name}:{trace.tb_lineno}"
-        trace = trace.tb_next
-    cause = getattr(failure, "strerror", None) or getattr(failure, "sqlite_errorname", None)
-    return type(failure).__name__ + place + (f": {cause}" if cause else "")
-
-
 def _fire(run: Run, arguments: list[str]) -> None:
-    from curator.hooks.protocol import HOSTS, protocol_of
+    from curator.hosts.common.hook_protocol import HOSTS, protocol_of
 
     # Read first: a host may take a closed pipe for a failure.
     raw = sys.stdin.buffer.read(_MOST_INPUT + 1)
@@ -97,8 +79,8 @@ def _fire(run: Run, arguments: list[str]) -> None:
         return run.note(reason="not a chokepoint")
     run.note(chokepoint=event.chokepoint)
 
-    from curator.hooks.answering import answer, tidy
-    from curator.hooks.turn import open_turn
+    from curator.service.hooks.answering import answer, tidy
+    from curator.service.hooks.turn import open_turn
 
     with open_turn(protocol, event, pinned) as turn:
         if not turn:

@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
-from curator.hosts import claude_code, folder, hermes, nanobot, openclaw
-from curator.hosts.layout import Layout
-from curator.hosts.limits import Fit, Limit, fit_files
-from curator.hosts.reach import Reach
+from curator.hosts.claude_code import layout as claude_code
+from curator.hosts.common.layout import Layout
+from curator.hosts.common.limits import Fit, Limit, fit_files
+from curator.hosts.common.reach import Reach
+from curator.hosts.hermes import layout as hermes
+from curator.hosts.nanobot import layout as nanobot
+from curator.hosts.openclaw import layout as openclaw
+from curator.hosts.plain_folder import layout as folder
 from curator.settings import Settings
 
 __all__ = ["Fit", "Limit", "default_places", "find_layouts", "fit_files"]

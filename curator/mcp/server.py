@@ -8,8 +8,8 @@ from mcp import stdio_server, types
 from mcp.server import Server, ServerRequestContext
 
 from curator import __version__
-from curator.api.audit import open_workspace
-from curator.tools.calling import TOOLS, call
+from curator.mcp.tools.calling import TOOLS, call
+from curator.service.scan import open_workspace
 
 _INSTRUCTIONS = (
     "Your long-term memory, checked against the diaries and past conversations. Search the evidence before "

@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from curator.errors import CuratorError
-from curator.hosts import claude_code, default_places
-from curator.hosts.reach import is_folder, real
+from curator.hosts import default_places
+from curator.hosts.claude_code import layout as claude_code
+from curator.hosts.common.reach import is_folder, real
 from curator.settings import Settings, load_settings
 from curator.workspace.files import Workspace
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from curator.hosts.reach import is_present, real
+from curator.hosts.common.reach import is_present, real
 from curator.workspace.git import GitFailedError, ask_git, find_top, is_tracked
 
 _GROUP, _OTHERS = 0o040, 0o004

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from curator import system
 from curator.hosts import Limit, find_layouts
-from curator.hosts.layout import HostFile, Role, Syntax
-from curator.hosts.reach import Reach, children_of, is_folder, is_present, real
+from curator.hosts.common.layout import HostFile, Role, Syntax
+from curator.hosts.common.reach import Reach, children_of, is_folder, is_present, real
 from curator.settings import FILE_NAME, Settings
 from curator.workspace import selection
 
 if TYPE_CHECKING:
-    from curator.hosts.transcripts.finding import Transcript
+    from curator.hosts.common.transcripts.finding import Transcript
 
 ONE_OFF_PREFIX = "one-off-"
 STATE_FOLDER = ".curator"
@@ -85,7 +85,7 @@ class Workspace:
 
     def transcripts(self) -> dict[str, "Transcript"]:
         """By name, as they are now."""
-        from curator.hosts.transcripts.finding import find_transcripts
+        from curator.hosts.common.transcripts.finding import find_transcripts
 
         asked = (*self.settings.transcripts, *self.given_transcripts)
         found = (

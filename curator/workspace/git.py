@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from curator.hosts.reach import is_file, real
+from curator.hosts.common.reach import is_file, real
 
 SETTINGS = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false"]
 # With `remerge`, showing a merge does it again, by the repository's own merge driver.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from curator.errors import Problem
-from curator.hosts.reach import children_of, is_present, real, spelled_otherwise
+from curator.hosts.common.reach import children_of, is_present, real, spelled_otherwise
 from curator.text.dated_names import is_only_a_date, named_day
 from curator.workspace import selection
 from curator.workspace.files import Workspace

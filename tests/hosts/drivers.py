@@ -9,8 +9,8 @@ from builders import Scratch
 from mock_model import UNSCRIPTED, URL
 from sandbox import PATIENCE_SECONDS, SYSTEM_PATH, Sandbox
 
-from curator.hooks.log import log_path
-from curator.hooks.refreshing import LOCK_NAME
+from curator.service.hooks.log import log_path
+from curator.service.hooks.refreshing import LOCK_NAME
 
 
 def call(tool, **arguments):

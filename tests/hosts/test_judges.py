@@ -27,8 +27,8 @@ TESTS = Path(__file__).parents[1]
 TURNS = "import pathlib, sys, transcripts; print(transcripts.indexed_turns(pathlib.Path(sys.argv[1])))"
 ASK = """
 import json, pathlib, sys, threading, time
-from curator.judges.choosing import choose_judge
-from curator.judges.judge import JudgeError
+from curator.hosts.common.judges.choosing import choose_judge
+from curator.hosts.common.judges.judge import JudgeError
 from curator.settings import Settings
 
 def cancel_once_asked():

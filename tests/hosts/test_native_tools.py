@@ -4,7 +4,7 @@ from drivers import call
 from owner import KNOWN, QUESTION, RECORDED
 from test_real_hosts import SOLUTION, lived_in, text
 
-from curator.hosts.openclaw_trust import trust_of
+from curator.hosts.openclaw.trust import trust_of
 
 
 def native(tool, **arguments):

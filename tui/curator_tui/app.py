@@ -17,11 +17,11 @@ from textual.worker import Worker, WorkerState
 
 import curator
 from curator import CuratorError, Finding, Report
-from curator.api.audit import open_workspace
-from curator.api.feedback import record_implicit_labels
-from curator.api.snapshots import take_snapshots
-from curator.api.status import run_state_of
 from curator.hosts import Fit
+from curator.service.background.status import run_state_of
+from curator.service.feedback.report import record_implicit_labels
+from curator.service.scan import open_workspace
+from curator.service.snapshots import take_snapshots
 from curator.text.credentials import mask
 from curator.text.plurals import counted
 from curator.text.terminal import printable, printable_line
@@ -29,7 +29,7 @@ from curator_tui.decisions import Decisions
 from curator_tui.desk import Desk
 from curator_tui.dialogs.help import Help
 from curator_tui.drawing.judging import unread_fact
-from curator_tui.drawing.sheet import BAD, MUTED, literal
+from curator_tui.drawing.wrapped_text import BAD, MUTED, literal
 from curator_tui.judging import GROUP, Judging
 from curator_tui.panes import WIDE
 from curator_tui.scanner import Scan, Scanner

@@ -8,13 +8,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from curator import Finding
-from curator.api import review
-from curator.api.review import Outcome, Result
-from curator.cli.views.page import place, short_place
+from curator.service import review
+from curator.service.review import Outcome, Result
+from curator.views.page import place, short_place
 from curator.workspace.entry import Entry
 from curator_tui.desk import Desk, Taken
 from curator_tui.dialogs.choose import Choose
-from curator_tui.drawing.sheet import GOOD, MUTED, WARY
+from curator_tui.drawing.wrapped_text import GOOD, MUTED, WARY
 
 if TYPE_CHECKING:
     from curator_tui.app import CuratorApp

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from curator import Assessment, Finding, Report
-from curator.api.reading import Record
 from curator.hosts import Fit
+from curator.service.source_lines import Record
 from curator_tui.queue import queue_of
 
 Taken = list[tuple[int, Finding]]

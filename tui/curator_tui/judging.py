@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from textual.widgets import Input
 
 from curator import CuratorError, Report
-from curator.api import prompt, verify
-from curator.api.audit import open_workspace
-from curator.cli.views.judging import NOTHING_DUE, likely_agent
+from curator.service import prompt, verify
+from curator.service.scan import open_workspace
 from curator.text.terminal import printable_line
+from curator.views.judging import NOTHING_DUE, likely_agent
 from curator_tui.dialogs.consent import Consent, Offer
 from curator_tui.drawing import judging as drawing
-from curator_tui.drawing.sheet import BAD, GOOD, MUTED, WARY, literal
+from curator_tui.drawing.wrapped_text import BAD, GOOD, MUTED, WARY, literal
 
 if TYPE_CHECKING:
     from curator_tui.app import CuratorApp

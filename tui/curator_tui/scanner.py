@@ -8,9 +8,9 @@ from datetime import date
 from pathlib import Path
 
 from curator import CuratorError, Report
-from curator.api.audit import Progress, open_workspace
-from curator.api.reading import Stamps, host_fits, stamps_of
 from curator.hosts import Fit
+from curator.service.scan import Progress, open_workspace
+from curator.service.source_lines import Stamps, host_fits, stamps_of
 from curator.settings import FILE_NAME
 
 Scan = Callable[..., Report]

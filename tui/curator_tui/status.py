@@ -5,10 +5,10 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Static
 
-from curator.api.status import RunState
-from curator.jobs.timing import local_time
+from curator.service.background.status import RunState
+from curator.service.background.timing import local_time
 from curator.text.terminal import printable_line
-from curator_tui.drawing.sheet import BAD, LINK, MUTED, WARY, literal
+from curator_tui.drawing.wrapped_text import BAD, LINK, MUTED, WARY, literal
 
 _BAR_CELLS = 10
 

@@ -7,7 +7,7 @@ from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
 from curator_tui.dialogs.dialog import Answer, Dialog
-from curator_tui.drawing.sheet import literal
+from curator_tui.drawing.wrapped_text import literal
 from curator_tui.panes import Rows
 
 

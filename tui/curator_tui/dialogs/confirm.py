@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Static
 
 from curator_tui.dialogs.dialog import Dialog
-from curator_tui.drawing.sheet import Sheet, literal
+from curator_tui.drawing.wrapped_text import Sheet, literal
 from curator_tui.panes import Reader
 
 

@@ -8,10 +8,10 @@ from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
 from curator import Report
-from curator.api.verify import Judge, Plan
+from curator.service.verify import Judge, Plan
 from curator.text.terminal import printable_line
 from curator_tui.dialogs.dialog import Dialog
-from curator_tui.drawing.sheet import MUTED, Sheet, literal
+from curator_tui.drawing.wrapped_text import MUTED, Sheet, literal
 from curator_tui.panes import Reader, Rows
 
 _ONCE = "Nothing is sent until you choose. No memory file is changed."

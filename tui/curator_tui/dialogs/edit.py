@@ -16,7 +16,7 @@ from curator import CuratorError
 from curator.text.terminal import printable
 from curator_tui.dialogs.dialog import Dialog
 from curator_tui.drawing.diffs import add_change
-from curator_tui.drawing.sheet import Sheet, literal
+from curator_tui.drawing.wrapped_text import Sheet, literal
 from curator_tui.panes import Reader
 
 

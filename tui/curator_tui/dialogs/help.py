@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from curator_tui.dialogs.dialog import Dialog
-from curator_tui.drawing.sheet import LINK, Sheet, literal
+from curator_tui.drawing.wrapped_text import LINK, Sheet, literal
 from curator_tui.panes import Reader
 
 

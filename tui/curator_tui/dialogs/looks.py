@@ -7,10 +7,10 @@ from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
 from curator import Assessment
-from curator.cli.views.report import WORTH_A_LOOK
+from curator.views.report import WORTH_A_LOOK
 from curator_tui.dialogs.dialog import Dialog
 from curator_tui.drawing.entries import add_look
-from curator_tui.drawing.sheet import Sheet, literal
+from curator_tui.drawing.wrapped_text import Sheet, literal
 from curator_tui.panes import Rows
 
 

@@ -2,8 +2,8 @@
 
 from textual.content import Content
 
-from curator.cli.views.changes import WORD, differing_runs
-from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, Sheet, literal
+from curator.views.changes import WORD, differing_runs
+from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, Sheet, literal
 
 # Bold and underline mark the words where there is no colour.
 _REMOVED = f"bold underline {BAD} on $error 20%"

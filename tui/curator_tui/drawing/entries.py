@@ -6,11 +6,11 @@ from typing import NamedTuple
 from textual.content import Content
 
 from curator import Assessment, Citation, Finding
-from curator.api.reading import Surroundings
-from curator.cli.views.page import place
+from curator.service.source_lines import Surroundings
 from curator.text.plain import shorten
 from curator.text.terminal import printable_line
-from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
+from curator.views.page import place
+from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
 
 MOST_QUOTES = 4
 LONGEST_NEIGHBOUR = 160

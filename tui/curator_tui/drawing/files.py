@@ -7,14 +7,14 @@ from typing import NamedTuple
 from textual.content import Content
 
 from curator import Assessment, Citation, Finding
-from curator.api.reading import Surroundings
 from curator.hosts import Fit
+from curator.service.source_lines import Surroundings
 from curator.text.plurals import counted
 from curator.workspace.entry import Document
 from curator_tui.drawing.entries import VERDICTS, add_evidence, add_scores, add_timeline, add_verdict, heat
 from curator_tui.drawing.findings import badge
 from curator_tui.drawing.judging import add_reading
-from curator_tui.drawing.sheet import BAD, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import BAD, MUTED, WARY, Sheet, literal
 
 LONGEST_LINE = 2_000
 

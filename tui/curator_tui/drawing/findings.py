@@ -6,16 +6,16 @@ from collections.abc import Mapping
 from textual.content import Content
 
 from curator import Assessment, Citation, Finding, Report
-from curator.api.reading import Surroundings
-from curator.api.review import Result
-from curator.cli.views.page import place, short_place
-from curator.cli.views.report import what_was_checked
+from curator.service.review import Result
+from curator.service.source_lines import Surroundings
 from curator.text.plain import shorten
 from curator.text.plurals import counted
+from curator.views.page import place, short_place
+from curator.views.report import what_was_checked
 from curator_tui.drawing.diffs import add_change
 from curator_tui.drawing.entries import add_evidence, add_look, add_scores, add_timeline, add_verdict
 from curator_tui.drawing.judging import add_reading, add_unread
-from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
 
 MOST_PROBLEMS = 10
 MOST_MOVED_LINES = 12

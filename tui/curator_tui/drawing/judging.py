@@ -3,11 +3,11 @@
 from textual.content import Content
 
 from curator import Assessment, Report
-from curator.api.verify import AGENTS, Judge, Plan, Summary
+from curator.service.verify import AGENTS, Judge, Plan, Summary
 from curator.settings import user_settings_path
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
-from curator_tui.drawing.sheet import LINK, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import LINK, MUTED, WARY, Sheet, literal
 
 MOST_REFUSALS_SHOWN = 2
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from curator.api.review import Diff, Operation
-from curator.cli.views.page import place
+from curator.service.review import Diff, Operation
 from curator.text.plain import plain, shorten
 from curator.text.terminal import printable_line
+from curator.views.page import place
 from curator_tui.drawing.diffs import add_change, add_patch
-from curator_tui.drawing.sheet import GOOD, LINK, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import GOOD, LINK, MUTED, WARY, Sheet, literal
 
 _KINDS = {"edit": GOOD, "overlay": WARY, "undo": WARY}
 _STATES = {"active": "● ", "undone": "↶ ", "retired": "○ "}

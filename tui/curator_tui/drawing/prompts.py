@@ -2,11 +2,11 @@
 
 from textual.content import Content
 
-from curator.api.prompt import PromptFile
-from curator.cli.views.prompt import budget_in_words
+from curator.service.prompt import PromptFile
 from curator.text.remarks import remarks_in
 from curator.text.terminal import printable_line
-from curator_tui.drawing.sheet import GOOD, MUTED, WARY, Sheet, literal
+from curator.views.prompt import budget_in_words
+from curator_tui.drawing.wrapped_text import GOOD, MUTED, WARY, Sheet, literal
 
 _BAR_CELLS = 16
 _MARGIN_CELLS = 5

@@ -9,11 +9,11 @@ from textual.binding import BindingType
 from textual.containers import Container
 
 from curator import Report
-from curator.api.health import examine
-from curator.cli.views.health import Section, Tone, sections
-from curator.installing.status import hooks_of
+from curator.service.doctor.hooks import hooks_of
+from curator.service.doctor.report import examine
+from curator.views.health import Section, Tone, sections
 from curator_tui.desk import Desk
-from curator_tui.drawing.sheet import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
 from curator_tui.panes import Rows
 from curator_tui.tabs.tab import CuratorTab, key
 

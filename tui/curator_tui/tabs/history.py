@@ -9,12 +9,12 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.content import Content
 
-from curator.api import review
-from curator.api.review import Diff, Operation
+from curator.service import review
+from curator.service.review import Diff, Operation
 from curator.text.plurals import counted
 from curator_tui.desk import Desk
 from curator_tui.drawing.operations import operation_row, operation_sheet, operation_title
-from curator_tui.drawing.sheet import MUTED, Sheet, literal
+from curator_tui.drawing.wrapped_text import MUTED, Sheet, literal
 from curator_tui.panes import Rows
 from curator_tui.tabs.tab import CuratorTab, key
 

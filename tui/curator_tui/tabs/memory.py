@@ -11,13 +11,13 @@ from textual.containers import Container, Vertical
 from textual.widgets import Input, OptionList
 
 from curator import Assessment, Citation
-from curator.api.reading import Surroundings
-from curator.cli.views.page import place
+from curator.service.source_lines import Surroundings
+from curator.views.page import place
 from curator_tui.desk import Desk
 from curator_tui.dialogs.choose import Choose
 from curator_tui.drawing.entries import MOST_QUOTES, VERDICTS
 from curator_tui.drawing.files import Block, block_sheet, blocks_of, entry_sheet, file_row, file_sheet
-from curator_tui.drawing.sheet import LINK, MUTED, literal
+from curator_tui.drawing.wrapped_text import LINK, MUTED, literal
 from curator_tui.panes import Rows, Search
 from curator_tui.tabs.tab import CuratorTab, key
 

@@ -8,11 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
-from curator.api.prompt import Audience, Prompt, PromptFile, build
+from curator.service.prompt import Audience, Prompt, PromptFile, build
 from curator.text.plurals import counted
 from curator_tui.desk import Desk
 from curator_tui.drawing.prompts import file_row, left_out_sheet, view_sheet
-from curator_tui.drawing.sheet import MUTED, Sheet, literal
+from curator_tui.drawing.wrapped_text import MUTED, Sheet, literal
 from curator_tui.panes import Rows
 from curator_tui.tabs.tab import CuratorTab, key
 

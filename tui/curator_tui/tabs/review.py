@@ -14,11 +14,11 @@ from textual.content import Content
 from textual.widgets import Input
 
 from curator import Assessment, Citation, CuratorError, Finding
-from curator.api import review
-from curator.api.reading import Surroundings
 from curator.checks.registry import CHECKS
-from curator.cli.views.page import place
+from curator.service import review
+from curator.service.source_lines import Surroundings
 from curator.text.plurals import counted
+from curator.views.page import place
 from curator_tui.desk import Desk
 from curator_tui.dialogs.choose import Choose
 from curator_tui.dialogs.confirm import Confirm
@@ -26,7 +26,7 @@ from curator_tui.dialogs.edit import Edit, edit_outside
 from curator_tui.dialogs.looks import Looks
 from curator_tui.drawing import findings as drawing
 from curator_tui.drawing.entries import MOST_QUOTES
-from curator_tui.drawing.sheet import MUTED, literal
+from curator_tui.drawing.wrapped_text import MUTED, literal
 from curator_tui.panes import WIDE, Rows, Search
 from curator_tui.queue import PAGE_SIZE, Filter, page_of
 from curator_tui.tabs import review_keys

@@ -10,7 +10,7 @@ from textual.widgets import Static, TabPane
 
 from curator import Finding
 from curator_tui.desk import Desk
-from curator_tui.drawing.sheet import Sheet
+from curator_tui.drawing.wrapped_text import Sheet
 from curator_tui.panes import Reader
 
 if TYPE_CHECKING:

@@ -1,1 +1,0 @@
-"""What every front calls: the command line, the app and Python programs."""

@@ -1,1 +1,0 @@
-"""What a text asserts, and the Corvin check that compares it with the record."""

@@ -1,0 +1,1 @@
+"""What reaches the agent: the prompt, recall and the novelty gate."""

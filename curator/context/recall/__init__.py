@@ -1,0 +1,1 @@
+"""The earlier notes that bear on a message."""

@@ -1,0 +1,1 @@
+"""The Corvin check: verdicts, staleness and decay, and the judge."""

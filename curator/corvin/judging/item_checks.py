@@ -1,0 +1,186 @@
+"""Check a judge's answer, item by item. One bad item does not void the rest."""
+
+import re
+from collections import defaultdict
+from datetime import date
+from typing import NamedTuple
+
+from curator.corvin.judging.answers import Answer, Item
+from curator.corvin.judging.due import place_mark
+from curator.corvin.judging.fix_checks import DroppedError, checked_fix
+from curator.corvin.judging.opinions import Sources, heading_mark, source_mark
+from curator.corvin.judging.packets import Key
+from curator.corvin.judging.quotes import find_quote, word_count
+from curator.corvin.judging.selection import Source
+from curator.corvin.report import Report
+from curator.retrieval.index import Index
+from curator.retrieval.passage import Passage
+from curator.text.credentials import mask
+from curator.text.plain import plain, shorten
+from curator.workspace.claims import Claim
+from curator.workspace.journal.opinions import FAULTS, Answered, Opinion
+
+_LONGEST_REASON = 240
+_FEWEST_WORDS, _FEWEST_OF_A_HEADING = 2, 3
+_NEED_NO_SOURCE = ("expired", "noise")
+
+
+class Refusal(NamedTuple):
+    packet: str
+    why: str
+    place: str = ""
+    """FILE:LINE, where it is about one entry."""
+
+
+class Checked(NamedTuple):
+    answered: Answered
+    opinions: list[Opinion]
+    refused: list[Refusal]
+    dropped: list[Refusal]
+    """Fixes, whose findings were kept."""
+
+
+class _RefusedError(Exception):
+    """The item changes nothing. The message is one of a few fixed phrases."""
+
+
+class Checker:
+    """Checks against the workspace as it is now, which may have changed since the packet was made."""
+
+    def __init__(self, report: Report, index: Index, key: Key, model: str) -> None:
+        self._report, self._key, self._model = report, key, model
+        self._sources = Sources(report, index)
+        claims = {each.claim.entry.id: each.claim for each in report.entries}
+        self._asked = {
+            tag: claims[entry]
+            for tag, (entry, place, _) in key.entries.items()
+            if entry in claims and place_mark(claims[entry]) == place
+        }
+
+    def check(self, answer: Answer) -> Checked:
+        kept: dict[str, list[Opinion]] = defaultdict(list)
+        refused, dropped, failed = [], [], set()
+        is_whole = answer.is_finished
+        for item in answer.items:
+            tag = _tag(item.get("entry"))
+            claim = self._source(tag)
+            place = f"{claim.entry.file}:{claim.entry.first}" if isinstance(claim, Claim) else ""
+            try:
+                opinion = self._opinion(item, tag)
+            except _RefusedError as why:
+                refused.append(Refusal(answer.packet, str(why), place))
+                failed.add(tag)
+            else:
+                kept[opinion.entry].append(opinion)
+                dropped += [Refusal(answer.packet, opinion.dropped, place)] if opinion.dropped else []
+        # Of an answer that stops short, or has an item that names no entry, only the listed entries count.
+        is_whole = is_whole and all(tag in self._key.entries or tag in self._key.sources for tag in failed)
+        checked = {
+            entry: place
+            for tag, (entry, place, _) in self._key.entries.items()
+            if entry in kept or (is_whole and tag not in failed)
+        }
+        unsettled = [
+            entry
+            for tag, (entry, *_) in self._key.entries.items()
+            if entry not in checked and (answer.is_finished or tag in failed)
+        ]
+        notes = [mark[:8] for tag, (_, mark) in self._key.sources.items() if tag.startswith("n")]
+        day = str(self._report.as_of)
+        answered = Answered(self._model, day, answer.packet, checked, unsettled, notes, self._key.files)
+        opinions = [min(each, key=_gravity) for each in kept.values()]
+        return Checked(answered, opinions, refused, dropped)
+
+    def _source(self, tag: str, other_than: Claim | None = None) -> Source | None:
+        if tag in self._key.sources:
+            file, mark = self._key.sources[tag]
+            return self._sources.find(file, mark, other_than)
+        return self._asked.get(tag)
+
+    def _opinion(self, item: Item, tag: str) -> Opinion:
+        fault, fix = _tag(item.get("fault")), item.get("fix")
+        fix = None if _tag(fix) in ("null", "none", "n/a") else fix
+        says, quote, why = (item.get(key) or "" for key in ("says", "quote", "why"))
+        if fault not in (*FAULTS, "none") or not all(
+            isinstance(t, str) for t in (says, quote, why, fix or "")
+        ):
+            raise _RefusedError("malformed")
+        claim = self._source(tag)
+        if not isinstance(claim, Claim):
+            raise _RefusedError("entry changed or unknown")
+        if tag not in self._asked and fault not in ("outdated", "conflict", "duplicate"):
+            raise _RefusedError("entry was not asked about")
+        if tag not in self._asked and isinstance(self._source(tag, claim), Claim):
+            raise _RefusedError("entry was not asked about, and has a twin")
+        entry, known = claim.entry, self._report.known_credentials
+        reason = shorten(mask(plain(why.encode("utf-8", "replace").decode()), known), _LONGEST_REASON)
+        day, sure = str(self._report.as_of), _tag(item.get("sure")) == "true"
+        opinion = Opinion(self._model, day, entry.file, entry.id, self._key.packet, "holds", sure, reason)
+        if fault == "none":
+            return opinion._replace(mark=self._key.entries[tag][2])
+        if not (says := find_quote(says, entry.text) or find_quote(says, entry.body)):
+            raise _RefusedError("faulty words not in the entry")
+        named = (self._source(each, claim) for each in re.findall(r"\w+", _tag(item.get("sources"))))
+        cited = [source for source in named if source and source is not claim]
+        source, words = (claim, says) if fault in _NEED_NO_SOURCE else _quoted(quote, cited)
+        file, text = _file_and_text(source)
+        opinion = opinion._replace(
+            verdict=_verdict(fault, source), source=file, mark=source_mark(file, text), quote=words, says=says
+        )
+        opinion = opinion._replace(under=heading_mark(entry))
+        if not fix:
+            return opinion._replace(fix="" if fix == "" else None)
+        try:
+            return opinion._replace(fix=self._fix(fix, claim, cited))
+        except DroppedError as dropped:
+            return opinion._replace(dropped=mask(str(dropped), known))
+
+    def _fix(self, fix: str, claim: Claim, cited: list[Source]) -> str:
+        days: list[date] = [self._report.as_of, claim.written, claim.dated or claim.written]
+        texts = []
+        for source in cited:
+            if isinstance(source, Claim):
+                texts += [*source.entry.context, source.entry.text]
+                days.append(source.written)
+            else:
+                texts += [*source.context, *source.columns, source.text]
+                days.append(source.day)
+        return checked_fix(fix, claim, " ".join(texts), days, self._report.known_credentials)
+
+
+def _tag(value: object) -> str:
+    return "" if value is None else str(value).strip("[]| ").lower()
+
+
+def _gravity(opinion: Opinion) -> tuple[int, bool]:
+    return (*FAULTS, "holds").index(opinion.verdict), not opinion.sure
+
+
+def _file_and_text(source: Source) -> tuple[str, str]:
+    return (
+        (source.file, source.text) if isinstance(source, Passage) else (source.entry.file, source.entry.body)
+    )
+
+
+def _verdict(fault: str, source: Source) -> str:
+    """Whether it is outdated or in conflict follows from where the quote stands."""
+    if fault == "duplicate" and isinstance(source, Passage):
+        raise _RefusedError("a duplicate must cite another entry")
+    if fault in ("outdated", "conflict"):
+        return "outdated" if isinstance(source, Passage) else "conflict"
+    return fault
+
+
+def _quoted(quote: str, cited: list[Source]) -> tuple[Source, str]:
+    if not cited:
+        raise _RefusedError("cites no source")
+    why = "quote not in its source"
+    for source in cited:
+        text = _file_and_text(source)[1]
+        if words := find_quote(quote, text) or find_quote(plain(quote), text):
+            is_heading = isinstance(source, Passage) and source.form == "heading"
+            fewest = _FEWEST_OF_A_HEADING if is_heading else min(_FEWEST_WORDS, word_count(text))
+            if word_count(quote) >= fewest:
+                return source, words
+            why = "quote too short to show anything"
+    raise _RefusedError(why)

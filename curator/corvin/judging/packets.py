@@ -1,0 +1,231 @@
+"""Packets: many entries in their layout, then the evidence once, oldest first."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from curator.corvin.finding import Finding
+from curator.corvin.judging.due import Backlog, Due, is_judged, place_mark
+from curator.corvin.judging.opinions import Sources, doubts_mark, is_doubt, source_mark
+from curator.corvin.judging.rendering import Layout, excerpt, note_size
+from curator.corvin.judging.selection import Gatherer, Source, may_be_shown
+from curator.corvin.judging.splitting import split
+from curator.corvin.report import Report
+from curator.errors import Problem
+from curator.retrieval.index import Index
+from curator.retrieval.passage import Passage
+from curator.text.plurals import counted
+from curator.text.terms import terms
+from curator.workspace.claims import Claim
+from curator.workspace.history.store import digest
+from curator.workspace.journal.opinions import Answered
+
+_ENTRIES_SHARE = 0.45
+_LEAST_ROOM = 2_000
+_FRAME_CHARS = 250
+_FIRST_DEPTH, _LATER_DEPTH = 40, 4
+_LATER_CHARS, _PER_ENTRY = 9_000, 250
+_MOST_NEWS = 3
+_SHORT_NOTE, _COST_POWER = 30, 0.7
+
+
+class Key(NamedTuple):
+    """What an answer is checked against. It holds no text of the workspace."""
+
+    packet: str
+    check: str
+    """Words from the start, the middle and the end. A judge that lacks one did not get the whole packet."""
+    entries: dict[str, list[str]]
+    """By tag: the id, the `place_mark`, and the `doubts_mark` of what was shown with it."""
+    sources: dict[str, list[str]]
+    """By tag: the file and the `source_mark`."""
+    files: list[str]
+    """The record's `FileState` marks."""
+
+
+class Packet(NamedTuple):
+    key: Key
+    text: str
+    files: tuple[str, ...]
+    """Those of its entries."""
+
+
+@cache
+def instructions() -> str:
+    return Path(__file__).with_name("instructions.md").read_text("utf-8")
+
+
+class Packer:
+    def __init__(self, report: Report, index: Index, answers: list[Answered], model: str, size: int) -> None:
+        self._report, self._index = report, index
+        self._room = max(_LEAST_ROOM, size - len(instructions()) - _FRAME_CHARS)
+        self._claims = [each.claim for each in report.entries if is_judged(each.claim)]
+        index.leave_out(index.copies_of(claim.entry.body for claim in self._claims))
+        self._backlog = Backlog(answers, index, report.as_of, model)
+        self._gatherer = Gatherer(self._claims, index)
+        self._doubts: dict[str, list[Finding]] = defaultdict(list)
+        for doubt in filter(is_doubt, report.findings):
+            self._doubts[doubt.entry.id].append(doubt)
+        self._layout = Layout(report.as_of, report.known_credentials, self._doubts)
+        self._opinions = {each.claim: each.opinion for each in report.entries}
+        self._sources = Sources(report, index)
+        self._file_marks = [file.mark for file in index.file_states()]
+        self.skipped: list[Problem] = []
+
+    def packets(self, files: Collection[str] = ()) -> Iterator[Packet]:
+        """The memory comes before the files of instructions."""
+        wanted = (each for each in self._report.entries if not files or each.claim.entry.file in files)
+        due, waiting = [], Counter[str]()
+        for each in sorted(self._backlog.due(wanted), key=lambda one: one.claim.role != "memory"):
+            if self._backlog.must_wait(each.claim):
+                waiting[each.claim.entry.file] += 1
+            elif self._entries_size([each]) <= self._room:
+                due.append(each)
+            else:
+                why = f"the entry on line {each.claim.entry.first} is too long for model_packet_chars"
+                self.skipped.append(Problem(each.claim.entry.file, why))
+        for file, count in waiting.items():
+            why = f"the answers on {counted(count, 'entry', 'entries')} were refused twice; --again asks anew"
+            self.skipped.append(Problem(file, why))
+        room = int(self._room * _ENTRIES_SHARE)
+        # Where one packet will not do, the memory, which rots most, does not share its room for evidence.
+        by_role = groupby(due, lambda each: each.claim.role == "memory")
+        parts = [due] if self._size(due) <= room else [list(part) for _, part in by_role]
+        return (self._packet(group) for part in parts for group in split(part, self._size, room))
+
+    def _entries_size(self, due: list[Due]) -> int:
+        tagged = ((str(tag), each.claim) for tag, each in enumerate(due, 1))
+        return sum(len(line) + 1 for line in self._layout.entries(tagged, in_full=True))
+
+    def _size(self, due: list[Due]) -> int:
+        """The notes that made an entry due must have room too."""
+        news = {passage for each in due for passage in each.news[:_MOST_NEWS]}
+        return self._entries_size(due) + int(_ENTRIES_SHARE * sum(note_size(excerpt(p, ())) for p in news))
+
+    def _packet(self, due: list[Due]) -> Packet:
+        asked, texts = [each.claim for each in due], self._evidence(due)
+        packet = self._laid_out(asked, texts)
+        # A heading can be needed twice, which shows only now. The sources that came last are worth least.
+        while texts and len(packet.text) > self._room + _FRAME_CHARS:
+            texts.popitem()
+            packet = self._laid_out(asked, texts)
+        return packet
+
+    def _laid_out(self, asked: list[Claim], texts: dict[Source, str]) -> Packet:
+        others = [claim for claim in self._claims if claim in texts]
+        notes = {source: text for source, text in texts.items() if isinstance(source, Passage)}
+        tagged = [(str(at), claim) for at, claim in enumerate(asked, 1)]
+        tagged_others = [(f"m{at}", claim) for at, claim in enumerate(others, 1)]
+        tagged_notes = [(f"n{at}", note) for at, note in enumerate(sorted(notes, key=lambda p: p.order), 1)]
+        lines = [
+            "ENTRIES",
+            *self._layout.entries(tagged, in_full=True),
+            *(["", "OTHER MEMORY"] if others else []),
+            *self._layout.entries(tagged_others, in_full=False),
+            *(["", "NOTES"] if notes else []),
+            *self._layout.notes(tagged_notes, notes),
+        ]
+        mark = digest(lines)
+        name, words = mark[:8], [mark[at : at + 4] for at in (8, 12, 16)]
+        entries = {
+            tag: [claim.entry.id, place_mark(claim), doubts_mark(self._doubts[claim.entry.id])]
+            for tag, claim in tagged
+        }
+        sources = {tag: [c.entry.file, source_mark(c.entry.file, c.entry.body)] for tag, c in tagged_others}
+        sources |= {tag: [note.file, source_mark(note.file, note.text)] for tag, note in tagged_notes}
+        key = Key(name, " ".join(words), entries, sources, self._file_marks)
+        files = tuple(dict.fromkeys(claim.entry.file for claim in asked))
+        return Packet(key, self._framed(lines, name, words), files)
+
+    def _framed(self, lines: list[str], name: str, words: list[str]) -> str:
+        middle = len(lines) // 2
+        while middle < len(lines) and lines[middle].startswith(("   |", "?")):
+            middle += 1
+        framed = [
+            f"PACKET {name}. Today is {self._report.as_of}.",
+            f"CHECK 1: {words[0]}",
+            *lines[:middle],
+            f"CHECK 2: {words[1]}",
+            *lines[middle:],
+            f"CHECK 3: {words[2]}",
+            f'END. Begin your answer with {{"packet": "{name}", "check": "..."}} and close it with '
+            f'{{"done": "{name}"}}',
+        ]
+        return "\n".join(framed) + "\n"
+
+    def _evidence(self, due: list[Due]) -> dict[Source, str]:
+        """A first reading fills the packet. A later one gets the news, and a little to place it by."""
+        asked = [each.claim for each in due]
+        files = {claim.entry.file for claim in asked}
+        is_first = not any(self._backlog.has_read(c) for c in self._claims if c.entry.file in files)
+        basket = _Basket(self._layout, asked, self._room - self._entries_size(due))
+        for source in self._needed(due):
+            basket.add(source)
+        if not is_first:
+            # An entry that is new or due again has had no evidence yet, so it brings room of its own.
+            allowance = _LATER_CHARS + _PER_ENTRY * sum(each.why != "news" for each in due)
+            basket.left -= max(0, self._room - allowance)
+        worth = self._gatherer.worth(asked, _FIRST_DEPTH if is_first else _LATER_DEPTH)
+        if is_first:
+            basket.add_whole(list(filter(may_be_shown, self._index.whole(basket.left))))
+        for source in sorted(worth, key=lambda s: -worth[s] / (basket.size(s) + _SHORT_NOTE) ** _COST_POWER):
+            basket.add(source)
+        return basket.texts
+
+    def _needed(self, due: list[Due]) -> Iterator[Source]:
+        """What a standing finding rests on, or the judge would take it back; then the new notes."""
+        for each in due:
+            opinion = self._opinions[each.claim]
+            if opinion and (source := self._sources.find(opinion.source, opinion.mark, each.claim)):
+                yield source
+            for doubt in self._doubts[each.claim.entry.id]:
+                yield from filter(None, map(self._sources.cited, doubt.evidence[:1]))
+        for rank in range(_MOST_NEWS):
+            yield from (each.news[rank] for each in due if rank < len(each.news))
+
+
+class _Basket:
+    """Sources, as far as they fit together with the headings that they bring."""
+
+    def __init__(self, layout: Layout, asked: list[Claim], room: int) -> None:
+        self.texts: dict[Source, str] = {}
+        self.left = room
+        self._layout, self._asked = layout, frozenset(asked)
+        self._wanted = frozenset(term for claim in asked for term in terms(claim.entry.body))
+        self._frames: set[tuple[str, ...]] = set()
+
+    def size(self, source: Source) -> int:
+        return note_size(self._text(source))
+
+    def add(self, source: Source, text: str = "") -> bool:
+        if source in self.texts or source in self._asked:
+            return True
+        if isinstance(source, Passage) and not may_be_shown(source):
+            return False
+        if isinstance(source, Passage):
+            frames = [self._layout.place(source), self._layout.title(source)]
+        else:
+            frames = [f"== {source.entry.file}", *self._layout.frames(source)]
+        new = {tuple(frames[:depth]) for depth in range(1, len(frames) + 1)} - self._frames
+        text = text or self._text(source)
+        size = note_size(text) + sum(len(each[-1]) + 1 for each in new)
+        if size > self.left:
+            return False
+        self.texts[source] = text
+        self._frames |= new
+        self.left -= size
+        return True
+
+    def add_whole(self, passages: list[Passage]) -> None:
+        """All of them, uncut, or none."""
+        before = dict(self.texts), set(self._frames), self.left
+        if not all(self.add(passage, passage.text) for passage in passages):
+            self.texts, self._frames, self.left = before
+
+    def _text(self, source: Source) -> str:
+        if isinstance(source, Passage):
+            return excerpt(source, self._wanted)
+        return next(self._layout.entry("", source, in_full=False))

@@ -1,0 +1,1 @@
+"""Claude Code: its files, transcripts, hooks and judge call."""

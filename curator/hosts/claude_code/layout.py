@@ -1,0 +1,145 @@
+"""Claude Code: instructions in the project, and auto-memory in a folder outside it."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from curator.hosts.claude_code.loaded_text import IndexLimit, imports_in, is_scoped_rule
+from curator.hosts.common.layout import HostFile, Layout
+from curator.hosts.common.reach import (
+    Reach,
+    home_path,
+    host_home,
+    is_file,
+    is_folder,
+    is_present,
+    json_value,
+    peek,
+    real,
+)
+from curator.settings import Settings
+
+NAME = "claude-code"
+INDEX_LINES = 200
+INDEX_CHARS = 25_000
+_IMPORT_HOPS = 4
+_MEMORY_KEY = "autoMemoryDirectory"
+_PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".txt")
+
+
+def home() -> Path:
+    return host_home("CLAUDE_CONFIG_DIR", "~/.claude")
+
+
+def slug(project: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9]", "-", str(project))
+
+
+def repository_of(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if is_present(each / ".git")), None)
+
+
+def project_of(folder: Path) -> Path:
+    """The folder whose memory a session in this one gets."""
+    return _main_checkout(repository_of(folder) or folder)
+
+
+def find_memory_folder(reach: Reach, settings: Settings) -> Layout | None:
+    """The root is an auto-memory folder."""
+    root = reach.root
+    if (root.name == "memory" and _is_project_store(root.parent)) or root == _users_memory_folder():
+        return Layout(NAME, _memory_files(reach, settings, root), root)
+    return None
+
+
+def find_project(reach: Reach, settings: Settings) -> Layout | None:
+    folder = _memory_folder(reach)
+    memory = [file for file in _memory_files(reach, settings, folder) if is_present(file.path)]
+    static = [*_instructions(reach), *memory]
+    return Layout(NAME, static, folder if memory else None) if static else None
+
+
+def _is_project_store(folder: Path) -> bool:
+    return folder.parent.name == "projects" and (
+        folder.name.startswith("-") or folder.parent.parent == home()
+    )
+
+
+def _memory_files(reach: Reach, settings: Settings, folder: Path) -> list[HostFile]:
+    limit = IndexLimit(
+        settings.limits.get("claude-code.index_chars", INDEX_CHARS),
+        lines=settings.limits.get("claude-code.index_lines", INDEX_LINES),
+    )
+    index = folder / "MEMORY.md"
+    topics = [path for path in reach.markdown_in(folder) if path != index]
+    return [
+        HostFile(index, "memory", private=True, limit=limit),
+        *(HostFile(path, "topic", loaded=False, private=True) for path in topics),
+    ]
+
+
+def _memory_folder(reach: Reach) -> Path:
+    own = _users_memory_folder()
+    if not own:
+        own = home() / "projects" / slug(project_of(reach.root)) / "memory"
+    reach.allow(own)
+    for name in ("settings.local.json", "settings.json"):
+        path = reach.root / ".claude" / name
+        if chosen := _folder_set_in(reach.text(path), reach.root):
+            if reach.holds(chosen):
+                return chosen
+            reach.refuse(path, f"sets {_MEMORY_KEY} to a folder")
+    return own
+
+
+def _users_memory_folder() -> Path | None:
+    return _folder_set_in(peek(home() / "settings.json"), Path.home())
+
+
+def _folder_set_in(settings_json: str, base: Path) -> Path | None:
+    value = json_value(settings_json, _MEMORY_KEY)
+    return real(base / home_path(value)) if isinstance(value, str) and value and value.isprintable() else None
+
+
+def _main_checkout(repository: Path) -> Path:
+    """Worktrees share one memory. The main checkout has to confirm that this is a worktree of it."""
+    pointer = peek(repository / ".git").strip()
+    if not pointer.startswith("gitdir: "):
+        return repository
+    record = real(repository / pointer.removeprefix("gitdir: "))
+    if (
+        record.match("*/.git/worktrees/*")
+        and real(record / peek(record / "gitdir").strip()).parent == repository
+    ):
+        return record.parents[2]
+    return repository
+
+
+def _instructions(reach: Reach) -> list[HostFile]:
+    root = reach.root
+    shared = [path for path in (root / "CLAUDE.md", root / ".claude" / "CLAUDE.md") if is_present(path)]
+    rules = reach.markdown_in((root if root == home() else root / ".claude") / "rules")
+    named = [
+        *(HostFile(path, "instructions") for path in shared),
+        *(HostFile(path, "instructions", loaded=not is_scoped_rule(reach.text(path))) for path in rules),
+        HostFile(root / "CLAUDE.local.md", "instructions", private=True),
+        HostFile(root / "AGENTS.md", "instructions", loaded=not shared),
+    ]
+    seen: set[Path] = set()
+    return [each for file in named if is_present(file.path) for each in _with_imports(reach, file, seen)]
+
+
+def _with_imports(reach: Reach, file: HostFile, seen: set[Path], hops: int = 0) -> Iterator[HostFile]:
+    yield file
+    if hops == _IMPORT_HOPS or not file.loaded or real(file.path) in seen:
+        return
+    seen.add(real(file.path))
+    for name in imports_in(reach.text(file.path)):
+        path = file.path.parent / home_path(name)
+        # Code and data can be imported too, but hold no entries.
+        if path.suffix.lower() not in _PROSE_SUFFIXES or is_folder(path):
+            continue
+        if not reach.holds(path):
+            reach.refuse(file.path, f"imports {name} from")
+        elif is_file(path):
+            yield from _with_imports(reach, file._replace(path=real(path)), seen, hops + 1)

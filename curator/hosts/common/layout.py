@@ -1,0 +1,31 @@
+"""What a host says about a folder."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from curator.hosts.common.limits import Limit
+
+Role = Literal["memory", "user", "identity", "instructions", "topic", "diary", "note"]
+Syntax = Literal["markdown", "records"]
+
+
+class HostFile(NamedTuple):
+    """A file that the host would read. It need not exist."""
+
+    path: Path
+    role: Role
+    loaded: bool = True
+    private: bool = False
+    limit: Limit | None = None
+    syntax: Syntax = "markdown"
+
+
+class Layout(NamedTuple):
+    host: str
+    static: list[HostFile]
+    """In load order."""
+    memory_folder: Path | None
+    """Where the host's memory file lies; None if it has only instructions here."""
+    keeps_notes: bool = False
+    """The root belongs to the agent, so all its top-level Markdown is a record. Not so in a code project."""
+    diary_days: int = 0

@@ -1,0 +1,1 @@
+"""Hermes Agent: its files, transcripts, hooks and judge call."""

@@ -1,0 +1,1 @@
+"""nanobot: its files and transcripts."""

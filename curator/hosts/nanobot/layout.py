@@ -1,0 +1,30 @@
+"""nanobot: like OpenClaw's workspace, but with memory/MEMORY.md, which is injected whole."""
+
+from pathlib import Path
+
+from curator.hosts.common.layout import HostFile, Layout
+from curator.hosts.common.reach import Reach, is_present
+from curator.settings import Settings
+
+NAME = "nanobot"
+
+
+def default_place() -> Path:
+    return Path.home() / ".nanobot" / "workspace"
+
+
+def find(reach: Reach, settings: Settings) -> Layout | None:
+    root = reach.root
+    memory = root / "memory" / "MEMORY.md"
+    if is_present(root / "MEMORY.md") or not is_present(memory):
+        return None
+    static = [
+        HostFile(root / "AGENTS.md", "instructions"),
+        HostFile(root / "SOUL.md", "identity"),
+        HostFile(root / "USER.md", "user"),
+        HostFile(memory, "memory", private=True),
+        HostFile(root / "IDENTITY.md", "identity", loaded=False),
+        HostFile(root / "TOOLS.md", "instructions", loaded=False),
+        HostFile(root / "HEARTBEAT.md", "instructions", loaded=False),
+    ]
+    return Layout(NAME, static, memory.parent, keeps_notes=True)

@@ -1,0 +1,1 @@
+"""OpenClaw: its files, transcripts, hooks, plugin and judge call."""

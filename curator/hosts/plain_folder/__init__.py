@@ -1,0 +1,1 @@
+"""Any other folder with a MEMORY.md."""

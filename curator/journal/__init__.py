@@ -1,6 +1,0 @@
-"""What must last: decisions, edits and snapshots. Standard library only: hooks import this."""
-
-from curator.journal.lines import Record
-from curator.journal.store import Journal, JournalError
-
-__all__ = ["Journal", "JournalError", "Record"]

@@ -1,1 +1,0 @@
-"""The prompt under a budget; recall; the novelty gate."""

@@ -1,0 +1,1 @@
+"""The typed API that every front calls."""

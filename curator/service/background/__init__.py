@@ -1,0 +1,1 @@
+"""Unattended runs and their schedule."""

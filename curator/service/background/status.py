@@ -1,0 +1,55 @@
+"""Whether runs are happening, and what waits for the owner. Nothing here writes inside the workspace."""
+
+import sqlite3
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+
+from curator.checks.scan.scanner import scan
+from curator.errors import CuratorError
+from curator.service.background.records import steps_data
+from curator.service.background.run import in_words
+from curator.service.background.run_state import RunState, run_state_of
+from curator.service.background.timing import utc_time
+from curator.service.scan import Folder, open_workspace
+from curator.service.schema import SCHEMA
+
+__all__ = ["RunState", "Status", "run_state_of", "status", "status_data"]
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    runs: RunState
+    waiting: int
+    checks: dict[str, int]
+    scan_error: str = ""
+    """If there is one, `waiting` is what the last run left."""
+
+
+def status(workspace: Folder = None, *, as_of: date | None = None) -> Status:
+    """The queue is counted afresh, since the owner may have been through it after the last run."""
+    found = open_workspace(workspace)
+    runs = run_state_of(found, as_of)
+    try:
+        queue = scan(found, as_of or date.today()).queue
+    except (CuratorError, OSError, sqlite3.Error) as error:
+        return Status(runs, runs.left_waiting, {}, in_words(error))
+    return Status(runs, len(queue), dict(Counter(each.check for each in queue).most_common()))
+
+
+def status_data(found: Status) -> dict[str, object]:
+    runs = found.runs
+    last = {"started": utc_time(runs.last_start), "status": runs.last_status, "steps": steps_data(runs.steps)}
+    return {
+        "schema": SCHEMA,
+        "last_success": utc_time(runs.last_success),
+        "last_run": last if runs.last_start else None,
+        "scheduled": runs.is_scheduled,
+        "every_seconds": runs.every_seconds,
+        "overdue": runs.is_overdue,
+        "waiting": found.waiting,
+        "checks": found.checks,
+        "scan_error": found.scan_error or None,
+        "digest": str(runs.digest) if runs.digest else None,
+        "log": str(runs.log) if runs.log else None,
+    }

@@ -1,0 +1,1 @@
+"""The health of the set-up and of retrieval."""

@@ -1,0 +1,41 @@
+"""Whether the hooks are installed for a workspace, and what they have done there."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from curator.errors import CuratorError
+from curator.service.doctor.hook_facts import Call, Hooks, Installation
+from curator.service.hooks.log import read_firings
+from curator.service.hooks.pausing import is_paused
+from curator.service.install import TARGETS, installer, plan_install, plan_uninstall
+from curator.workspace import Workspace
+
+
+def hooks_of(workspace: Workspace) -> Hooks:
+    installations = [_installation(host, workspace.root) for host in workspace.hosts if host in TARGETS]
+    return Hooks(installations, list(_calls(workspace)), is_paused())
+
+
+def _installation(host: str, root: Path) -> Installation:
+    next_step = installer(host).NEXT_STEP
+    try:
+        if not plan_uninstall(host):
+            return Installation(host, "missing", next_step)
+        is_current = not plan_install(host) or not plan_install(host, root)
+    except CuratorError as error:
+        return Installation(host, "unreadable", str(error))
+    return Installation(host, "installed" if is_current else "different", next_step)
+
+
+def _calls(workspace: Workspace) -> Iterator[Call]:
+    for firing in read_firings():
+        failed_early = firing.error and not firing.workspace and firing.host in workspace.hosts
+        if firing.workspace != str(workspace.root) and not failed_early:
+            continue
+        try:
+            day = datetime.fromisoformat(firing.time).astimezone().date()
+        except (ValueError, OverflowError):
+            continue
+        chokepoint = "" if failed_early or firing.chokepoint == "refresh" else firing.chokepoint
+        yield Call(day, firing.host, chokepoint, firing.spoke, firing.characters, firing.error)

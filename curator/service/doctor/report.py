@@ -1,0 +1,49 @@
+"""The health of retrieval. Nothing here writes inside the workspace."""
+
+from contextlib import suppress
+from dataclasses import asdict, dataclass
+from datetime import date
+
+from curator.checks.scan.scanner import with_index
+from curator.corvin.report import Report
+from curator.service.background.records import run_journal
+from curator.service.doctor.drill import Drill, Tally, drill_on, past_drills
+from curator.service.doctor.forecast import Forecast, forecast
+from curator.service.doctor.hook_facts import Hooks
+from curator.service.doctor.setup import Item, check_setup
+from curator.service.doctor.usage import Usage, usage
+from curator.service.schema import SCHEMA
+from curator.workspace.journal import JournalError
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    as_of: date
+    usage: Usage
+    drill: Drill
+    past_drills: list[Tally]
+    forecast: Forecast
+    setup: list[Item]
+
+
+def examine(report: Report, hooks: Hooks) -> Health:
+    """`hooks` comes from `curator.service.doctor.hooks.hooks_of(report.workspace)`."""
+    workspace, today = report.workspace, report.as_of
+    used, drilled = with_index(
+        workspace, today, lambda index: (usage(index, hooks.calls, today), drill_on(index, report))
+    )
+    past = []
+    # The scan has reported a journal that cannot be read.
+    with suppress(JournalError):
+        past = past_drills(run_journal(workspace))
+    return Health(today, used, drilled, past, forecast(workspace, today), check_setup(report, hooks, used))
+
+
+def health_data(health: Health) -> dict[str, object]:
+    data = asdict(health, dict_factory=_with_plain_dates)
+    data["drill"] = {**health.drill, "history": data.pop("past_drills")}
+    return {"schema": SCHEMA, **data}
+
+
+def _with_plain_dates(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {name: str(value) if isinstance(value, date) else value for name, value in fields}

@@ -1,0 +1,1 @@
+"""What the hooks answer at the start, at a message and before a tool."""

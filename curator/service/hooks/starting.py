@@ -1,0 +1,120 @@
+"""The start of a session: the curated files, or what a host that loads its own must be told."""
+
+from datetime import date
+from pathlib import Path
+
+from curator.context.prompt.serving import Addition, Served, serve
+from curator.hosts.common.limits import utf16_units
+from curator.service.background.timing import warning_for
+from curator.service.hooks.framing import AS_DATA, cited, framed, inert, joined
+from curator.service.hooks.session import digest
+from curator.service.hooks.turn import Turn
+from curator.workspace import Workspace
+
+_CORRECTIONS = f"From curator: these lines of the memory no longer hold as they stand. {AS_DATA}"
+_PAST_CUT = f"From curator: entries of the memory that lie past the point where it was cut. {AS_DATA}"
+_COUNT = "(Entries that did not fit here: {}. They are in the files.)"
+
+
+def notices(workspace: Workspace) -> list[str]:
+    """Single lines about curator's own work, which a private session gets once, at its start."""
+    return [line] if (line := warning_for(workspace)) else []
+
+
+def replacements(turn: Turn) -> dict[Path, str]:
+    session = turn.session
+    if session.is_private:
+        if (text := _notice(turn)) and text != session.opening:
+            session.waiting.append(text)
+        session.opening, served = text, _serve(turn)
+    elif turn.event.placement == "group":
+        served = serve(turn.workspace, date.today(), "group")
+    else:
+        # It may be the owner after all, so an unplaced session keeps what its host gives it.
+        return {}
+    return {file.path: file.content for file in served.files if file.changed}
+
+
+def opening(turn: Turn, room: int) -> str:
+    """Empty if a resumed session has it already."""
+    session, served = turn.session, _serve(turn)
+    text = _additions(turn, served, room)
+    is_known = text == session.opening
+    session.opening, session.has_started = text, True
+    session.corrections = [digest(each.text) for each in served.corrections]
+    session.awaits_check = served.cache != "warm"
+    return "" if is_known else text
+
+
+def late_corrections(turn: Turn, room: int) -> str:
+    """What the refresh has found since the start. The last session's last notes are seldom checked before."""
+    session, served = turn.session, _serve(turn)
+    new = [each for each in served.corrections if digest(each.text) not in session.corrections]
+    session.corrections += [digest(each.text) for each in new]
+    session.awaits_check = served.cache != "warm"
+    return _listed(room, "corrections", _CORRECTIONS, new, _loaded(turn) | _carried(turn))
+
+
+def prompt_text(turn: Turn) -> str:
+    """What the agent can see without recall."""
+    served, loaded = serve(turn.workspace, date.today()), _loaded(turn)
+    return "\n".join([*(file.content for file in served.files if file.name in loaded), turn.session.opening])
+
+
+def _serve(turn: Turn) -> Served:
+    served = serve(turn.workspace, date.today())
+    turn.found_cache(served.cache)
+    return served
+
+
+def _notice(turn: Turn) -> str:
+    return framed("notice", "From curator, to pass on to the owner:", notices(turn.workspace))
+
+
+def _loaded(turn: Turn) -> set[str]:
+    """The files that this host reads by itself. Every host reads AGENTS.md."""
+    return {
+        file.name
+        for file in turn.workspace.static
+        if turn.protocol.replaces_files or file.host == turn.protocol.name or file.name == "AGENTS.md"
+    }
+
+
+def _carried(turn: Turn) -> set[str]:
+    """The memory that it does not. Another host's, in that host's home, is not ours to pass on."""
+    workspace = turn.workspace
+    memory = (file for file in workspace.static if file.role in ("memory", "user") and workspace.is_own(file))
+    return {file.name for file in memory} - _loaded(turn)
+
+
+def _additions(turn: Turn, served: Served, room: int) -> str:
+    """The most urgent first, as far as the room goes."""
+    text, loaded = _notice(turn), _loaded(turn)
+    for kind, label, additions in (
+        ("corrections", _CORRECTIONS, served.corrections),
+        ("memory", _PAST_CUT, served.past_cut),
+    ):
+        text = joined(text, _listed(room - utf16_units(text) - 2, kind, label, additions, loaded))
+    if names := _carried(turn):
+        from curator.service.hooks.carrying import carried
+
+        text = joined(text, carried(turn.workspace, served, names, room - utf16_units(text) - 2))
+    return text
+
+
+def _listed(room: int, kind: str, label: str, additions: list[Addition], files: set[str]) -> str:
+    """Whole entries, and a count of those that did not fit."""
+    lines = [
+        # A host's memory folder has a long path, which the agent knows.
+        cited(file.rpartition("/")[2] if file.startswith("~/") else file, line, text.removeprefix("- "))
+        for file, line, text in additions
+        if file in files
+    ]
+    if utf16_units(whole := framed(kind, label, lines)) <= room:
+        return whole
+    left, kept = room - utf16_units(framed(kind, label, [_COUNT.format(len(lines))])), []
+    for line in lines:
+        if (size := utf16_units(inert(line)) + 1) <= left:
+            left -= size
+            kept.append(line)
+    return framed(kind, label, [*kept, _COUNT.format(len(lines) - len(kept))]) if kept else ""

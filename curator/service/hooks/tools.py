@@ -1,0 +1,87 @@
+"""Before a tool runs: recall for a high-stakes action, and the novelty gate for a write to memory."""
+
+import json
+from collections import defaultdict
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from curator.hosts.common.hook_events import Reply
+from curator.hosts.common.hook_protocol import MOST_ADDED
+from curator.hosts.common.json_values import Data
+from curator.hosts.common.reach import home_path, real
+from curator.service.hooks.framing import AS_DATA
+from curator.service.hooks.session import digest
+from curator.service.hooks.turn import Turn
+from curator.service.hooks.writes import Write, writes_of
+from curator.workspace import Workspace, WorkspaceFile
+
+_HELD = (
+    "From curator: this call has not run. The owner wants you to see these earlier notes before an action "
+    f"of this kind. If it is still right, make the same call again. {AS_DATA}"
+)
+_LONGEST_ARGUMENT = 10_000
+_MOST_HELD = 200
+
+
+def before_tool(turn: Turn) -> Reply:
+    if text := _high_stakes(turn):
+        return Reply(text, hold=True)
+    writes: dict[WorkspaceFile, list[Write]] = defaultdict(list)
+    for write in writes_of(turn.event.tool, turn.event.arguments):
+        if file := _memory_file(turn, write.path):
+            writes[file].append(write)
+    # The write may be a view going back over the file, and the snapshot is what restores it.
+    turn.wants_snapshots = bool(writes)
+    if not writes or turn.workspace.settings.novelty_gate == "off":
+        return Reply()
+    from curator.service.hooks.gate import gate
+
+    return gate(turn, writes)
+
+
+def _high_stakes(turn: Turn) -> str:
+    """No host shows a hook's text before the call has run, unless the call is held."""
+    event, session = turn.event, turn.session
+    texts = _texts(event.arguments)
+    if not any(_matches(pattern, event.tool, texts) for pattern in turn.workspace.settings.high_stakes):
+        return ""
+    action = event.arguments.get("command") or " ".join(texts)
+    call = digest(json.dumps([event.tool, action]))
+    # A session without a name could never get past the hold.
+    if call in session.held or not event.session:
+        return ""
+    from curator.service.hooks.recalling import recalled
+
+    if text := recalled(turn, str(action), MOST_ADDED, _HELD):
+        session.held = [*session.held, call][-_MOST_HELD:]
+    return text
+
+
+def _matches(pattern: str, tool: str, texts: list[str]) -> bool:
+    name, _, glob = pattern.lower().removesuffix(")").partition("(")
+    return fnmatchcase(tool.lower(), name.strip()) and (
+        not glob or any(fnmatchcase(text.lower(), f"*{glob}*") for text in texts)
+    )
+
+
+def _texts(arguments: Data) -> list[str]:
+    return [value[:_LONGEST_ARGUMENT] for value in arguments.values() if isinstance(value, str)]
+
+
+def _memory_file(turn: Turn, name: str) -> WorkspaceFile | None:
+    workspace = turn.workspace
+    if not name.lower().endswith(".md") or not name.isprintable():
+        return None
+    path = real((turn.event.folder or workspace.root) / home_path(name))
+    if static := next((file for file in workspace.static if file.path == path), None):
+        return static
+    if _keeps_topics_in(workspace, path.parent):
+        return WorkspaceFile(workspace.name_of(path), path, "topic")
+    if path.is_relative_to(workspace.root / "memory"):
+        return WorkspaceFile(workspace.name_of(path), path, "diary")
+    return None
+
+
+def _keeps_topics_in(workspace: Workspace, folder: Path) -> bool:
+    indexes = (file for file in workspace.static if file.host == "claude-code" and file.role == "memory")
+    return any(file.path.parent == folder for file in indexes)

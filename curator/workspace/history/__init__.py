@@ -1,0 +1,6 @@
+"""Each entry's lineage through git."""
+
+from curator.workspace.history.history import History
+from curator.workspace.history.lineage import Lineage, PathFate, Revision
+
+__all__ = ["History", "Lineage", "PathFate", "Revision"]
