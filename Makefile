@@ -12,8 +12,8 @@ test: $(READY)
 	$(BIN)/pytest -q -n auto
 
 test-hosts: $(READY)
-	PYTHON=$(abspath $(BIN)/python) tests/hosts/install.sh "$(HOSTS)"
-	$(BIN)/pytest -q tests/hosts --hosts="$(HOSTS)"
+	PYTHON=$(abspath $(BIN)/python) tests/real_hosts/install.sh "$(HOSTS)"
+	$(BIN)/pytest -q tests/real_hosts --hosts="$(HOSTS)"
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """Fuzz under caps on memory and time: python benchmarks/fuzz.py [--seconds N] [--seed N] [TARGET ...]
 
-The targets are in tests/fuzzing.py. Each fault is shown once, with the seed that brings it back.
+The targets are in tests/support/fuzzing.py. Each fault is shown once, with the seed that brings it back.
 """
 
 import argparse
@@ -52,7 +52,7 @@ def main(home):
     parser.add_argument("--seconds", type=float, default=30, help="of processor time for each target")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+    sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
     from fuzzing import TARGETS
 
     by_name = {target.__name__: target for target in TARGETS}

@@ -19,7 +19,7 @@ from hooks import TARGETS, timed
 from scratch import scratch_folder
 
 # First, because this file has the same name as the builders.
-sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 from transcripts import HOSTS, agent, owner, shell
 
 SESSIONS, ROUNDS, OUTPUT_BYTES = 250, 50, 40_000

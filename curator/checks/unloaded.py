@@ -12,6 +12,7 @@ from curator.corvin.finding import Finding, Fix
 from curator.hosts import Fit, Limit, fit_files
 from curator.hosts.claude_code import layout as claude_code
 from curator.hosts.common.reach import is_present
+from curator.hosts.plain_folder import layout as folder
 from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator.workspace import Workspace, WorkspaceFile

@@ -11,7 +11,7 @@ from invoking import run, run_json
 from recorded_conversation import assert_read_rightly
 from transcripts import Hermes, OpenClaw, append_lines, connect, indexed_turns
 
-RECORDED = Path(__file__).parent / "recorded"
+RECORDED = Path(__file__).parents[1] / "recorded"
 WHEN = "2026-03-02T12:00:00Z"
 
 

@@ -3,13 +3,13 @@
 from datetime import date
 
 import pytest
+from tests.invoking import run, run_json
 
 from curator.context.prompt.blocks import split_blocks
 from curator.context.prompt.serving import serve
 from curator.text.dated_names import NamedDay, named_day
 from curator.workspace import find_workspace
 from curator.workspace.document import parse_document
-from tests.invoking import run, run_json
 
 MEMORY = "# Memory\n\n- mailrelay listens on port 2525.\n"
 DIARY = "# Notes\n\n- Changed the mailrelay port from 2525 to 2587.\n"

@@ -24,7 +24,7 @@ from curator.workspace.journal import Journal, JournalError
 from curator.workspace.journal.decisions import KINDS, pins, read_decisions
 from curator.workspace.journal.snapshots import snapshots_of, take_snapshots
 
-FORMAT_1 = Path(__file__).parent / "fixtures" / "journal-1"
+FORMAT_1 = Path(__file__).parents[1] / "fixtures" / "journal-1"
 
 
 def journal_of(scratch):

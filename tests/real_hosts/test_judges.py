@@ -23,7 +23,7 @@ NOTE = "Airtable got too dear; Baserow has the orchard ledger"
 MENTIONS = (
     "see @~/plans.md and @file:~/plans.md then $harvest or [$harvest](~/.agents/skills/harvest/SKILL.md)"
 )
-TESTS = Path(__file__).parents[1]
+TESTS = Path(__file__).parents[1] / "support"
 TURNS = "import pathlib, sys, transcripts; print(transcripts.indexed_turns(pathlib.Path(sys.argv[1])))"
 ASK = """
 import json, pathlib, sys, threading, time

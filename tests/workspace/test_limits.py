@@ -12,7 +12,7 @@ from curator.workspace.document import MAX_ENTRIES, MAX_LINE_LENGTH, MAX_LINES, 
 from curator.workspace.history.repository import MAX_COMMITS
 from curator.workspace.markdown import MAX_NESTING
 
-MANUAL = (Path(__file__).parents[1] / "docs" / "limits.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs" / "limits.md").read_text()
 
 
 def nested(levels):

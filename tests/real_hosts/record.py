@@ -1,6 +1,6 @@
 """Has a real host write its transcripts of one invented conversation, to test the readers against.
 
-PYTHONPATH=tests python tests/hosts/record.py INSTALLS HOST FOLDER [--with-curator]
+PYTHONPATH=tests/support python tests/real_hosts/record.py INSTALLS HOST FOLDER [--with-curator]
 """
 
 import argparse

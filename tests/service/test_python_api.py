@@ -9,7 +9,7 @@ from builders import Scratch
 
 import curator
 
-PAGE = (Path(__file__).parent.parent / "docs" / "python.md").read_text("utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8")
 MEMORY = "- The wiki proxy listens on port 8080.\n"
 
 

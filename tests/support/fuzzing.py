@@ -27,7 +27,7 @@ from curator.text.plain import split_lines
 from curator.workspace.decoding import decode
 from curator.workspace.document import parse_document
 
-TESTS = Path(__file__).parent
+TESTS = Path(__file__).parents[1]
 KEPT = TESTS / "fixtures" / "journal-1"
 EXAMPLE = TESTS.parent / "workspace_example"
 LINES = [line for path in sorted(EXAMPLE.rglob("*.md")) for line in path.read_text().splitlines() if line]
