@@ -14,11 +14,12 @@ from curator.errors import CuratorError
 
 # Each command is the `command` of a module with its name, which imports the slow parts only when it runs.
 SECTIONS = {
-    "Look": ("demo", "scan", "review", "show", "search", "explain"),
-    "Fix": ("apply", "reject", "snooze", "pin", "undo", "log", "handoff"),
-    "Inform the agent": ("install", "uninstall", "pause", "resume", "prompt", "recall", "novelty"),
-    "Keep it healthy": ("run", "watch", "status", "doctor", "verify", "calibrate", "feedback"),
-    "Called by a host": ("hook", "mcp", "tools"),
+    "Everyday commands": ("demo", "scan", "review", "undo", "verify", "install", "status"),
+    "Advanced, to look closer": ("show", "search", "explain", "log", "doctor", "feedback"),
+    "Advanced, to decide without the review app": ("apply", "reject", "snooze", "pin", "handoff"),
+    "Advanced, for what the agent is told": ("prompt", "recall", "novelty", "calibrate"),
+    "Advanced, for hooks and background runs": ("run", "watch", "pause", "resume", "uninstall"),
+    "Advanced, called by a host": ("hook", "mcp", "tools"),
 }
 COMMANDS = tuple(name for names in SECTIONS.values() for name in names)
 
