@@ -4,7 +4,7 @@ import fcntl
 
 import pytest
 from invoking import invoke, run, run_json
-from test_overlays import record_trust
+from openclaw_trust import record_trust
 from transcripts import ClaudeCode, Hermes, owner
 
 from curator.edits.writing import host_locks

@@ -26,7 +26,8 @@ def claude(tmp_path, monkeypatch, request):
     folder.mkdir()
     (folder / "git").symlink_to(shutil.which("git"))
     (folder / "claude").write_text(
-        f"#!{sys.executable}\nimport json, sys\nsys.path.insert(0, {str(request.path.parents[1] / 'support')!r})\n"
+        f"#!{sys.executable}\nimport json, sys\n"
+        f"sys.path.insert(0, {str(request.path.parents[1] / 'support')!r})\n"
         f"import judges\ntext = sys.stdin.read()\nopen({str(folder / 'log')!r}, 'a').write(text)\n"
         "usage = {'input_tokens': 1200, 'output_tokens': 80}\n"
         "print(json.dumps({'type': 'result', 'result': judges.answer_to(text), 'usage': usage}))\n"

@@ -4,9 +4,9 @@ import asyncio
 
 from acting import NEW_PORT, PORT, faulty, text_of
 from hooking import claude_event, hook
+from mcp_client import FACT, connected
 from piloting import piloted, reviewing
 from running import outcomes, recorded, slow_model, started, until
-from test_tools import FACT, connected
 
 from curator.service import review
 from curator.service.hooks.log import read_firings

@@ -1,8 +1,3 @@
-import hashlib
-import json
-import sqlite3
-from contextlib import closing
-
 import pytest
 from acting import (
     COPY,
@@ -20,6 +15,7 @@ from acting import (
 )
 from builders import Scratch
 from invoking import run, run_json
+from openclaw_trust import record_trust
 
 import curator
 from curator.corvin.finding import Fix
@@ -31,23 +27,6 @@ from curator.workspace.journal.decisions import read_decisions
 from curator.workspace.journal.overlays import overlaid, read_overlays
 
 FIXED = MEMORY.replace(PORT, NEW_PORT).replace(COPY, "")
-
-
-def record_trust(home, scratch, **changes):
-    """As OpenClaw does when its agent writes MEMORY.md."""
-    row = {
-        "relativePath": "MEMORY.md",
-        "fileHash": hashlib.sha256((scratch.root / "MEMORY.md").read_bytes()).hexdigest(),
-        "originClass": "agent",
-        "workspaceKey": hashlib.sha256(bytes(scratch.root.resolve())).hexdigest(),
-    }
-    state = Scratch(home / ".openclaw" / "state")
-    with closing(sqlite3.connect(state.root / "openclaw.sqlite")) as database, database:
-        database.execute("PRAGMA journal_mode = WAL")
-        database.execute("CREATE TABLE plugin_state_entries (plugin_id, value_json)")
-        values = ("core:memory-artifact-provenance", json.dumps(row | changes))
-        database.execute("INSERT INTO plugin_state_entries VALUES (?, ?)", values)
-    return state
 
 
 def in_prompt(scratch):

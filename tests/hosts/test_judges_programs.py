@@ -1,4 +1,4 @@
-"""Commands and agents' clients as the judge. The clients are stand-ins; tests/real_hosts runs the real ones."""
+"""Commands and agents' clients as the judge. These are stand-ins; tests/real_hosts has the real ones."""
 
 import json
 import os

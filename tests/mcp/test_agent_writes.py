@@ -8,7 +8,7 @@ import pytest
 from acting import MEMORY, NEW_PORT, PORT, faulty, finding_id, scan, statuses, text_of
 from builders import Scratch
 from invoking import invoke, run
-from test_overlays import record_trust
+from openclaw_trust import record_trust
 
 from curator.errors import CuratorError
 from curator.mcp.tools.calling import TOOLS

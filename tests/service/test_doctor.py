@@ -9,7 +9,7 @@ from builders import TODAY
 from growing import grown
 from hooking import claude_says, claude_start, warm_workspace
 from invoking import invoke, run, run_json
-from test_overlays import record_trust
+from openclaw_trust import record_trust
 
 from curator.retrieval.reader import index_path
 from curator.service.hooks.log import Firing, record

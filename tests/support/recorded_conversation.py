@@ -1,4 +1,4 @@
-"""What the index must hold of the conversation in tests/real_hosts/record.py, whichever host wrote it down."""
+"""What the index must hold of the conversation in tests/real_hosts/record.py, whichever host wrote it."""
 
 from transcripts import ask_index, indexed_turns
 

@@ -34,7 +34,8 @@ def install(programs, name="claude", code=ANSWERS):
     log = programs / f"{name}.log"
     (programs / name).write_text(
         f"#!{sys.executable}\nimport json, os, sys, time\n"
-        f"sys.path.insert(0, {str(Path(__file__).parents[1] / 'support')!r})\nimport judges\ntext = sys.stdin.read()\n"
+        f"sys.path.insert(0, {str(Path(__file__).parents[1] / 'support')!r})\n"
+        "import judges\ntext = sys.stdin.read()\n"
         f"with open({str(log)!r}, 'a') as log: print(os.getpid(), file=log)\n{code}\n"
     )
     (programs / name).chmod(0o755)

@@ -1,4 +1,4 @@
-"""After a change that is meant: `pytest tests/tui/test_tui_snapshots.py --snapshot-update`, and look at them."""
+"""After a meant change: `pytest tests/tui/test_tui_snapshots.py --snapshot-update`, and look at them."""
 
 from datetime import date
 

@@ -3,7 +3,7 @@
 from datetime import date
 
 import pytest
-from tests.invoking import run, run_json
+from invoking import run, run_json
 
 from curator.context.prompt.blocks import split_blocks
 from curator.context.prompt.serving import serve

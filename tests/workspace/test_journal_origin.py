@@ -10,7 +10,7 @@ from builders import Scratch
 from hooking import answer, claude_event
 from invoking import run, run_json
 from judges import judge, orchard
-from test_overlays import record_trust
+from openclaw_trust import record_trust
 
 from curator import system
 from curator.hosts.claude_code.layout import slug
