@@ -11,9 +11,9 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imported here, because a hook has no time for click, and must not exit with 2 at a wrong flag.
     if sys.argv[1:2] == ["hook"] and sys.argv[2:] not in (["--help"], ["-h"]):
-        from curator.hooks import running
+        from curator import hooks
 
-        running.main(sys.argv[2:])
+        hooks.main(sys.argv[2:])
     import atexit
     import gc
 

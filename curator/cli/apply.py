@@ -5,8 +5,14 @@ from pathlib import Path
 import click
 
 import curator
-from curator.cli.acting import dry_run_option, finish, write_anyway_option
-from curator.cli.options import complete_check, report_options, transcripts_option
+from curator.cli.options import (
+    complete_check,
+    dry_run_option,
+    report_options,
+    transcripts_option,
+    write_anyway_option,
+)
+from curator.cli.output import finish
 from curator.errors import CuratorError
 from curator.text.plurals import counted
 
@@ -57,7 +63,7 @@ def command(
       curator apply --check duplicate --commit
     """
     from curator.service import review
-    from curator.service.checks import find_check
+    from curator.service.scan import find_check
 
     wanted = {find_check(name).name for name in checks}
     if bool(ids) == bool(everything or wanted):
@@ -69,10 +75,7 @@ def command(
             "--unsafe goes with --all or --check. A fix that you name by its id needs no flag."
         )
     report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
-    # Nobody has checked an agent's proposal, so it must be asked for by name.
-    wanted = wanted or {found.check for found in report.findings} - {"proposed"}
-    fixable = [found for found in report.queue if found.fix and found.check in wanted and not ids]
-    chosen = ids or [found.id for found in fixable if found.is_safe or (unsafe and not found.model)]
+    chosen, left = (list(ids), 0) if ids else review.fixes_in_bulk(report, wanted, unsafe=unsafe)
     result = review.apply(
         report,
         chosen,
@@ -82,8 +85,8 @@ def command(
         write_anyway=write_anyway,
         model_fixes=bool(ids),
     )
-    if not ids and (left := len(fixable) - len(chosen)):
+    if left:
         how = "`curator review` or `curator apply ID`" + ("" if unsafe else ", or add --unsafe")
         note = f"Left alone: {counted(left, 'fix', 'fixes')} that cannot be proved right. Use {how}."
         result = replace(result, notes=(*result.notes, note))
-    finish(result, as_json, "There is no safe fix to apply." if fixable else "There is no fix to apply.")
+    finish(result, as_json, "There is no safe fix to apply." if left else "There is no fix to apply.")

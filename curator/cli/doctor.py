@@ -21,7 +21,6 @@ def command(workspace: Path | None, as_of: date | None, transcripts: tuple[str, 
       curator doctor
       curator doctor --format json
     """
-    from curator.service.doctor.hooks import hooks_of
     from curator.service.doctor.report import examine, health_data
     from curator.views.health import print_health
     from curator.views.page import Page
@@ -32,7 +31,7 @@ def command(workspace: Path | None, as_of: date | None, transcripts: tuple[str, 
             report = curator.scan(workspace, as_of=as_of, progress=progress, transcripts=transcripts)
     else:
         report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
-    health = examine(report, hooks_of(report.workspace))
+    health = examine(report)
     if as_json:
         print_json(health_data(health))
     else:

@@ -22,8 +22,8 @@ def command(name: str | None, as_json: bool) -> None:
       curator explain
       curator explain outdated
     """
-    from curator.checks.registry import CHECKS
-    from curator.service.checks import find_check
+    from curator.service.results import CHECKS
+    from curator.service.scan import find_check
 
     checks = list(CHECKS.values()) if name is None else [find_check(name)]
     if as_json:

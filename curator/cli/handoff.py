@@ -20,7 +20,7 @@ def command(workspace: Path | None, as_json: bool) -> None:
       curator handoff
     """
     from curator.service import review
-    from curator.service.review_schema import handoff_data
+    from curator.service.schema import handoff_data
     from curator.text.terminal import printable
 
     handoff = review.handoff(workspace)

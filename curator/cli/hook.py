@@ -15,6 +15,6 @@ def command(arguments: tuple[str, ...]) -> None:
     Examples:
       curator hook claude-code < event.json
     """
-    from curator.hooks.running import main
+    from curator.hooks import main
 
     main(list(arguments))

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import click
 
-from curator.cli.places import from_home
 from curator.service.install import SCHEDULE, TARGETS, installer, plan_install
+from curator.views.paths import from_home
 
 target_argument = click.argument("target", metavar="TARGET", type=click.Choice(list(TARGETS)))
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and do not make it.")

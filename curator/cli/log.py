@@ -29,7 +29,7 @@ def command(workspace: Path | None, as_json: bool, limit: int | None, with_diffs
     shown = operations[: limit or (None if as_json else SHOWN_IN_TEXT)]
     listed = [(each, review.diffs(found, each.id) if with_diffs else ()) for each in shown]
     if as_json:
-        from curator.service.review_schema import log_data
+        from curator.service.schema import log_data
 
         print_json(log_data(listed))
     else:

@@ -26,7 +26,7 @@ def command(workspace: Path | None) -> None:
     try:
         from curator.mcp.server import serve
     except ImportError as error:
-        from curator.extras import install_command
+        from curator.service.configuration import install_command
 
         raise CuratorError(
             f"The MCP server needs version 2 of the SDK ({error}). Run: {install_command('mcp')}"

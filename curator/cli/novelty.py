@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from curator.cli.options import print_json, report_options, transcripts_option
-from curator.cli.warning import warn_of_unread
+from curator.cli.output import warn_of_unread
 from curator.errors import CuratorError
 
 

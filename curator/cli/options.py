@@ -42,10 +42,14 @@ transcripts_option = click.option(
     metavar="PATH",
     help="A transcript, or a folder of them, to use as a source in this run too. May be repeated.",
 )
+dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing.")
+write_anyway_option = click.option(
+    "--write-anyway", is_flag=True, help="Edit a file even if OpenClaw may then stop loading it."
+)
 
 
 def complete_check(_context: click.Context, _parameter: click.Parameter, start: str) -> list[str]:
-    from curator.settings import CHECK_NAMES
+    from curator.service.configuration import CHECK_NAMES
 
     return [name for name in CHECK_NAMES if name.startswith(start)]
 

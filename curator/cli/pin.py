@@ -4,9 +4,9 @@ from pathlib import Path
 import click
 
 import curator
-from curator.cli.acting import finish
 from curator.cli.options import report_options, transcripts_option
-from curator.cli.places import full_place
+from curator.cli.output import finish
+from curator.service.file_names import full_place
 
 
 @click.command("pin")

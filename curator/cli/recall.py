@@ -4,7 +4,7 @@ from pathlib import Path
 import click
 
 from curator.cli.options import audience_option, print_json, report_options, transcripts_option
-from curator.cli.warning import warn_of_unread
+from curator.cli.output import warn_of_unread
 
 
 @click.command("recall")

@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 import curator
-from curator.cli.acting import finish
 from curator.cli.options import report_options, transcripts_option
+from curator.cli.output import finish
 
 
 @click.command("reject")

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from curator.cli.options import complete_check, print_json, report_options, transcripts_option
-from curator.cli.places import found_elsewhere
+from curator.views.paths import found_elsewhere
 
 
 @click.command("scan")
@@ -44,8 +44,7 @@ def command(
       curator scan --workspace ~/.openclaw/workspace --check outdated
       curator scan --concise --strict
     """
-    from curator.service.checks import find_check
-    from curator.service.scan import open_workspace, scan_opened
+    from curator.service.scan import find_check, open_workspace, scan_opened
 
     wanted = {find_check(name).name for name in checks}
     opened, day = open_workspace(workspace, transcripts), as_of or date.today()

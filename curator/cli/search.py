@@ -6,7 +6,7 @@ import click
 
 import curator
 from curator.cli.options import print_json, report_options, transcripts_option
-from curator.cli.warning import warn_of_unread
+from curator.cli.output import warn_of_unread
 from curator.errors import CuratorError
 
 

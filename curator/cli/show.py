@@ -5,8 +5,8 @@ import click
 
 import curator
 from curator.cli.options import print_json, report_options, transcripts_option
-from curator.cli.places import PLACE, full_name
 from curator.errors import CuratorError
+from curator.service.file_names import PLACE, full_name
 
 
 @click.command("show")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from curator.cli.options import print_json, report_options
-from curator.cli.places import found_elsewhere
+from curator.views.paths import found_elsewhere
 
 if TYPE_CHECKING:
     from curator.service.background.status import Status

@@ -3,8 +3,14 @@ from pathlib import Path
 
 import click
 
-from curator.cli.acting import dry_run_option, finish, write_anyway_option
-from curator.cli.options import format_option, ignored_as_of_option, workspace_option
+from curator.cli.options import (
+    dry_run_option,
+    format_option,
+    ignored_as_of_option,
+    workspace_option,
+    write_anyway_option,
+)
+from curator.cli.output import finish
 
 
 @click.command("undo")

@@ -1,4 +1,3 @@
-import os
 import sys
 from datetime import date
 from pathlib import Path
@@ -7,13 +6,12 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 import curator
-from curator import system
 from curator.cli.options import model_options, print_json, report_options, transcripts_option
 from curator.errors import CuratorError
-from curator.settings import AGENTS
+from curator.service.configuration import AGENTS
 
 if TYPE_CHECKING:
-    from curator.corvin.report import Report
+    from curator.service.results import Report
     from curator.service.verify import Judge, Plan, Summary
 
 
@@ -96,7 +94,7 @@ def command(
             raise CuratorError(f"{name} is not a memory file; choose from {', '.join(report.documents)}")
     due = None
     if answers and model:
-        summary = _imported(report, answers, model)
+        summary = verify.import_answers(report, answers, model)
     else:
         judge = None if export else verify.choose_judge(report.workspace.settings, agent, model_url, model)
         if not (judge or export or dry_run):
@@ -120,20 +118,6 @@ def command(
         raise CuratorError(summary.error)
 
 
-def _imported(report: "Report", answers: BinaryIO, model: str) -> "Summary":
-    from curator.service.verify import take_answers
-    from curator.workspace.decoding import UnreadableError, exact_text
-
-    try:
-        text = exact_text(answers.read())
-    except UnreadableError as error:
-        raise CuratorError(f"{answers.name} {error}") from error
-    summary = take_answers(report, text, model)
-    if not summary.answered and not summary.refused:
-        raise CuratorError(f'{answers.name} holds no answer; each opens with {{"packet": …, "check": …}}')
-    return summary
-
-
 def _asked(report: "Report", judge: "Judge", due: "Plan") -> "Summary":
     from curator.service.verify import ask
     from curator.views.page import Page
@@ -148,17 +132,14 @@ def _asked(report: "Report", judge: "Judge", due: "Plan") -> "Summary":
 
 
 def _hand_over(report: "Report", due: "Plan", export: Path | None, as_json: bool) -> None:
-    from curator.service.verify import export_text, keep_keys
+    from curator.service import verify
     from curator.text.plurals import counted
     from curator.views.judging import why_idle
     from curator.views.page import Page
 
-    text = export_text(due)
+    text = verify.export_text(due)
     if export and due.packets:
-        # Private memory, so for the owner alone; and never over a file that is there.
-        with os.fdopen(system.open_or_create(export, os.O_WRONLY | os.O_EXCL), "wb") as file:
-            file.write(text.encode("utf-8", "replace"))
-        keep_keys(report, due)
+        verify.export(report, due, export)
     if as_json:
         listed = [
             {"id": each.key.packet, "file": each.files[0], "files": each.files, "text": each.text}

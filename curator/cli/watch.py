@@ -43,9 +43,9 @@ def command(folders: tuple[Path, ...], every: int, model_url: str | None, model:
     """
     from curator.service.background.stopping import Stopped, stoppable
     from curator.service.background.watching import watch
+    from curator.service.results import Workspace
     from curator.service.scan import open_workspace
     from curator.text.terminal import printable, printable_line
-    from curator.workspace import Workspace
 
     def tell(workspace: Workspace, output: str) -> None:
         click.echo(f"\n{printable_line(str(workspace.root))}\n{printable(output)}")

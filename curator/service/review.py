@@ -5,7 +5,7 @@ What cannot be done safely is an outcome with the status `refused`, and the rest
 an unusable journal raises CuratorError before anything is changed.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -18,6 +18,7 @@ from curator.edits.targets import act_on, archiving, find_entries, reworded
 from curator.errors import CuratorError
 from curator.service.scan import Folder, open_workspace
 from curator.workspace import Workspace
+from curator.workspace.journal.snapshots import take_snapshots
 
 __all__ = [
     "Diff",
@@ -29,7 +30,9 @@ __all__ = [
     "apply",
     "archive",
     "diffs",
+    "fixes_in_bulk",
     "handoff",
+    "keep_snapshots",
     "log",
     "pin",
     "reject",
@@ -42,6 +45,20 @@ SNOOZE_DAYS = 14
 _A_MODELS = "its fix is a model's; pass model_fixes=True once a person has seen it"
 
 Place = Report | Workspace | Folder
+
+
+def keep_snapshots(workspace: Folder = None) -> None:
+    """Keep the memory files' present contents, as history for the workspaces that have no other."""
+    take_snapshots(open_workspace(workspace))
+
+
+def fixes_in_bulk(report: Report, checks: Collection[str], *, unsafe: bool) -> tuple[list[str], int]:
+    """The ids of the findings that may be applied unseen, and how many other fixes those checks have."""
+    # Nobody has checked an agent's proposal, so it must be asked for by name.
+    wanted = checks or {found.check for found in report.findings} - {"proposed"}
+    fixable = [found for found in report.queue if found.fix and found.check in wanted]
+    chosen = [found.id for found in fixable if found.is_safe or (unsafe and not found.model)]
+    return chosen, len(fixable) - len(chosen)
 
 
 def apply(

@@ -3,8 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import date
+from difflib import get_close_matches
 from pathlib import Path
 
+from curator.checks.check import Check
+from curator.checks.registry import CHECKS
 from curator.checks.scan import scanner as scanning
 from curator.corvin.finding import Finding
 from curator.corvin.report import Assessment, Report
@@ -95,3 +98,12 @@ def _name_in(workspace: Workspace, file: Path) -> str:
     if path.is_absolute() or (path.exists() and not (workspace.root / path).exists()):
         return workspace.name_of(path.parent.resolve() / path.name)
     return file.as_posix()
+
+
+def find_check(name: str) -> Check:
+    """The check with the name that a person typed."""
+    if name in CHECKS:
+        return CHECKS[name]
+    near = get_close_matches(name.lower(), CHECKS, n=1)
+    hint = f"Did you mean {near[0]}?" if near else f"The checks are {', '.join(CHECKS)}."
+    raise CuratorError(f"There is no check called {name!r}. {hint}")

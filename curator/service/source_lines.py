@@ -6,12 +6,13 @@ from pathlib import Path
 from curator.context.prompt.host_view import host_fits
 from curator.corvin.report import Report
 from curator.retrieval.passage import Citation
+from curator.settings import FILE_NAME
 from curator.text.credentials import mask
 from curator.text.plain import split_lines
 from curator.workspace import Workspace
 from curator.workspace.loading import read_file
 
-__all__ = ["NEIGHBOURS", "Record", "Stamps", "Surroundings", "host_fits", "stamps_of"]
+__all__ = ["NEIGHBOURS", "SourceLines", "Stamps", "Surroundings", "host_fits", "stamps_of"]
 
 Surroundings = list[tuple[int, str]]
 """Masked lines, each with its number."""
@@ -20,7 +21,7 @@ Stamps = dict[Path, tuple[int, int, int]]
 NEIGHBOURS = 2
 
 
-class Record:
+class SourceLines:
     """The files of a workspace that has been scanned. It remembers what it has read."""
 
     def __init__(self, report: Report) -> None:
@@ -53,8 +54,9 @@ class Record:
         return self._lines[name]
 
 
-def stamps_of(workspace: Workspace, others: Iterable[Path] = ()) -> Stamps:
+def stamps_of(workspace: Workspace) -> Stamps:
     """Differs whenever a file that a scan reads is written, added or removed."""
+    others = [workspace.root / FILE_NAME, *workspace.state_dir.glob("*.jsonl")]
     stamps = {}
     for path in (*(file.path for file in (*workspace.static, *workspace.sources)), *others):
         try:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from curator.checks.check import Check, Example
+from curator.service.results import Check, Example
 from curator.views.page import Page, literal
 
 

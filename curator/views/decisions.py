@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from rich.text import Text
 
-from curator.corvin.finding import Finding
-from curator.corvin.report import Report
-from curator.edits.results import Diff, Operation, Result
+from curator.service.results import Finding, Report
+from curator.service.review import Diff, Operation, Result
 from curator.text.plain import plain, shorten
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line

@@ -2,13 +2,10 @@
 
 from rich.text import Text
 
-from curator.corvin.finding import Finding
-from curator.corvin.report import Assessment
-from curator.corvin.scoring.score import Score
+from curator.service.results import Assessment, Claim, Finding, Score
 from curator.text.plain import shorten
 from curator.views.findings import print_finding
 from curator.views.page import Page, literal, place
-from curator.workspace.claims import Claim
 
 LONGEST_REVISION = 200
 

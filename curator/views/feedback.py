@@ -4,8 +4,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from curator.checks.ranker.holdout import FEWEST_LABELS, FOLDS
-from curator.corvin.report import Trial
+from curator.service.results import FEWEST_LABELS, FOLDS, Trial
 from curator.text.credentials import mask
 from curator.text.terminal import printable_line
 from curator.views.page import Page, literal

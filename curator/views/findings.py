@@ -5,8 +5,7 @@ from collections.abc import Collection
 
 from rich.text import Text
 
-from curator.checks.dead_ref import LostPath
-from curator.corvin.finding import Finding, Fix
+from curator.service.results import Finding, Fix, LostPath
 from curator.text.terminal import printable_line
 from curator.views.changes import compare, excerpt
 from curator.views.page import Page, literal, place

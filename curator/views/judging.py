@@ -5,24 +5,17 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from curator.corvin.report import Report
-from curator.hosts.common.judges.choosing import installed_agents
+from curator.service.configuration import likely_agent
+from curator.service.results import Report, Workspace
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 from curator.views.page import Page, literal
-from curator.workspace import Workspace
 
 if TYPE_CHECKING:
     from curator.service.verify import Plan, Summary
 
 NOTHING_DUE = "No entry is due: nothing has changed since the judge read them."
 ONLY_SKIPPED = "Nothing was sent: every entry that is due was skipped."
-
-
-def likely_agent(workspace: Workspace) -> str:
-    """The installed agent that loads this workspace, or else any that is installed."""
-    hosts = {file.host.removesuffix("-code") for file in workspace.static}
-    return min(installed_agents(), key=lambda agent: agent not in hosts, default="")
 
 
 def how_to_judge(workspace: Workspace) -> str:

@@ -1,10 +1,14 @@
 """The terminal, and the pieces that every view is made of."""
 
+from typing import TYPE_CHECKING
+
 from rich.console import Console
 from rich.text import Text
 
-from curator.retrieval.passage import Citation
 from curator.text.terminal import printable, printable_line
+
+if TYPE_CHECKING:
+    from curator.service.results import Citation
 
 LABEL_WIDTH = 9
 WIDEST = 120
@@ -33,11 +37,11 @@ class Page(Console):
             self.print(row)
             label = ""
 
-    def citation(self, label: str, cited: Citation) -> None:
+    def citation(self, label: str, cited: "Citation") -> None:
         self.field(label, cited_at(cited))
         self.field("", literal(f"“{cited.quote}”", "italic"))
 
-    def quotes(self, citations: list[Citation]) -> None:
+    def quotes(self, citations: "list[Citation]") -> None:
         for position, cited in enumerate(citations):
             if position:
                 self.print()
@@ -69,5 +73,5 @@ def short_place(file: str, line: int) -> str:
     return place("/".join(["…", *parts[-2:]]) if parts[0] in ("~", "") and len(parts) > 3 else file, line)
 
 
-def cited_at(cited: Citation) -> Text:
+def cited_at(cited: "Citation") -> Text:
     return Text.assemble((printable_line(cited.place), "cyan"), f", {cited.date}" if cited.date else "")

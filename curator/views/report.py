@@ -4,8 +4,7 @@ from collections import Counter
 
 from rich.text import Text
 
-from curator.corvin.finding import Finding
-from curator.corvin.report import Report
+from curator.service.results import Finding, Report
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 from curator.views.changes import excerpt

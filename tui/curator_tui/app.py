@@ -16,12 +16,12 @@ from textual.widgets import Footer, Static, TabbedContent
 from textual.worker import Worker, WorkerState
 
 import curator
-from curator import CuratorError, Finding, Report
-from curator.hosts import Fit
+from curator.errors import CuratorError
 from curator.service.background.status import run_state_of
+from curator.service.configuration import remember_theme, remembered_theme
 from curator.service.feedback.report import record_implicit_labels
-from curator.service.scan import open_workspace
-from curator.service.snapshots import take_snapshots
+from curator.service.results import Finding, Fit, Report
+from curator.service.review import keep_snapshots
 from curator.text.credentials import mask
 from curator.text.plurals import counted
 from curator.text.terminal import printable, printable_line
@@ -36,7 +36,7 @@ from curator_tui.scanner import Scan, Scanner
 from curator_tui.status import StatusLine, progress_bar, runs_fact
 from curator_tui.tabs import TABS
 from curator_tui.tabs.tab import CuratorTab
-from curator_tui.themes import DARK, LIGHT, remember_theme, remembered_theme
+from curator_tui.themes import DARK, LIGHT
 
 _WARNING_SECONDS = 10
 _MOVING = {
@@ -203,7 +203,7 @@ class CuratorApp(App[None]):
 
     async def _keep_scanning(self) -> None:
         try:
-            await asyncio.to_thread(lambda: take_snapshots(open_workspace(self.root)))
+            await asyncio.to_thread(keep_snapshots, self.root)
         except (CuratorError, OSError) as error:
             self.warn(f"No snapshot was taken: {_in_words(error)}")
         await self.scanner.run()

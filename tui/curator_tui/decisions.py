@@ -7,11 +7,10 @@ from datetime import date
 from functools import partial
 from typing import TYPE_CHECKING
 
-from curator import Finding
 from curator.service import review
+from curator.service.results import Entry, Finding
 from curator.service.review import Outcome, Result
 from curator.views.page import place, short_place
-from curator.workspace.entry import Entry
 from curator_tui.desk import Desk, Taken
 from curator_tui.dialogs.choose import Choose
 from curator_tui.drawing.wrapped_text import GOOD, MUTED, WARY

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from curator import Assessment, Finding, Report
-from curator.hosts import Fit
-from curator.service.source_lines import Record
+from curator.service.results import Assessment, Finding, Fit, Report
+from curator.service.source_lines import SourceLines
 from curator_tui.queue import queue_of
 
 Taken = list[tuple[int, Finding]]
@@ -16,7 +15,7 @@ class Desk:
     def __init__(self, report: Report, fits: dict[str, Fit], earlier: Sequence[Finding] = ()) -> None:
         self.report = report
         self.fits = fits
-        self.record = Record(report)
+        self.source_lines = SourceLines(report)
         self.findings = queue_of(report, earlier)
         self.pinned = set(report.pinned)
         self.archived: set[str] = set()

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from textual.widgets import Input
 
-from curator import CuratorError, Report
+from curator.errors import CuratorError
 from curator.service import prompt, verify
+from curator.service.configuration import likely_agent
+from curator.service.results import Report
 from curator.service.scan import open_workspace
 from curator.text.terminal import printable_line
-from curator.views.judging import NOTHING_DUE, likely_agent
+from curator.views.judging import NOTHING_DUE
 from curator_tui.dialogs.consent import Consent, Offer
 from curator_tui.drawing import judging as drawing
 from curator_tui.drawing.wrapped_text import BAD, GOOD, MUTED, WARY, literal

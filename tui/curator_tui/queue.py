@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from curator import Finding, Report
+from curator.service.results import Finding, Report
 from curator.views.findings import SHOWN_OF_A_RUN, long_runs
 
 PAGE_SIZE = 20

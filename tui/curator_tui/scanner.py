@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from curator import CuratorError, Report
-from curator.hosts import Fit
+from curator.errors import CuratorError
+from curator.service.results import Fit, Report
 from curator.service.scan import Progress, open_workspace
 from curator.service.source_lines import Stamps, host_fits, stamps_of
-from curator.settings import FILE_NAME
 
 Scan = Callable[..., Report]
 """Called as `curator.scan` is."""
@@ -121,7 +120,6 @@ class Scanner:
     def _look(self) -> Stamps:
         """A workspace that cannot be opened has no stamps; the scan then says why."""
         try:
-            workspace = open_workspace(self.root)
-            return stamps_of(workspace, [self.root / FILE_NAME, *workspace.state_dir.glob("*.jsonl")])
+            return stamps_of(open_workspace(self.root))
         except (CuratorError, OSError):
             return {}

@@ -1,11 +1,6 @@
 """The app's own themes. The stylesheet uses theme variables only, so Textual's themes work too."""
 
-from contextlib import suppress
-from pathlib import Path
-
 from textual.theme import Theme
-
-from curator import system
 
 DARK = Theme(
     name="curator-dark",
@@ -48,21 +43,3 @@ LIGHT = Theme(
         "text-muted": "#646a78",
     },
 )
-
-
-def remembered_theme() -> str:
-    try:
-        return _choice().read_text(encoding="utf-8", errors="replace").strip()
-    except OSError:
-        return ""
-
-
-def remember_theme(name: str) -> None:
-    with suppress(OSError):
-        system.make_folder(_choice().parent)
-        _choice().write_text(f"{name}\n", encoding="utf-8")
-        system.give_to_owner(_choice())
-
-
-def _choice() -> Path:
-    return system.config_home() / "theme"

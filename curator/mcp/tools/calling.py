@@ -8,7 +8,7 @@ from curator.mcp.tools import evidence, health, memory, review
 from curator.mcp.tools.envelope import Envelope, Reply, wrap
 from curator.mcp.tools.tool import USUAL_LIMIT
 from curator.service.hooks.log import describe
-from curator.workspace import Workspace
+from curator.service.results import Workspace
 
 TOOLS = {tool.name: tool for space in (memory, evidence, review, health) for tool in space.TOOLS}
 

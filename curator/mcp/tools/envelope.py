@@ -4,8 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from curator.hosts.common.limits import utf16_units
-from curator.service.hooks.framing import AS_DATA, inert
+from curator.service.hooks.framing import AS_DATA, inert, utf16_units
 from curator.text.credentials import mask
 from curator.text.plain import shorten
 

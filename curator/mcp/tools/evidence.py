@@ -3,12 +3,11 @@
 from curator.errors import CuratorError
 from curator.mcp.tools.envelope import Reply, pieces
 from curator.mcp.tools.tool import Number, Text, Tool
-from curator.retrieval.passage import Citation
 from curator.service.recall import novelty
+from curator.service.results import Citation, Workspace
 from curator.service.scan import scan, search
 from curator.service.schema import citations_data
-from curator.service.source_lines import NEIGHBOURS, Record
-from curator.workspace import Workspace
+from curator.service.source_lines import NEIGHBOURS, SourceLines
 
 _MOST_RESULTS = 30
 
@@ -23,7 +22,7 @@ def _read(workspace: Workspace, file: str, line: int, count: int) -> Reply:
     if workspace.file(file) is None:
         raise CuratorError("That is not a diary, note or memory file of this workspace.")
     place = Citation(file, (line, line + count - 1), "", None)
-    lines = Record(scan(workspace.root)).surroundings([place])[place]
+    lines = SourceLines(scan(workspace.root)).surroundings([place])[place]
     if not lines:
         return Reply(f"{file} has no text at line {line}.")
     items = [piece for number, text in lines for piece in pieces("text", text, line=number)]

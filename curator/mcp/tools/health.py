@@ -6,15 +6,14 @@ from dataclasses import asdict
 from curator.mcp.tools.envelope import Item, Reply
 from curator.mcp.tools.tool import Tool
 from curator.service.background.status import run_state_of
-from curator.service.doctor.hooks import hooks_of
 from curator.service.doctor.report import examine
+from curator.service.results import Workspace
 from curator.service.scan import scan
-from curator.workspace import Workspace
 
 
 def _check(workspace: Workspace) -> Reply:
     report = scan(workspace.root)
-    health = examine(report, hooks_of(workspace))
+    health = examine(report)
     waiting = Counter(found.check for found in report.queue)
     items: list[Item] = [{"entries": len(report.entries), "waiting": waiting}]
     runs = run_state_of(workspace)

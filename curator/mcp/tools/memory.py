@@ -1,16 +1,15 @@
 """Tools for the entries of the memory files."""
 
-from curator.corvin.report import Assessment
 from curator.errors import CuratorError
 from curator.mcp.tools.envelope import Item, Reply, pieces
 from curator.mcp.tools.review import ENTRY, finding_row
 from curator.mcp.tools.tool import Text, Tool
 from curator.service import agent
+from curator.service.results import Assessment, Workspace
 from curator.service.scan import scan
 from curator.service.schema import assessment_data, citations_data
 from curator.service.source_lines import host_fits
 from curator.text.plain import shorten
-from curator.workspace import Workspace
 
 _LONGEST_ROW = 200
 

@@ -8,7 +8,7 @@ from curator.hosts.openclaw.hooks import PROTOCOL
 from curator.mcp.tools.calling import TOOLS, call
 from curator.mcp.tools.envelope import Envelope
 from curator.service.hooks.turn import is_private
-from curator.workspace import Workspace
+from curator.service.results import Workspace
 
 
 def listing() -> str:

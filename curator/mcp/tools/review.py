@@ -1,14 +1,12 @@
 """Tools for the owner's queue of findings. None of them accepts, rejects, snoozes or pins."""
 
-from curator.checks.registry import CHECKS
-from curator.corvin.finding import Finding
 from curator.errors import CuratorError
 from curator.mcp.tools.envelope import Item, Reply, pieces
 from curator.mcp.tools.tool import Text, Tool
 from curator.service import agent
+from curator.service.results import CHECKS, Finding, Workspace
 from curator.service.scan import scan
 from curator.service.schema import citations_data, finding_data
-from curator.workspace import Workspace
 
 ENTRY = Text("The id of an entry or of a finding, or a place such as MEMORY.md:12.", 1000)
 

@@ -1,15 +1,40 @@
 """Whether the hooks are installed for a workspace, and what they have done there."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 from curator.errors import CuratorError
-from curator.service.doctor.hook_facts import Call, Hooks, Installation
 from curator.service.hooks.log import read_firings
 from curator.service.hooks.pausing import is_paused
 from curator.service.install import TARGETS, installer, plan_install, plan_uninstall
 from curator.workspace import Workspace
+
+
+class Call(NamedTuple):
+    day: date
+    host: str
+    chokepoint: str
+    """Empty if it failed before one, or was background work."""
+    spoke: bool = False
+    characters: int = 0
+    error: str = ""
+
+
+class Installation(NamedTuple):
+    host: str
+    state: Literal["installed", "different", "missing", "unreadable"]
+    detail: str
+    """Why the settings cannot be read, or else what to do after installing."""
+
+
+class Hooks(NamedTuple):
+    installations: list[Installation]
+    """For those of the workspace's hosts that have hooks."""
+    calls: list[Call]
+    """Oldest first."""
+    is_paused: bool = False
 
 
 def hooks_of(workspace: Workspace) -> Hooks:

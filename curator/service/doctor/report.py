@@ -9,7 +9,7 @@ from curator.corvin.report import Report
 from curator.service.background.records import run_journal
 from curator.service.doctor.drill import Drill, Tally, drill_on, past_drills
 from curator.service.doctor.forecast import Forecast, forecast
-from curator.service.doctor.hook_facts import Hooks
+from curator.service.doctor.hooks import hooks_of
 from curator.service.doctor.setup import Item, check_setup
 from curator.service.doctor.usage import Usage, usage
 from curator.service.schema import SCHEMA
@@ -26,9 +26,9 @@ class Health:
     setup: list[Item]
 
 
-def examine(report: Report, hooks: Hooks) -> Health:
-    """`hooks` comes from `curator.service.doctor.hooks.hooks_of(report.workspace)`."""
+def examine(report: Report) -> Health:
     workspace, today = report.workspace, report.as_of
+    hooks = hooks_of(workspace)
     used, drilled = with_index(
         workspace, today, lambda index: (usage(index, hooks.calls, today), drill_on(index, report))
     )

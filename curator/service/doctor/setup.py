@@ -17,7 +17,7 @@ from curator.hosts.openclaw.trust import trust_of
 from curator.retrieval.reader import index_path
 from curator.service.background.run_state import run_state_of
 from curator.service.background.timing import local_time
-from curator.service.doctor.hook_facts import Hooks, Installation
+from curator.service.doctor.hooks import Hooks, Installation
 from curator.service.doctor.usage import Usage
 from curator.text.credentials import mask
 from curator.workspace.decoding import UnreadableError, read_bytes

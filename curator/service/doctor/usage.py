@@ -7,7 +7,7 @@ from typing import Literal
 
 from curator.retrieval.index import Index
 from curator.service.doctor.forecast import days_up_to
-from curator.service.doctor.hook_facts import Call
+from curator.service.doctor.hooks import Call
 
 DAYS = 30
 FEWEST_TURNS = 30

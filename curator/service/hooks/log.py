@@ -33,6 +33,10 @@ def log_path() -> Path:
     return system.cache_home() / "hooks-1.jsonl"
 
 
+def new_firing() -> Firing:
+    return Firing(system.utc_time())
+
+
 def record(firing: Firing) -> None:
     path = log_path()
     system.make_folder(path.parent, 0o700)

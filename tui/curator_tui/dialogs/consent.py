@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
-from curator import Report
+from curator.service.results import Report
 from curator.service.verify import Judge, Plan
 from curator.text.terminal import printable_line
 from curator_tui.dialogs.dialog import Dialog

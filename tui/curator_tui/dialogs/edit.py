@@ -12,7 +12,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Static, TextArea
 
-from curator import CuratorError
+from curator.errors import CuratorError
 from curator.text.terminal import printable
 from curator_tui.dialogs.dialog import Dialog
 from curator_tui.drawing.diffs import add_change

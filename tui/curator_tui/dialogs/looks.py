@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
-from curator import Assessment
+from curator.service.results import Assessment
 from curator.views.report import WORTH_A_LOOK
 from curator_tui.dialogs.dialog import Dialog
 from curator_tui.drawing.entries import add_look

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from curator import Assessment, Citation, Finding
+from curator.service.results import Assessment, Citation, Finding
 from curator.service.source_lines import Surroundings
 from curator.text.plain import shorten
 from curator.text.terminal import printable_line

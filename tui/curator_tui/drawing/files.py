@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from textual.content import Content
 
-from curator import Assessment, Citation, Finding
-from curator.hosts import Fit
+from curator.service.results import Assessment, Citation, Document, Finding, Fit
 from curator.service.source_lines import Surroundings
 from curator.text.plurals import counted
-from curator.workspace.entry import Document
 from curator_tui.drawing.entries import VERDICTS, add_evidence, add_scores, add_timeline, add_verdict, heat
 from curator_tui.drawing.findings import badge
 from curator_tui.drawing.judging import add_reading

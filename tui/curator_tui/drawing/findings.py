@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from textual.content import Content
 
-from curator import Assessment, Citation, Finding, Report
+from curator.service.results import Assessment, Citation, Finding, Report
 from curator.service.review import Result
 from curator.service.source_lines import Surroundings
 from curator.text.plain import shorten

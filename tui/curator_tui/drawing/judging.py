@@ -2,9 +2,9 @@
 
 from textual.content import Content
 
-from curator import Assessment, Report
-from curator.service.verify import AGENTS, Judge, Plan, Summary
-from curator.settings import user_settings_path
+from curator.service.configuration import AGENTS, user_settings_path
+from curator.service.results import Assessment, Report
+from curator.service.verify import Judge, Plan, Summary
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 from curator_tui.drawing.wrapped_text import LINK, MUTED, WARY, Sheet, literal

@@ -8,9 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
-from curator import Report
-from curator.service.doctor.hooks import hooks_of
 from curator.service.doctor.report import examine
+from curator.service.results import Report
 from curator.views.health import Section, Tone, sections
 from curator_tui.desk import Desk
 from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
@@ -80,4 +79,4 @@ class HealthTab(CuratorTab):
 
 
 def _measure(report: Report) -> list[Section]:
-    return sections(examine(report, hooks_of(report.workspace)))
+    return sections(examine(report))

@@ -10,7 +10,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 from textual.widgets import Input, OptionList
 
-from curator import Assessment, Citation
+from curator.service.results import Assessment, Citation
 from curator.service.source_lines import Surroundings
 from curator.views.page import place
 from curator_tui.desk import Desk
@@ -194,5 +194,5 @@ class MemoryTab(CuratorTab):
                 self.text.update(entry_sheet(assessment, desk.findings_on(assessment.claim.entry.id), around))
 
         quotes = assessment.verdict.evidence[:MOST_QUOTES]
-        show(desk.record.known(quotes))
-        self.fetch("quotes", partial(desk.record.surroundings, quotes), show)
+        show(desk.source_lines.known(quotes))
+        self.fetch("quotes", partial(desk.source_lines.surroundings, quotes), show)

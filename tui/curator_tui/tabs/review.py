@@ -13,9 +13,9 @@ from textual.containers import Container
 from textual.content import Content
 from textual.widgets import Input
 
-from curator import Assessment, Citation, CuratorError, Finding
-from curator.checks.registry import CHECKS
+from curator.errors import CuratorError
 from curator.service import review
+from curator.service.results import CHECKS, Assessment, Citation, Finding
 from curator.service.source_lines import Surroundings
 from curator.text.plurals import counted
 from curator.views.page import place
@@ -287,8 +287,8 @@ class ReviewTab(CuratorTab):
                 )
 
         quotes = drawing.evidence_of(finding)[:MOST_QUOTES]
-        show(desk.record.known(quotes))
-        self.fetch("quotes", partial(desk.record.surroundings, quotes), show)
+        show(desk.source_lines.known(quotes))
+        self.fetch("quotes", partial(desk.source_lines.surroundings, quotes), show)
 
 
 def _draft(finding: Finding) -> str:

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static, TabPane
 
-from curator import Finding
+from curator.service.results import Finding
 from curator_tui.desk import Desk
 from curator_tui.drawing.wrapped_text import Sheet
 from curator_tui.panes import Reader

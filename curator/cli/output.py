@@ -1,7 +1,9 @@
-"""What the commands that change something share."""
+"""What several commands print: the result of an edit, and warnings."""
 
 import sys
 from dataclasses import replace
+from datetime import date
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -14,16 +16,11 @@ if TYPE_CHECKING:
 
 _NO_PLUGIN = "Overlays reach the agent through a plugin, which is not installed: `curator install openclaw`."
 
-dry_run_option = click.option("--dry-run", is_flag=True, help="Print the diff, and change nothing.")
-write_anyway_option = click.option(
-    "--write-anyway", is_flag=True, help="Edit a file even if OpenClaw may then stop loading it."
-)
-
 
 def finish(result: "Result", as_json: bool, nothing: str = "") -> None:
     """Print the result, and exit with 1 if any part was refused."""
     if as_json:
-        from curator.service.review_schema import result_data
+        from curator.service.schema import result_data
 
         print_json(result_data(result))
     else:
@@ -44,3 +41,14 @@ def _lacks_plugin() -> bool:
         return not plan_uninstall("openclaw")
     except CuratorError:
         return False
+
+
+def warn_of_unread(workspace: Path | None, transcripts: tuple[str, ...], as_of: date | None) -> None:
+    """Name the transcripts that could not be read, for the commands that print no report."""
+    if not transcripts:
+        return
+    from curator.service.scan import problems
+    from curator.text.terminal import printable_line
+
+    for problem in problems(workspace, as_of=as_of, transcripts=transcripts):
+        click.echo(printable_line(f"warning: {problem.file}: {problem.message}"), err=True)

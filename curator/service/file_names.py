@@ -1,4 +1,4 @@
-"""Files and workspaces, as people name them."""
+"""Find the memory file that a person means by a short name, or by FILE:LINE."""
 
 import re
 from pathlib import Path
@@ -29,12 +29,3 @@ def full_place(workspace: "Workspace", place: str) -> str:
     """Anything but FILE:LINE is left as it is."""
     parts = PLACE.fullmatch(place)
     return f"{full_name(workspace, parts['file'])}:{parts['line']}" if parts else place
-
-
-def found_elsewhere(root: Path, given: Path | None) -> str:
-    """The workspace's folder, if the user neither named it nor stands in it; otherwise nothing."""
-    return "" if given or root.samefile(".") else from_home(root)
-
-
-def from_home(path: Path) -> str:
-    return f"~/{path.relative_to(Path.home())}" if Path.home() in path.parents else str(path)
