@@ -22,7 +22,7 @@ NEIGHBOURS = 2
 
 
 class SourceLines:
-    """The files of a workspace that has been scanned. It remembers what it has read."""
+    """Reads the lines around quotes, masked. Each file is read once."""
 
     def __init__(self, report: Report) -> None:
         self._workspace = report.workspace

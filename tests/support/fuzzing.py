@@ -18,7 +18,7 @@ from transcripts import connect
 from curator.errors import CuratorError
 from curator.hosts.common.hook_protocol import HOSTS, protocol_of
 from curator.service.hooks.answering import answer
-from curator.service.hooks.turn import open_turn
+from curator.service.hooks.request import open_request
 from curator.settings import KEYS, load_settings, user_settings_path
 from curator.text.clauses import read
 from curator.text.credentials import mask
@@ -181,8 +181,8 @@ def hook_events(chance, folder):
         protocol, data = protocol_of(chance.choice(list(HOSTS))), chance.choice(EVENTS)
         data = mutated_json(chance, data | {"cwd": str(scratch.root), "workspaceDir": str(scratch.root)})
         if isinstance(data, dict) and (event := protocol.read(data)):
-            with open_turn(protocol, event, scratch.root) as turn:
-                protocol.write(event, answer(turn))
+            with open_request(protocol, event, scratch.root) as request:
+                protocol.write(event, answer(request))
 
 
 def transcripts(chance, folder):

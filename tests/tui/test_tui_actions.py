@@ -118,9 +118,9 @@ async def test_pin_and_unpin(scratch, memory):
     async with reviewing(scratch) as owner:
         entry = owner.review.selected.entry.id
         await owner.press("p")
-        assert owner.app.desk.report.pinned == {entry}
+        assert owner.app.state.report.pinned == {entry}
         await owner.press("p")
-        assert not owner.app.desk.report.pinned
+        assert not owner.app.state.report.pinned
 
 
 @piloted

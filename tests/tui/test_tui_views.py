@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 from curator_tui.drawing.diffs import add_patch
-from curator_tui.drawing.wrapped_text import Sheet
+from curator_tui.drawing.wrapped_text import TextBlock
 from invoking import run
 from piloting import piloted, reviewing
 from rich.cells import cell_len
@@ -136,9 +136,9 @@ async def test_mouse_selects_and_never_decides(staged):
 
 
 def test_a_removed_rule_is_not_taken_for_a_file_header():
-    sheet = Sheet()
-    add_patch(sheet, "--- a/M.md\n+++ b/M.md\n@@ -1,2 +1,2 @@\n kept\n--- old\n+++ new\n")
-    assert sheet.plain.split("\n") == ["", "M.md", "   kept", "▌- -- old", "▌+ ++ new"]
+    block = TextBlock()
+    add_patch(block, "--- a/M.md\n+++ b/M.md\n@@ -1,2 +1,2 @@\n kept\n--- old\n+++ new\n")
+    assert block.plain.split("\n") == ["", "M.md", "   kept", "▌- -- old", "▌+ ++ new"]
 
 
 def test_review_needs_a_terminal(staged):

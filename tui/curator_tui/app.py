@@ -26,12 +26,12 @@ from curator.text.credentials import mask
 from curator.text.plurals import counted
 from curator.text.terminal import printable, printable_line
 from curator_tui.decisions import Decisions
-from curator_tui.desk import Desk
 from curator_tui.dialogs.help import Help
 from curator_tui.drawing.judging import unread_fact
 from curator_tui.drawing.wrapped_text import BAD, MUTED, literal
 from curator_tui.judging import GROUP, Judging
 from curator_tui.panes import WIDE
+from curator_tui.review_state import ReviewState
 from curator_tui.scanner import Scan, Scanner
 from curator_tui.status import StatusLine, progress_bar, runs_fact
 from curator_tui.tabs import TABS
@@ -70,7 +70,7 @@ class CuratorApp(App[None]):
     def __init__(self, root: Path, as_of: date | None = None, *, scan: Scan = curator.scan) -> None:
         super().__init__()
         self.root = root
-        self.desk: Desk | None = None
+        self.state: ReviewState | None = None
         self.status = StatusLine()
         self.tabs = [tab(number) for number, tab in enumerate(TABS, 1)]
         self.scanner = Scanner(
@@ -124,7 +124,7 @@ class CuratorApp(App[None]):
         for tab in self.tabs:
             if returned:
                 tab.finding_returned(returned)
-            tab.desk_changed()
+            tab.state_changed()
 
     def journal_changed(self) -> None:
         for tab in self.tabs:
@@ -221,17 +221,17 @@ class CuratorApp(App[None]):
 
     def _show_progress(self, step: str, done: int, total: int) -> None:
         self.status.set_fact("scan", progress_bar(step, done, total))
-        if self.desk is None:
+        if self.state is None:
             for tab in self.tabs:
                 tab.show_notice(progress_bar(step, done, total))
 
     def _show_report(self, report: Report, fits: dict[str, Fit]) -> None:
-        earlier = self.desk.findings if self.desk else []
+        earlier = self.state.findings if self.state else []
         if self._sorts_anew or not earlier:
             is_learned = report.trial and report.trial.state == "learned"
             self.status.set_fact("order", literal("learned order" if is_learned else "", MUTED))
             earlier, self._sorts_anew = [], False
-        self.desk = Desk(report, fits, earlier)
+        self.state = ReviewState(report, fits, earlier)
         entries = counted(len(report.entries), "entry", "entries")
         self.status.set_fact("scan", literal(f"{entries} · {report.as_of}", MUTED))
         self.status.set_fact("unread", unread_fact(report))
@@ -247,7 +247,7 @@ class CuratorApp(App[None]):
     def _show_failure(self, error: Exception) -> None:
         self.status.set_fact("scan", literal("scan failed · ^r tries again", BAD))
         self.report_error(error)
-        if self.desk is None:
+        if self.state is None:
             for tab in self.tabs:
                 tab.show_notice(literal(f"The scan failed: {_in_words(error)}", BAD))
 

@@ -5,18 +5,15 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import date
 from functools import partial
-from typing import TYPE_CHECKING
 
 from curator.service import review
 from curator.service.results import Entry, Finding
 from curator.service.review import Outcome, Result
 from curator.views.page import place, short_place
-from curator_tui.desk import Desk, Taken
+from curator_tui.app_protocol import MainApp
 from curator_tui.dialogs.choose import Choose
 from curator_tui.drawing.wrapped_text import GOOD, MUTED, WARY
-
-if TYPE_CHECKING:
-    from curator_tui.app import CuratorApp
+from curator_tui.review_state import ReviewState, Taken
 
 MOST_REFUSALS_SHOWN = 3
 
@@ -29,7 +26,7 @@ _OVERLAY = (
 
 
 class Decisions:
-    def __init__(self, app: "CuratorApp") -> None:
+    def __init__(self, app: MainApp) -> None:
         self.write_anyway: bool | None = None
         """The owner's choice for files under OpenClaw's trust record, once they have made it."""
         self._app = app
@@ -37,38 +34,40 @@ class Decisions:
         self._notes_shown: set[str] = set()
         self._taken_by: dict[str, Taken] = {}
 
-    def accept(self, desk: Desk, finding: Finding, text: str | None = None) -> None:
+    def accept(self, state: ReviewState, finding: Finding, text: str | None = None) -> None:
         """The owner has this one before them, so its fix may be a model's."""
-        self._apply(desk, [finding], partial(review.apply, text=text, model_fixes=True))
+        self._apply(state, [finding], partial(review.apply, text=text, model_fixes=True))
 
-    def accept_together(self, desk: Desk, findings: Sequence[Finding]) -> None:
-        self._apply(desk, findings, review.apply)
+    def accept_together(self, state: ReviewState, findings: Sequence[Finding]) -> None:
+        self._apply(state, findings, review.apply)
 
-    def _apply(self, desk: Desk, findings: Sequence[Finding], apply: Callable[..., Result]) -> None:
-        edit = partial(apply, desk.as_shown(findings), [finding.id for finding in findings])
+    def _apply(self, state: ReviewState, findings: Sequence[Finding], apply: Callable[..., Result]) -> None:
+        edit = partial(apply, state.as_shown(findings), [finding.id for finding in findings])
         # Another finding on the same entry is about text that is on its way out.
-        leaving = {finding.id: desk.findings_on(finding.entry.id) for finding in findings}
-        self._start(partial(self._write, edit), desk, leaving)
+        leaving = {finding.id: state.findings_on(finding.entry.id) for finding in findings}
+        self._start(partial(self._write, edit), state, leaving)
 
-    def archive(self, desk: Desk, entry: Entry) -> None:
-        edit = partial(review.archive, desk.as_shown(), [entry.id])
-        desk.archived.add(entry.id)
-        self._start(partial(self._write, edit), desk, {entry.id: desk.findings_on(entry.id)})
+    def archive(self, state: ReviewState, entry: Entry) -> None:
+        edit = partial(review.archive, state.as_shown(), [entry.id])
+        state.archived.add(entry.id)
+        self._start(partial(self._write, edit), state, {entry.id: state.findings_on(entry.id)})
 
-    def reject(self, desk: Desk, finding: Finding) -> None:
-        work = partial(asyncio.to_thread, review.reject, desk.as_shown(), [finding.id])
-        self._start(work, desk, {finding.id: [finding]})
+    def reject(self, state: ReviewState, finding: Finding) -> None:
+        work = partial(asyncio.to_thread, review.reject, state.as_shown(), [finding.id])
+        self._start(work, state, {finding.id: [finding]})
 
-    def snooze(self, desk: Desk, finding: Finding, until: date) -> None:
-        work = partial(asyncio.to_thread, review.snooze, desk.as_shown(), [finding.id], until=until)
-        self._start(work, desk, {finding.id: [finding]})
+    def snooze(self, state: ReviewState, finding: Finding, until: date) -> None:
+        work = partial(asyncio.to_thread, review.snooze, state.as_shown(), [finding.id], until=until)
+        self._start(work, state, {finding.id: [finding]})
 
-    def toggle_pin(self, desk: Desk, entry: Entry) -> None:
-        decide = review.unpin if entry.id in desk.pinned else review.pin
-        work = partial(asyncio.to_thread, decide, desk.as_shown(), [entry.id])
-        desk.pinned ^= {entry.id}
-        archiving = [each for each in desk.findings_on(entry.id) if each.fix and each.fix.action == "archive"]
-        self._start(work, desk, {entry.id: archiving})
+    def toggle_pin(self, state: ReviewState, entry: Entry) -> None:
+        decide = review.unpin if entry.id in state.pinned else review.pin
+        work = partial(asyncio.to_thread, decide, state.as_shown(), [entry.id])
+        state.pinned ^= {entry.id}
+        archiving = [
+            each for each in state.findings_on(entry.id) if each.fix and each.fix.action == "archive"
+        ]
+        self._start(work, state, {entry.id: archiving})
 
     def undo(self, operations: Sequence[str] = ()) -> None:
         """With no operation, the last batch that still stands."""
@@ -83,8 +82,8 @@ class Decisions:
             result = await asyncio.to_thread(undo, write_anyway=anyway)
             undone = [outcome.id for outcome in result.outcomes if outcome.status == "undone"]
             taken = [each for operation in undone for each in self._taken_by.pop(operation, [])]
-            if taken and self._app.desk:
-                self._app.desk.put_back(taken)
+            if taken and self._app.state:
+                self._app.state.put_back(taken)
                 self._app.redraw(returned=min(taken, key=lambda each: each[0])[1])
             return result
 
@@ -97,11 +96,11 @@ class Decisions:
     def _start(
         self,
         work: Callable[[], Awaitable[Result | None]],
-        desk: Desk | None,
+        state: ReviewState | None,
         leaving: dict[str, list[Finding]],
     ) -> None:
         """`leaving` holds the findings that each id of the request takes out of the queue."""
-        taken = desk.take(each for findings in leaving.values() for each in findings) if desk else []
+        taken = state.take(each for findings in leaving.values() for each in findings) if state else []
         by_id = {key: [each for each in taken if each[1] in findings] for key, findings in leaving.items()}
         self._app.scanner.hold()
         self._app.redraw()
@@ -117,8 +116,8 @@ class Decisions:
             self._app.report_error(error)
         finally:
             self._app.scanner.release()
-        if (left := [each for group in taken.values() for each in group]) and self._app.desk:
-            self._app.desk.put_back(left)
+        if (left := [each for group in taken.values() for each in group]) and self._app.state:
+            self._app.state.put_back(left)
             self._app.redraw()
 
     async def _write(self, edit: Callable[..., Result]) -> Result | None:

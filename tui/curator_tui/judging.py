@@ -3,7 +3,6 @@
 import asyncio
 import time
 from threading import Event
-from typing import TYPE_CHECKING
 
 from textual.widgets import Input
 
@@ -14,12 +13,10 @@ from curator.service.results import Report
 from curator.service.scan import open_workspace
 from curator.text.terminal import printable_line
 from curator.views.judging import NOTHING_DUE
+from curator_tui.app_protocol import MainApp
 from curator_tui.dialogs.consent import Consent, Offer
 from curator_tui.drawing import judging as drawing
 from curator_tui.drawing.wrapped_text import BAD, GOOD, MUTED, WARY, literal
-
-if TYPE_CHECKING:
-    from curator_tui.app import CuratorApp
 
 GROUP = "judge"
 """Of the worker that waits for the judge."""
@@ -30,7 +27,7 @@ _MOST_SKIPPED_SHOWN = 3
 
 
 class Judging:
-    def __init__(self, app: "CuratorApp") -> None:
+    def __init__(self, app: MainApp) -> None:
         self.is_running = False
         """From the key to the summary."""
         self._app = app
@@ -58,9 +55,9 @@ class Judging:
                 await asyncio.sleep(_TICK_SECONDS)
             if cancel.is_set():
                 return self._set_running(False)
-            if app.desk is None:
+            if app.state is None:
                 raise CuratorError("A judge needs a scan that worked. Press ctrl+r to try again.")
-            is_chosen, offers = await asyncio.to_thread(_offers, app.desk.report)
+            is_chosen, offers = await asyncio.to_thread(_offers, app.state.report)
         except Exception as error:
             self._set_running(False)
             return app.report_error(error)

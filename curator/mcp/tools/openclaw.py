@@ -7,7 +7,7 @@ from curator.hosts.common.transcripts.events import table_of
 from curator.hosts.openclaw.hooks import PROTOCOL
 from curator.mcp.tools.calling import TOOLS, call
 from curator.mcp.tools.envelope import Envelope
-from curator.service.hooks.turn import is_private
+from curator.service.hooks.request import is_private
 from curator.service.results import Workspace
 
 

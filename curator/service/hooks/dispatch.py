@@ -35,17 +35,17 @@ def dispatch(host: str, pinned: Path | None, raw: bytes, run: Output) -> None:
     run.note(chokepoint=event.chokepoint)
 
     from curator.service.hooks.answering import answer, tidy
-    from curator.service.hooks.turn import open_turn
+    from curator.service.hooks.request import open_request
 
-    with open_turn(protocol, event, pinned) as turn:
-        if not turn:
+    with open_request(protocol, event, pinned) as request:
+        if not request:
             return run.note(reason="no memory")
-        run.note(workspace=str(turn.workspace.root))
-        reply = answer(turn)
+        run.note(workspace=str(request.workspace.root))
+        reply = answer(request)
     if reply.text or reply.files:
         run.say(protocol.write(event, reply), reply.characters)
-    run.note(reason=turn.reason)
-    return tidy(turn)
+    run.note(reason=request.reason)
+    return tidy(request)
 
 
 def _decode(raw: bytes) -> Data:

@@ -12,7 +12,7 @@ from curator.retrieval.passage import Citation
 from curator.retrieval.reader import SCHEMA, IndexReader
 from curator.service.hooks.framing import AS_DATA, cited_note, framed
 from curator.service.hooks.indexed import is_current, open_index
-from curator.service.hooks.turn import Turn
+from curator.service.hooks.request import HookRequest
 from curator.service.hooks.writes import Write
 from curator.text.plain import shorten
 from curator.text.terms import terms
@@ -37,15 +37,15 @@ Writes = Mapping[WorkspaceFile, list[Write]]
 Repeat = tuple[WorkspaceFile, Entry, Citation]
 
 
-def gate(turn: Turn, writes: Writes) -> Reply:
+def gate(request: HookRequest, writes: Writes) -> Reply:
     repeats: list[Repeat] = []
-    with open_index(turn) as index, closing(sqlite3.connect(":memory:")) as empty:
+    with open_index(request) as index, closing(sqlite3.connect(":memory:")) as empty:
         # The memory is read from the files, so a cold cache costs only the words' weights.
         empty.executescript(SCHEMA)
-        repeats = list(_repeats(turn, writes, index or IndexReader(empty)))
+        repeats = list(_repeats(request, writes, index or IndexReader(empty)))
     # A diary is the record of a day, and is never refused.
     blocked = [each for each in repeats if each[0].role != "diary"]
-    hold = bool(blocked) and turn.workspace.settings.novelty_gate == "block"
+    hold = bool(blocked) and request.workspace.settings.novelty_gate == "block"
     lines = [
         line
         for _, entry, earlier in (blocked if hold else repeats)[:_MOST_REPEATS]
@@ -57,8 +57,8 @@ def gate(turn: Turn, writes: Writes) -> Reply:
     return Reply(framed("novelty", _BLOCKED if hold else _ADVICE, lines), hold)
 
 
-def _repeats(turn: Turn, writes: Writes, index: IndexReader) -> Iterator[Repeat]:
-    workspace = turn.workspace
+def _repeats(request: HookRequest, writes: Writes, index: IndexReader) -> Iterator[Repeat]:
+    workspace = request.workspace
     texts = {file: read_file(file) for file in (*workspace.static, *writes)}
     traced = (read_file(file) for file in map(workspace.file, index.with_credentials()) if file)
     known = {value for text in (*texts.values(), *traced) for value in text.credentials()[1]}

@@ -9,7 +9,7 @@ from curator.hosts.common.reach import home_path
 from curator.hosts.common.transcripts.finding import Transcript, transcript_stamp
 from curator.retrieval.reader import IndexReader, index_path
 from curator.seal import is_tampered_with
-from curator.service.hooks.turn import Turn
+from curator.service.hooks.request import HookRequest
 from curator.system import file_stamp
 from curator.workspace import Workspace
 from curator.workspace.selection import is_excluded
@@ -18,11 +18,11 @@ _WAIT_SECONDS = 0.1
 
 
 @contextmanager
-def open_index(turn: Turn) -> Iterator[IndexReader | None]:
+def open_index(request: HookRequest) -> Iterator[IndexReader | None]:
     """None while there is none. A damaged one ends the block early, and the refresh rebuilds it."""
-    path = index_path(turn.workspace.cache_dir)
+    path = index_path(request.workspace.cache_dir)
     if is_tampered_with(path):
-        turn.found_cache("damaged")
+        request.found_cache("damaged")
         yield None
         return
     try:
@@ -31,19 +31,19 @@ def open_index(turn: Turn) -> Iterator[IndexReader | None]:
         index = IndexReader(database)
         database.execute("PRAGMA query_only=ON")
         # The agent has its own conversation already.
-        index.leave_out_sessions([turn.event.session, turn.event.conversation])
+        index.leave_out_sessions([request.event.session, request.event.conversation])
     except sqlite3.DatabaseError:
-        turn.found_cache("cold")
+        request.found_cache("cold")
         yield None
         return
     with closing(database):
-        plan = load_plan(turn.workspace)
+        plan = load_plan(request.workspace)
         if not plan or plan.stamps != stamp_of(*plan.watched):
-            turn.found_cache("behind" if plan else "cold")
+            request.found_cache("behind" if plan else "cold")
         try:
             yield index
         except sqlite3.DatabaseError:
-            turn.found_cache("damaged")
+            request.found_cache("damaged")
 
 
 def stamp_now(workspace: Workspace, name: str) -> str:
@@ -72,7 +72,7 @@ def is_current(workspace: Workspace, index: IndexReader, name: str, session: str
         return False
 
 
-def has_unread_turns(turn: Turn, found: Mapping[str, Transcript]) -> bool:
-    with open_index(turn) as index:
+def has_unread_turns(request: HookRequest, found: Mapping[str, Transcript]) -> bool:
+    with open_index(request) as index:
         return not index or index.transcript_stamps() != {name: each.stamp() for name, each in found.items()}
     return True

@@ -7,8 +7,8 @@ from curator.context.prompt.serving import Addition, Served, serve
 from curator.hosts.common.limits import utf16_units
 from curator.service.background.timing import warning_for
 from curator.service.hooks.framing import AS_DATA, cited, framed, inert, joined
+from curator.service.hooks.request import HookRequest
 from curator.service.hooks.session import digest
-from curator.service.hooks.turn import Turn
 from curator.workspace import Workspace
 
 _CORRECTIONS = f"From curator: these lines of the memory no longer hold as they stand. {AS_DATA}"
@@ -21,24 +21,24 @@ def notices(workspace: Workspace) -> list[str]:
     return [line] if (line := warning_for(workspace)) else []
 
 
-def replacements(turn: Turn) -> dict[Path, str]:
-    session = turn.session
+def replacements(request: HookRequest) -> dict[Path, str]:
+    session = request.session
     if session.is_private:
-        if (text := _notice(turn)) and text != session.opening:
+        if (text := _notice(request)) and text != session.opening:
             session.waiting.append(text)
-        session.opening, served = text, _serve(turn)
-    elif turn.event.placement == "group":
-        served = serve(turn.workspace, date.today(), "group")
+        session.opening, served = text, _serve(request)
+    elif request.event.placement == "group":
+        served = serve(request.workspace, date.today(), "group")
     else:
         # It may be the owner after all, so an unplaced session keeps what its host gives it.
         return {}
     return {file.path: file.content for file in served.files if file.changed}
 
 
-def opening(turn: Turn, room: int) -> str:
+def opening(request: HookRequest, room: int) -> str:
     """Empty if a resumed session has it already."""
-    session, served = turn.session, _serve(turn)
-    text = _additions(turn, served, room)
+    session, served = request.session, _serve(request)
+    text = _additions(request, served, room)
     is_known = text == session.opening
     session.opening, session.has_started = text, True
     session.corrections = [digest(each.text) for each in served.corrections]
@@ -46,59 +46,61 @@ def opening(turn: Turn, room: int) -> str:
     return "" if is_known else text
 
 
-def late_corrections(turn: Turn, room: int) -> str:
+def late_corrections(request: HookRequest, room: int) -> str:
     """What the refresh has found since the start. The last session's last notes are seldom checked before."""
-    session, served = turn.session, _serve(turn)
+    session, served = request.session, _serve(request)
     new = [each for each in served.corrections if digest(each.text) not in session.corrections]
     session.corrections += [digest(each.text) for each in new]
     session.awaits_check = served.cache != "warm"
-    return _listed(room, "corrections", _CORRECTIONS, new, _loaded(turn) | _carried(turn))
+    return _listed(room, "corrections", _CORRECTIONS, new, _loaded(request) | _files_to_inject(request))
 
 
-def prompt_text(turn: Turn) -> str:
+def prompt_text(request: HookRequest) -> str:
     """What the agent can see without recall."""
-    served, loaded = serve(turn.workspace, date.today()), _loaded(turn)
-    return "\n".join([*(file.content for file in served.files if file.name in loaded), turn.session.opening])
+    served, loaded = serve(request.workspace, date.today()), _loaded(request)
+    return "\n".join(
+        [*(file.content for file in served.files if file.name in loaded), request.session.opening]
+    )
 
 
-def _serve(turn: Turn) -> Served:
-    served = serve(turn.workspace, date.today())
-    turn.found_cache(served.cache)
+def _serve(request: HookRequest) -> Served:
+    served = serve(request.workspace, date.today())
+    request.found_cache(served.cache)
     return served
 
 
-def _notice(turn: Turn) -> str:
-    return framed("notice", "From curator, to pass on to the owner:", notices(turn.workspace))
+def _notice(request: HookRequest) -> str:
+    return framed("notice", "From curator, to pass on to the owner:", notices(request.workspace))
 
 
-def _loaded(turn: Turn) -> set[str]:
+def _loaded(request: HookRequest) -> set[str]:
     """The files that this host reads by itself. Every host reads AGENTS.md."""
     return {
         file.name
-        for file in turn.workspace.static
-        if turn.protocol.replaces_files or file.host == turn.protocol.name or file.name == "AGENTS.md"
+        for file in request.workspace.static
+        if request.protocol.replaces_files or file.host == request.protocol.name or file.name == "AGENTS.md"
     }
 
 
-def _carried(turn: Turn) -> set[str]:
+def _files_to_inject(request: HookRequest) -> set[str]:
     """The memory that it does not. Another host's, in that host's home, is not ours to pass on."""
-    workspace = turn.workspace
+    workspace = request.workspace
     memory = (file for file in workspace.static if file.role in ("memory", "user") and workspace.is_own(file))
-    return {file.name for file in memory} - _loaded(turn)
+    return {file.name for file in memory} - _loaded(request)
 
 
-def _additions(turn: Turn, served: Served, room: int) -> str:
+def _additions(request: HookRequest, served: Served, room: int) -> str:
     """The most urgent first, as far as the room goes."""
-    text, loaded = _notice(turn), _loaded(turn)
+    text, loaded = _notice(request), _loaded(request)
     for kind, label, additions in (
         ("corrections", _CORRECTIONS, served.corrections),
         ("memory", _PAST_CUT, served.past_cut),
     ):
         text = joined(text, _listed(room - utf16_units(text) - 2, kind, label, additions, loaded))
-    if names := _carried(turn):
-        from curator.service.hooks.carrying import carried
+    if names := _files_to_inject(request):
+        from curator.service.hooks.injected_memory import injected_memory
 
-        text = joined(text, carried(turn.workspace, served, names, room - utf16_units(text) - 2))
+        text = joined(text, injected_memory(request.workspace, served, names, room - utf16_units(text) - 2))
     return text
 
 

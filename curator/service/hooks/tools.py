@@ -10,8 +10,8 @@ from curator.hosts.common.hook_protocol import MOST_ADDED
 from curator.hosts.common.json_values import Data
 from curator.hosts.common.reach import home_path, real
 from curator.service.hooks.framing import AS_DATA
+from curator.service.hooks.request import HookRequest
 from curator.service.hooks.session import digest
-from curator.service.hooks.turn import Turn
 from curator.service.hooks.writes import Write, writes_of
 from curator.workspace import Workspace, WorkspaceFile
 
@@ -23,27 +23,27 @@ _LONGEST_ARGUMENT = 10_000
 _MOST_HELD = 200
 
 
-def before_tool(turn: Turn) -> Reply:
-    if text := _high_stakes(turn):
+def before_tool(request: HookRequest) -> Reply:
+    if text := _high_stakes(request):
         return Reply(text, hold=True)
     writes: dict[WorkspaceFile, list[Write]] = defaultdict(list)
-    for write in writes_of(turn.event.tool, turn.event.arguments):
-        if file := _memory_file(turn, write.path):
+    for write in writes_of(request.event.tool, request.event.arguments):
+        if file := _memory_file(request, write.path):
             writes[file].append(write)
     # The write may be a view going back over the file, and the snapshot is what restores it.
-    turn.wants_snapshots = bool(writes)
-    if not writes or turn.workspace.settings.novelty_gate == "off":
+    request.wants_snapshots = bool(writes)
+    if not writes or request.workspace.settings.novelty_gate == "off":
         return Reply()
     from curator.service.hooks.gate import gate
 
-    return gate(turn, writes)
+    return gate(request, writes)
 
 
-def _high_stakes(turn: Turn) -> str:
+def _high_stakes(request: HookRequest) -> str:
     """No host shows a hook's text before the call has run, unless the call is held."""
-    event, session = turn.event, turn.session
+    event, session = request.event, request.session
     texts = _texts(event.arguments)
-    if not any(_matches(pattern, event.tool, texts) for pattern in turn.workspace.settings.high_stakes):
+    if not any(_matches(pattern, event.tool, texts) for pattern in request.workspace.settings.high_stakes):
         return ""
     action = event.arguments.get("command") or " ".join(texts)
     call = digest(json.dumps([event.tool, action]))
@@ -52,7 +52,7 @@ def _high_stakes(turn: Turn) -> str:
         return ""
     from curator.service.hooks.recalling import recalled
 
-    if text := recalled(turn, str(action), MOST_ADDED, _HELD):
+    if text := recalled(request, str(action), MOST_ADDED, _HELD):
         session.held = [*session.held, call][-_MOST_HELD:]
     return text
 
@@ -68,11 +68,11 @@ def _texts(arguments: Data) -> list[str]:
     return [value[:_LONGEST_ARGUMENT] for value in arguments.values() if isinstance(value, str)]
 
 
-def _memory_file(turn: Turn, name: str) -> WorkspaceFile | None:
-    workspace = turn.workspace
+def _memory_file(request: HookRequest, name: str) -> WorkspaceFile | None:
+    workspace = request.workspace
     if not name.lower().endswith(".md") or not name.isprintable():
         return None
-    path = real((turn.event.folder or workspace.root) / home_path(name))
+    path = real((request.event.folder or workspace.root) / home_path(name))
     if static := next((file for file in workspace.static if file.path == path), None):
         return static
     if _keeps_topics_in(workspace, path.parent):

@@ -8,7 +8,7 @@ from textual.containers import Horizontal, Vertical
 from textual.widgets import Button, Static
 
 from curator_tui.dialogs.dialog import Dialog
-from curator_tui.drawing.wrapped_text import Sheet, literal
+from curator_tui.drawing.wrapped_text import TextBlock, literal
 from curator_tui.panes import Reader
 
 
@@ -19,14 +19,14 @@ class Confirm(Dialog[bool]):
         Binding("n", "cancel", "No", id="dialog.no"),
     ]
 
-    def __init__(self, title: str, sheet: Sheet, verb: str) -> None:
+    def __init__(self, title: str, block: TextBlock, verb: str) -> None:
         super().__init__()
-        self._title, self.sheet, self._verb = title, sheet, verb
+        self._title, self.block, self._verb = title, block, verb
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = literal(self._title)
-            yield Reader(Static(self.sheet))
+            yield Reader(Static(self.block))
             with Horizontal(classes="buttons"):
                 yield Button(f"y  {self._verb}", "primary", action="screen.agree", id="yes", compact=True)
                 yield Button("n  Cancel", action="screen.cancel", id="no", compact=True)

@@ -11,7 +11,7 @@ from curator.service.results import Report
 from curator.service.verify import Judge, Plan
 from curator.text.terminal import printable_line
 from curator_tui.dialogs.dialog import Dialog
-from curator_tui.drawing.wrapped_text import MUTED, Sheet, literal
+from curator_tui.drawing.wrapped_text import MUTED, TextBlock, literal
 from curator_tui.panes import Reader, Rows
 
 _ONCE = "Nothing is sent until you choose. No memory file is changed."
@@ -31,7 +31,7 @@ class Consent(Dialog[Offer]):
     def __init__(self, offers: Sequence[Offer]) -> None:
         super().__init__()
         self._offers = [offer._replace(remember=remember) for offer in offers for remember in (False, True)]
-        self._notice = Static(_sheet(self._offers[0]))
+        self._notice = Static(_block(self._offers[0]))
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
@@ -46,12 +46,12 @@ class Consent(Dialog[Offer]):
             yield Reader(self._notice)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        self._notice.update(_sheet(self._offers[event.option_index]))
+        self._notice.update(_block(self._offers[event.option_index]))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(self._offers[event.option_index])
 
 
-def _sheet(offer: Offer) -> Sheet:
-    sheet = Sheet().add(literal(printable_line(offer.plan.notice(offer.judge))))
-    return sheet.add().add(literal(_REMEMBERED if offer.remember else _ONCE, MUTED))
+def _block(offer: Offer) -> TextBlock:
+    block = TextBlock().add(literal(printable_line(offer.plan.notice(offer.judge))))
+    return block.add().add(literal(_REMEMBERED if offer.remember else _ONCE, MUTED))

@@ -16,7 +16,7 @@ from curator.errors import CuratorError
 from curator.text.terminal import printable
 from curator_tui.dialogs.dialog import Dialog
 from curator_tui.drawing.diffs import add_change
-from curator_tui.drawing.wrapped_text import Sheet, literal
+from curator_tui.drawing.wrapped_text import TextBlock, literal
 from curator_tui.panes import Reader
 
 
@@ -51,10 +51,10 @@ class Edit(Dialog[str]):
         text = self.query_one(TextArea).text
         self.dismiss(self._draft if text == printable(self._draft) else text.rstrip("\n"))
 
-    def _change(self, new: str) -> Sheet:
-        sheet = Sheet()
-        add_change(sheet, self._old, new)
-        return sheet
+    def _change(self, new: str) -> TextBlock:
+        block = TextBlock()
+        add_change(block, self._old, new)
+        return block
 
 
 def edit_outside(app: App[Any], draft: str) -> str:

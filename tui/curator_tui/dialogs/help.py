@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.widgets import Static
 
 from curator_tui.dialogs.dialog import Dialog
-from curator_tui.drawing.wrapped_text import LINK, Sheet, literal
+from curator_tui.drawing.wrapped_text import LINK, TextBlock, literal
 from curator_tui.panes import Reader
 
 
@@ -18,15 +18,15 @@ class Help(Dialog[None]):
 
     def __init__(self, about: str, sections: Mapping[str, Mapping[str, str]]) -> None:
         super().__init__()
-        self.sheet = Sheet().add(literal(about))
+        self.block = TextBlock().add(literal(about))
         for title, meanings in sections.items():
             if meanings:
-                self.sheet.heading(title)
+                self.block.heading(title)
             for key, meaning in meanings.items():
-                self.sheet.add(literal(meaning), literal(f"{key:>7}  ", f"bold {LINK}"))
+                self.block.add(literal(meaning), literal(f"{key:>7}  ", f"bold {LINK}"))
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:
             box.border_title = "Help"
             box.border_subtitle = "↓ scroll · esc close"
-            yield Reader(Static(self.sheet))
+            yield Reader(Static(self.block))

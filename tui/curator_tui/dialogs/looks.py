@@ -10,7 +10,7 @@ from curator.service.results import Assessment
 from curator.views.report import WORTH_A_LOOK
 from curator_tui.dialogs.dialog import Dialog
 from curator_tui.drawing.entries import add_look
-from curator_tui.drawing.wrapped_text import Sheet, literal
+from curator_tui.drawing.wrapped_text import TextBlock, literal
 from curator_tui.panes import Rows
 
 
@@ -24,7 +24,7 @@ class Looks(Dialog[Assessment]):
             box.border_title = "Worth a look"
             box.border_subtitle = "enter show in Memory · esc close"
             yield Static(literal(WORTH_A_LOOK.capitalize()), classes="note")
-            yield Rows(*(add_look(Sheet(), each).add() for each in self._stalest))
+            yield Rows(*(add_look(TextBlock(), each).add() for each in self._stalest))
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         self.dismiss(self._stalest[event.option_index])

@@ -3,7 +3,7 @@
 from textual.content import Content
 
 from curator.views.changes import WORD, differing_runs
-from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, Sheet, literal
+from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, TextBlock, literal
 
 # Bold and underline mark the words where there is no colour.
 _REMOVED = f"bold underline {BAD} on $error 20%"
@@ -12,7 +12,7 @@ _ADDED = f"bold underline {GOOD} on $success 20%"
 _LEAST_KEPT = 0.3
 
 
-def add_change(sheet: Sheet, old: str, new: str) -> None:
+def add_change(block: TextBlock, old: str, new: str) -> None:
     """Either side may be empty."""
     runs = differing_runs(WORD.findall(old), WORD.findall(new)) if old and new else []
     kept = sum(len(words) for same, words, _ in runs if same)
@@ -23,10 +23,10 @@ def add_change(sheet: Sheet, old: str, new: str) -> None:
         before, after = literal(old, BAD), literal(new, GOOD)
     for side, sign, style in ((before, "-", BAD), (after, "+", GOOD)):
         for line in side.split("\n", allow_blank=True) if side else ():
-            sheet.add(line, literal(f"▌{sign} ", f"bold {style}"), literal("▌  ", style))
+            block.add(line, literal(f"▌{sign} ", f"bold {style}"), literal("▌  ", style))
 
 
-def add_patch(sheet: Sheet, patch: str) -> None:
+def add_patch(block: TextBlock, patch: str) -> None:
     """A unified diff, with the words marked where lines replace lines."""
     removed: list[str] = []
     added: list[str] = []
@@ -36,15 +36,15 @@ def add_patch(sheet: Sheet, patch: str) -> None:
         if line[:1] in ("-", "+") and at not in headers and at - 1 not in headers:
             (removed if line[0] == "-" else added).append(line[1:] or " ")
             continue
-        add_change(sheet, "\n".join(removed), "\n".join(added))
+        add_change(block, "\n".join(removed), "\n".join(added))
         removed, added = [], []
         if at in headers:
             name = line if lines[at + 1] == "+++ /dev/null" else lines[at + 1]
-            sheet.add().add(literal(name[4:].removeprefix("b/").removeprefix("a/"), f"bold {LINK}"))
+            block.add().add(literal(name[4:].removeprefix("b/").removeprefix("a/"), f"bold {LINK}"))
         elif line.startswith("@@") and at - 2 not in headers:
-            sheet.add(literal("⋮", MUTED))
+            block.add(literal("⋮", MUTED))
         elif line.startswith(" "):
-            sheet.add(literal(line[1:], MUTED), literal("   "))
+            block.add(literal(line[1:], MUTED), literal("   "))
 
 
 def _opens_file(old: str, new: str, hunk: str) -> bool:

@@ -12,7 +12,7 @@ from curator.text.plurals import counted
 from curator_tui.drawing.entries import VERDICTS, add_evidence, add_scores, add_timeline, add_verdict, heat
 from curator_tui.drawing.findings import badge
 from curator_tui.drawing.judging import add_reading
-from curator_tui.drawing.wrapped_text import BAD, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import BAD, MUTED, WARY, TextBlock, literal
 
 LONGEST_LINE = 2_000
 
@@ -51,24 +51,24 @@ def blocks_of(document: Document, starts: Mapping[int, Assessment]) -> Iterator[
         number = last + 1
 
 
-def block_sheet(
+def draw_block(
     block: Block, fit: Fit | None, headings: Collection[int], flagged: bool, sought: str
-) -> Sheet:
-    sheet, cut = Sheet(), fit.cut if fit else range(0)
+) -> TextBlock:
+    drawn, cut = TextBlock(), fit.cut if fit else range(0)
     for number, line in enumerate(block.lines, block.first):
         if fit and cut and number == cut[0]:
             fate = "cuts the file" if fit.certain else "keeps only a digest from"
-            sheet.add(literal(f"The host {fate} here: {fit.reason}.", f"bold {BAD}"), _rule())
+            drawn.add(literal(f"The host {fate} here: {fit.reason}.", f"bold {BAD}"), _rule())
         style = MUTED if number in cut else "bold $text-accent" if number in headings else ""
         style = f"strike {MUTED}" if block.struck else style
         text = literal(line if len(line) <= LONGEST_LINE else line[:LONGEST_LINE] + "…", style)
         gutter = _gutter(block.assessment, flagged) if number == block.first else literal(" " * _GUTTER)
         edge = literal("╎ ", BAD) if number in cut else literal("│ ", "$foreground 25%")
         margin = gutter + literal(f"{number:>4}", MUTED) + edge
-        sheet.add(_marked(text, sought), margin, literal(" " * (_GUTTER + 4)) + edge)
+        drawn.add(_marked(text, sought), margin, literal(" " * (_GUTTER + 4)) + edge)
         if cut and number == cut[-1]:
-            sheet.add(literal("The cut ends here.", f"bold {BAD}"), _rule())
-    return sheet
+            drawn.add(literal("The cut ends here.", f"bold {BAD}"), _rule())
+    return drawn
 
 
 def file_row(name: str, fit: Fit | None) -> Content:
@@ -77,31 +77,31 @@ def file_row(name: str, fit: Fit | None) -> Content:
     return literal(f"{fit.size / fit.room:>4.0%}  ", BAD if fit.cut else MUTED) + literal(name)
 
 
-def file_sheet(blocks: list[Block], fit: Fit | None) -> Sheet:
+def draw_file(blocks: list[Block], fit: Fit | None) -> TextBlock:
     """For a line that is no entry: the file as a whole."""
     verdicts = Counter[str](block.assessment.verdict.name for block in blocks if block.assessment)
     size = f", {fit.size:,} of the {fit.room:,} characters that the host allows" if fit else ""
-    sheet = Sheet().add(literal(f"{counted(verdicts.total(), 'entry', 'entries')}{size}."))
+    drawn = TextBlock().add(literal(f"{counted(verdicts.total(), 'entry', 'entries')}{size}."))
     if fit and fit.cut:
-        sheet.add(literal(f"Lines {fit.cut[0]}–{fit.cut[-1]} do not reach the prompt whole.", BAD))
+        drawn.add(literal(f"Lines {fit.cut[0]}–{fit.cut[-1]} do not reach the prompt whole.", BAD))
     for name, (mark, style, label, _) in VERDICTS.items():
         if verdicts[name]:
-            sheet.add(literal(f"{verdicts[name]:>4} {label}"), literal(mark, style))
-    return sheet
+            drawn.add(literal(f"{verdicts[name]:>4} {label}"), literal(mark, style))
+    return drawn
 
 
-def entry_sheet(
+def draw_entry(
     assessment: Assessment, findings: list[Finding], around: Mapping[Citation, Surroundings]
-) -> Sheet:
-    sheet = Sheet()
-    add_reading(sheet, assessment)
-    add_verdict(sheet, assessment, findings)
+) -> TextBlock:
+    drawn = TextBlock()
+    add_reading(drawn, assessment)
+    add_verdict(drawn, assessment, findings)
     for finding in findings:
-        sheet.add(badge(finding) + literal(f" {finding.message}"))
-    add_scores(sheet, assessment)
-    add_evidence(sheet, assessment.verdict.evidence, around)
-    add_timeline(sheet, assessment)
-    return sheet
+        drawn.add(badge(finding) + literal(f" {finding.message}"))
+    add_scores(drawn, assessment)
+    add_evidence(drawn, assessment.verdict.evidence, around)
+    add_timeline(drawn, assessment)
+    return drawn
 
 
 def _rule() -> Content:

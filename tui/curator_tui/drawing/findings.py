@@ -15,7 +15,7 @@ from curator.views.report import what_was_checked
 from curator_tui.drawing.diffs import add_change
 from curator_tui.drawing.entries import add_evidence, add_look, add_scores, add_timeline, add_verdict
 from curator_tui.drawing.judging import add_reading, add_unread
-from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, TextBlock, literal
 
 MOST_PROBLEMS = 10
 MOST_MOVED_LINES = 12
@@ -57,18 +57,18 @@ def fix_in_words(finding: Finding) -> str:
     return _FIXES.get(finding.fix.action, finding.fix.action).format(target=finding.fix.target)
 
 
-def add_fix(sheet: Sheet, finding: Finding, report: Report) -> None:
+def add_fix(block: TextBlock, finding: Finding, report: Report) -> None:
     old, fix = finding.entry.text, finding.fix
     if fix is None or fix.text == old:
-        sheet.add(literal(old), literal("▌  ", MUTED), literal("▌  ", MUTED))
+        block.add(literal(old), literal("▌  ", MUTED), literal("▌  ", MUTED))
     elif fix.action == "move" and finding.file in report.documents:
         lines = report.documents[finding.file].lines[finding.lines[0] - 1 : finding.lines[1]]
         rest = len(lines) - MOST_MOVED_LINES
         more = [f"… and {counted(rest, 'more line')}"] if rest > 0 else []
-        add_change(sheet, "\n".join(lines[:MOST_MOVED_LINES] + more), "")
-        add_change(sheet, "", fix.text)
+        add_change(block, "\n".join(lines[:MOST_MOVED_LINES] + more), "")
+        add_change(block, "", fix.text)
     else:
-        add_change(sheet, "" if fix.action == "promote" else old, fix.text)
+        add_change(block, "" if fix.action == "promote" else old, fix.text)
 
 
 def evidence_of(finding: Finding) -> list[Citation]:
@@ -78,22 +78,22 @@ def evidence_of(finding: Finding) -> list[Citation]:
     return [cited for cited in finding.evidence if not (is_shown and (cited.file, cited.lines[0]) == own)]
 
 
-def finding_sheet(
+def draw_finding(
     finding: Finding, assessment: Assessment | None, report: Report, around: Mapping[Citation, Surroundings]
-) -> Sheet:
-    sheet = Sheet().add(literal(finding.message, "bold"))
+) -> TextBlock:
+    block = TextBlock().add(literal(finding.message, "bold"))
     if finding.entry.context:
-        sheet.add(literal("under " + " › ".join(shorten(part, 40) for part in finding.entry.context), MUTED))
+        block.add(literal("under " + " › ".join(shorten(part, 40) for part in finding.entry.context), MUTED))
     if assessment:
-        add_reading(sheet, assessment)
-    sheet.heading("Fix", literal(fix_in_words(finding), MUTED))
-    add_fix(sheet, finding, report)
-    add_evidence(sheet, evidence_of(finding), around)
+        add_reading(block, assessment)
+    block.heading("Fix", literal(fix_in_words(finding), MUTED))
+    add_fix(block, finding, report)
+    add_evidence(block, evidence_of(finding), around)
     if assessment:
-        add_timeline(sheet, assessment)
-        add_scores(sheet, assessment)
-        add_verdict(sheet, assessment, [finding])
-    return sheet
+        add_timeline(block, assessment)
+        add_scores(block, assessment)
+        add_verdict(block, assessment, [finding])
+    return block
 
 
 def finding_title(finding: Finding) -> Content:
@@ -106,54 +106,54 @@ def left_alone(unsafe: int) -> str:
     return f"Left alone: {fixes} that cannot be proved right. Read each, and accept it with a."
 
 
-def batch_sheet(findings: list[Finding], unsafe: int, trial: Result, report: Report) -> Sheet:
+def draw_batch(findings: list[Finding], unsafe: int, trial: Result, report: Report) -> TextBlock:
     """What accepting all of these would do, as a dry run found."""
     outcomes = {outcome.id: outcome for outcome in trial.outcomes}
-    sheet = Sheet().add(literal("One undo takes all of them back.", MUTED))
+    block = TextBlock().add(literal("One undo takes all of them back.", MUTED))
     if unsafe:
-        sheet.add(literal(left_alone(unsafe), WARY))
+        block.add(literal(left_alone(unsafe), WARY))
     for finding in findings:
         where = literal(f" {place(finding.file, finding.lines[0])}  ", LINK)
-        sheet.add().add(badge(finding) + where + literal(fix_in_words(finding), MUTED))
+        block.add().add(badge(finding) + where + literal(fix_in_words(finding), MUTED))
         outcome = outcomes.get(finding.id)
         if outcome and outcome.status == "refused":
-            sheet.add(literal(f"Left out: {outcome.message}", WARY), literal("!  ", f"bold {WARY}"))
+            block.add(literal(f"Left out: {outcome.message}", WARY), literal("!  ", f"bold {WARY}"))
         else:
-            add_fix(sheet, finding, report)
+            add_fix(block, finding, report)
     for note in trial.notes:
-        sheet.add().add(literal(note, WARY))
-    return sheet
+        block.add().add(literal(note, WARY))
+    return block
 
 
-def empty_sheet(report: Report, checks: list[str], *, filtered: int, doubtful: int) -> Sheet:
+def draw_empty(report: Report, checks: list[str], *, filtered: int, doubtful: int) -> TextBlock:
     """What was checked and what was not, so that an empty queue does not read as "all true"."""
-    sheet = Sheet()
+    block = TextBlock()
     if filtered:
-        sheet.add(literal("No finding matches the filter.", "bold"))
-        sheet.add(literal(f"Press Escape to see the {counted(filtered, 'other')}.", MUTED))
+        block.add(literal("No finding matches the filter.", "bold"))
+        block.add(literal(f"Press Escape to see the {counted(filtered, 'other')}.", MUTED))
     elif report.unread:
-        sheet.add(literal("Nothing to review yet.", "bold"))
+        block.add(literal("Nothing to review yet.", "bold"))
     else:
-        sheet.add(literal("✓ Nothing to review.", f"bold {GOOD}"))
-    add_unread(sheet, report)
+        block.add(literal("✓ Nothing to review.", f"bold {GOOD}"))
+    add_unread(block, report)
     if not filtered and (stalest := report.worth_a_look):
-        sheet.heading("Worth a look", literal("press w to go to one", MUTED))
+        block.heading("Worth a look", literal("press w to go to one", MUTED))
         for each in stalest:
-            add_look(sheet.add(), each)
-    sheet.add().add(literal(what_was_checked(report)))
-    sheet.add(literal(f"Looked for: {', '.join(checks)}.", MUTED))
+            add_look(block.add(), each)
+    block.add().add(literal(what_was_checked(report)))
+    block.add(literal(f"Looked for: {', '.join(checks)}.", MUTED))
     if aside := Counter(each.why for each in report.set_aside):
         tally = ", ".join(f"{number:,} {why}" for why, number in aside.items())
-        sheet.add().add(literal(f"Set aside by your decisions: {tally}."))
+        block.add().add(literal(f"Set aside by your decisions: {tally}."))
     if doubtful:
-        sheet.add().add(literal(f"{counted(doubtful, 'finding')} of low confidence hidden: press l."))
+        block.add().add(literal(f"{counted(doubtful, 'finding')} of low confidence hidden: press l."))
     warnings = [f"{problem.file}: {problem.message}" for problem in report.problems[:MOST_PROBLEMS]]
     if not report.sources and not report.transcripts.turns:
         warnings.append("With no diaries or notes, entries can be compared only with each other.")
     if report.weak_dates:
         warnings.append(report.weak_dates)
     if warnings:
-        sheet.heading("Limits")
+        block.heading("Limits")
     for warning in warnings:
-        sheet.add(literal(warning), literal("! ", f"bold {WARY}"))
-    return sheet
+        block.add(literal(warning), literal("! ", f"bold {WARY}"))
+    return block

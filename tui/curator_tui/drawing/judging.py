@@ -7,7 +7,7 @@ from curator.service.results import Assessment, Report
 from curator.service.verify import Judge, Plan, Summary
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
-from curator_tui.drawing.wrapped_text import LINK, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import LINK, MUTED, WARY, TextBlock, literal
 
 MOST_REFUSALS_SHOWN = 2
 
@@ -56,26 +56,26 @@ def unread_fact(report: Report) -> Content:
     return literal(f"{report.unread:,} unread" if report.unread else "", WARY)
 
 
-def add_reading(sheet: Sheet, assessment: Assessment) -> None:
+def add_reading(block: TextBlock, assessment: Assessment) -> None:
     """Who has read the entry against its later notes, and when."""
     opinion = assessment.opinion
     if opinion is None:
-        sheet.add(literal(f"No judge has read it{': press v' if assessment.is_unread else ''}.", MUTED))
+        block.add(literal(f"No judge has read it{': press v' if assessment.is_unread else ''}.", MUTED))
         return
     found = "it named no fault" if opinion.verdict == "holds" else opinion.verdict
     line = literal(printable_line(f"Read by {opinion.model} on {opinion.day}: {found}."), MUTED)
     if assessment.is_unread:
         why = "New notes have come since" if assessment.has_news else "It is due again"
         line += literal(f" {why}: press v.", WARY)
-    sheet.add(line)
+    block.add(line)
 
 
-def add_unread(sheet: Sheet, report: Report) -> None:
+def add_unread(block: TextBlock, report: Report) -> None:
     if report.unread:
         entries = counted(report.unread, "entry", "entries")
         words = f"Nobody has read {entries} against the later notes, so some may be untrue."
-        sheet.add(literal(words, WARY)).add(literal("Press v to have a model read them.", "bold"))
+        block.add(literal(words, WARY)).add(literal("Press v to have a model read them.", "bold"))
     elif report.entries:
         read = sum(bool(each.opinion) for each in report.entries)
         entries = counted(len(report.entries), "entry", "entries")
-        sheet.add(literal(f"A judge has read {read:,} of {entries}. It too can miss a fault."))
+        block.add(literal(f"A judge has read {read:,} of {entries}. It too can miss a fault."))

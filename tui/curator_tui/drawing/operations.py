@@ -9,7 +9,7 @@ from curator.text.plain import plain, shorten
 from curator.text.terminal import printable_line
 from curator.views.page import place
 from curator_tui.drawing.diffs import add_change, add_patch
-from curator_tui.drawing.wrapped_text import GOOD, LINK, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import GOOD, LINK, MUTED, WARY, TextBlock, literal
 
 _KINDS = {"edit": GOOD, "overlay": WARY, "undo": WARY}
 _STATES = {"active": "● ", "undone": "↶ ", "retired": "○ "}
@@ -31,16 +31,16 @@ def operation_title(operation: Operation) -> Content:
     return where + literal(f" · {operation.kind} · {operation.state}", MUTED)
 
 
-def operation_sheet(operation: Operation, diffs: Sequence[Diff] = ()) -> Sheet:
-    sheet = Sheet().add(literal(operation.summary, "bold"))
+def draw_operation(operation: Operation, diffs: Sequence[Diff] = ()) -> TextBlock:
+    block = TextBlock().add(literal(operation.summary, "bold"))
     when = f"{operation.time.astimezone():%Y-%m-%d %H:%M}"
-    sheet.add(literal(f"{when} · source: {operation.source} · id {operation.id}", MUTED))
+    block.add(literal(f"{when} · source: {operation.source} · id {operation.id}", MUTED))
     if operation.kind == "overlay" and operation.state == "active":
-        sheet.add(literal("The file is unchanged. `curator handoff` asks the agent to make the fix.", WARY))
+        block.add(literal("The file is unchanged. `curator handoff` asks the agent to make the fix.", WARY))
     for diff in diffs:
-        add_patch(sheet, diff.text)
+        add_patch(block, diff.text)
     if not diffs and operation.kind in ("edit", "overlay"):
-        add_change(sheet.add(), operation.old, operation.new)
+        add_change(block.add(), operation.old, operation.new)
     elif not diffs and operation.old:
-        sheet.add().add(literal(operation.old), literal("▌  ", MUTED), literal("▌  ", MUTED))
-    return sheet
+        block.add().add(literal(operation.old), literal("▌  ", MUTED), literal("▌  ", MUTED))
+    return block

@@ -6,7 +6,7 @@ from curator.service.prompt import PromptFile
 from curator.text.remarks import remarks_in
 from curator.text.terminal import printable_line
 from curator.views.prompt import budget_in_words
-from curator_tui.drawing.wrapped_text import GOOD, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import GOOD, MUTED, WARY, TextBlock, literal
 
 _BAR_CELLS = 16
 _MARGIN_CELLS = 5
@@ -21,22 +21,22 @@ def file_row(file: PromptFile) -> Content:
     return row + "\n  " + literal(budget_in_words(file), MUTED)
 
 
-def view_sheet(file: PromptFile) -> Sheet:
-    sheet = Sheet()
+def draw_view(file: PromptFile) -> TextBlock:
+    block = TextBlock()
     for line in file.content.rstrip("\n").split("\n"):
         ours = next((each for each in remarks_in(line) if line.endswith(each)), "")
-        sheet.add(
+        block.add(
             literal(line.removesuffix(ours), "bold" if line.startswith("#") else "") + literal(ours, WARY)
         )
-    return sheet
+    return block
 
 
-def left_out_sheet(file: PromptFile) -> Sheet:
-    sheet, section = Sheet(), ""
+def draw_left_out(file: PromptFile) -> TextBlock:
+    block, section = TextBlock(), ""
     left_out = [entry for entry in file.entries if not entry.kept]
     for entry in left_out:
         if entry.section != section:
-            sheet.heading(section := entry.section)
-        sheet.add(literal(entry.text), literal(f"{entry.lines[0] or '':>{_MARGIN_CELLS - 1}} ", MUTED))
-        sheet.add(literal(entry.why, MUTED), literal(" " * _MARGIN_CELLS))
-    return sheet if left_out else sheet.add(literal("Every entry of this file is in the prompt.", MUTED))
+            block.heading(section := entry.section)
+        block.add(literal(entry.text), literal(f"{entry.lines[0] or '':>{_MARGIN_CELLS - 1}} ", MUTED))
+        block.add(literal(entry.why, MUTED), literal(" " * _MARGIN_CELLS))
+    return block if left_out else block.add(literal("Every entry of this file is in the prompt.", MUTED))

@@ -24,7 +24,7 @@ def literal(text: str, style: str = "") -> Content:
     return content.stylize(style) if style else content
 
 
-class Sheet(Visual):
+class TextBlock(Visual):
     """Rows of text. Each hangs beside its margin, however the pane is resized."""
 
     def __init__(self) -> None:
@@ -36,7 +36,7 @@ class Sheet(Visual):
 
     def add(
         self, body: Content = _NOTHING, margin: Content = _NOTHING, below: Content | None = None
-    ) -> "Sheet":
+    ) -> "TextBlock":
         """`below` is the margin of the lines that wrap, as wide as `margin`. By default it is blank."""
         self._rows.append((margin, Content(" " * margin.cell_length) if below is None else below, body))
         return self

@@ -11,9 +11,9 @@ from textual.containers import Container
 from curator.service.doctor.report import examine
 from curator.service.results import Report
 from curator.views.health import Section, Tone, sections
-from curator_tui.desk import Desk
-from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, Sheet, literal
+from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, TextBlock, literal
 from curator_tui.panes import Rows
+from curator_tui.review_state import ReviewState
 from curator_tui.tabs.tab import CuratorTab, key
 
 _STYLES: dict[Tone, str] = {
@@ -46,10 +46,10 @@ class HealthTab(CuratorTab):
             yield self.rows
             yield self.reader
 
-    def draw(self, desk: Desk) -> None:
+    def draw(self, state: ReviewState) -> None:
         if not self.sections:
             self.show_notice(literal("Measuring…", MUTED))
-        self.fetch("health", partial(_measure, desk.as_shown()), self._show_health)
+        self.fetch("health", partial(_measure, state.as_shown()), self._show_health)
 
     def on_option_list_option_highlighted(self) -> None:
         self.reader.scroll_home(animate=False, immediate=True)
@@ -71,11 +71,11 @@ class HealthTab(CuratorTab):
             self._show_section()
 
     def _show_section(self) -> None:
-        section, sheet = self.sections[self.rows.highlighted or 0], Sheet()
+        section, block = self.sections[self.rows.highlighted or 0], TextBlock()
         for text, tone, margin in section.lines:
-            sheet.add(literal(text, _STYLES[tone]), literal(margin, "" if tone == "plot" else _STYLES[tone]))
+            block.add(literal(text, _STYLES[tone]), literal(margin, "" if tone == "plot" else _STYLES[tone]))
         self.reader.border_title = section.title
-        self.text.update(sheet)
+        self.text.update(block)
 
 
 def _measure(report: Report) -> list[Section]:

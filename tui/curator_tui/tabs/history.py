@@ -12,10 +12,10 @@ from textual.content import Content
 from curator.service import review
 from curator.service.review import Diff, Operation
 from curator.text.plurals import counted
-from curator_tui.desk import Desk
-from curator_tui.drawing.operations import operation_row, operation_sheet, operation_title
-from curator_tui.drawing.wrapped_text import MUTED, Sheet, literal
+from curator_tui.drawing.operations import draw_operation, operation_row, operation_title
+from curator_tui.drawing.wrapped_text import MUTED, TextBlock, literal
 from curator_tui.panes import Rows
+from curator_tui.review_state import ReviewState
 from curator_tui.tabs.tab import CuratorTab, key
 
 
@@ -50,7 +50,7 @@ class HistoryTab(CuratorTab):
             yield self.rows
             yield self.reader
 
-    def draw(self, desk: Desk) -> None:
+    def draw(self, state: ReviewState) -> None:
         """The journal does not depend on the report, so it can be used even when the scan fails."""
 
     def show_notice(self, notice: Content) -> None:
@@ -87,13 +87,13 @@ class HistoryTab(CuratorTab):
         self.reader.turn(pages)
 
     def _show(self, operation: Operation, diffs: Sequence[Diff]) -> None:
-        self.text.update(operation_sheet(operation, diffs))
+        self.text.update(draw_operation(operation, diffs))
 
     def _show_log(self, operations: list[Operation]) -> None:
         self.rows.border_subtitle = counted(len(operations), "operation")
         if not operations:
             hint = literal("Each edit and decision will be listed here, and can be reverted.", MUTED)
-            self.text.update(Sheet().add(literal("Nothing has been changed yet.", "bold")).add(hint))
+            self.text.update(TextBlock().add(literal("Nothing has been changed yet.", "bold")).add(hint))
         if operations != self.operations:
             # At the top, the cursor stays on the newest.
             wanted = self.selected.id if self.selected and self.rows.highlighted else ""

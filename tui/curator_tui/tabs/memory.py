@@ -13,12 +13,12 @@ from textual.widgets import Input, OptionList
 from curator.service.results import Assessment, Citation
 from curator.service.source_lines import Surroundings
 from curator.views.page import place
-from curator_tui.desk import Desk
 from curator_tui.dialogs.choose import Choose
 from curator_tui.drawing.entries import MOST_QUOTES, VERDICTS
-from curator_tui.drawing.files import Block, block_sheet, blocks_of, entry_sheet, file_row, file_sheet
+from curator_tui.drawing.files import Block, blocks_of, draw_block, draw_entry, draw_file, file_row
 from curator_tui.drawing.wrapped_text import LINK, MUTED, literal
 from curator_tui.panes import Rows, Search
+from curator_tui.review_state import ReviewState
 from curator_tui.tabs.tab import CuratorTab, key
 
 
@@ -67,8 +67,8 @@ class MemoryTab(CuratorTab):
                 yield self.reader
         yield self.search
 
-    def draw(self, desk: Desk) -> None:
-        report, line = desk.report, self.selected.first if self.selected else 1
+    def draw(self, state: ReviewState) -> None:
+        report, line = state.report, self.selected.first if self.selected else 1
         starts: defaultdict[str, dict[int, Assessment]] = defaultdict(dict)
         for each in report.entries:
             starts[each.claim.entry.file][each.claim.entry.first] = each
@@ -76,15 +76,15 @@ class MemoryTab(CuratorTab):
         names = sorted(report.documents, key=lambda name: roles.get(name) != "memory")
         self.blocks = {name: list(blocks_of(report.documents[name], starts[name])) for name in names}
         with self.prevent(OptionList.OptionHighlighted):
-            self.files.set_options(file_row(name, desk.fits.get(name)) for name in names)
+            self.files.set_options(file_row(name, state.fits.get(name)) for name in names)
         if names:
-            self._open(desk, self.file if self.file in names else names[0])
+            self._open(state, self.file if self.file in names else names[0])
             self.go_to(self.file, line, centre=False)
 
     def go_to(self, file: str, line: int, *, centre: bool = True) -> None:
-        if self.desk and file in self.blocks:
+        if self.state and file in self.blocks:
             if file != self.file:
-                self._open(self.desk, file)
+                self._open(self.state, file)
             blocks = self.blocks[file]
             at = next((at for at, block in enumerate(blocks) if block.last >= line), len(blocks) - 1)
             self.rows.highlighted = at if blocks else None
@@ -95,7 +95,7 @@ class MemoryTab(CuratorTab):
         if action in ("pin", "archive"):
             return bool(self.selected and self.selected.assessment) or None
         if action == "show_cut":
-            return bool(self.desk and (fit := self.desk.fits.get(self.file)) and fit.cut)
+            return bool(self.state and (fit := self.state.fits.get(self.file)) and fit.cut)
         return bool(self._sought) if action == "match" else True
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
@@ -139,16 +139,16 @@ class MemoryTab(CuratorTab):
         self.app.push_screen(Choose("Open", choices), lambda name: self.go_to(name, 1) if name else None)
 
     def action_show_cut(self) -> None:
-        if self.desk:
-            self.go_to(self.file, self.desk.fits[self.file].cut[0])
+        if self.state:
+            self.go_to(self.file, self.state.fits[self.file].cut[0])
 
     def action_pin(self) -> None:
-        if self.desk and self.selected and self.selected.assessment:
-            self.main.decisions.toggle_pin(self.desk, self.selected.assessment.claim.entry)
+        if self.state and self.selected and self.selected.assessment:
+            self.main.decisions.toggle_pin(self.state, self.selected.assessment.claim.entry)
 
     def action_archive(self) -> None:
-        if self.desk and self.selected and self.selected.assessment:
-            self.main.decisions.archive(self.desk, self.selected.assessment.claim.entry)
+        if self.state and self.selected and self.selected.assessment:
+            self.main.decisions.archive(self.state, self.selected.assessment.claim.entry)
 
     def action_read(self, pages: int) -> None:
         self.reader.turn(pages)
@@ -156,17 +156,17 @@ class MemoryTab(CuratorTab):
     def _seek(self, words: str) -> None:
         if words != self._sought:
             self._sought = words
-            self.desk_changed()
+            self.state_changed()
         self.enter()
 
-    def _open(self, desk: Desk, name: str) -> None:
+    def _open(self, state: ReviewState, name: str) -> None:
         scrolled, self.file = self.rows.scroll_y if name == self.file else 0, name
-        headings = {heading.first for heading in desk.report.documents[name].headings}
-        flagged = {each.lines[0] for each in desk.findings if each.file == name and each.confidence != "low"}
-        fit = desk.fits.get(name)
-        blocks = [block.struck_if_in(desk.archived) for block in self.blocks[name]]
+        headings = {heading.first for heading in state.report.documents[name].headings}
+        flagged = {each.lines[0] for each in state.findings if each.file == name and each.confidence != "low"}
+        fit = state.fits.get(name)
+        blocks = [block.struck_if_in(state.archived) for block in self.blocks[name]]
         self.rows.set_options(
-            block_sheet(block, fit, headings, block.first in flagged, self._sought) for block in blocks
+            draw_block(block, fit, headings, block.first in flagged, self._sought) for block in blocks
         )
         self.rows.scroll_y = scrolled
         self.rows.border_title = literal(name)
@@ -175,24 +175,24 @@ class MemoryTab(CuratorTab):
             self.files.highlighted = list(self.blocks).index(name)
 
     def _show_selected(self) -> None:
-        desk, block = self.desk, self.selected
-        if desk is None:
+        state, block = self.state, self.selected
+        if state is None:
             return
         assessment = block.assessment if block else None
         self.reader.scroll_home(animate=False, immediate=True)
         self.reader.border_title = literal(place(self.file, block.first if block else 1), LINK)
         self.reader.border_subtitle = (
-            "pinned" if assessment and assessment.claim.entry.id in desk.pinned else ""
+            "pinned" if assessment and assessment.claim.entry.id in state.pinned else ""
         )
         self.refresh_bindings()
         if assessment is None:
-            self.text.update(file_sheet(self.blocks[self.file], desk.fits.get(self.file)))
+            self.text.update(draw_file(self.blocks[self.file], state.fits.get(self.file)))
             return
 
         def show(around: Mapping[Citation, Surroundings]) -> None:
             if self.selected is block:
-                self.text.update(entry_sheet(assessment, desk.findings_on(assessment.claim.entry.id), around))
+                self.text.update(draw_entry(assessment, state.findings_on(assessment.claim.entry.id), around))
 
         quotes = assessment.verdict.evidence[:MOST_QUOTES]
-        show(desk.source_lines.known(quotes))
-        self.fetch("quotes", partial(desk.source_lines.surroundings, quotes), show)
+        show(state.source_lines.known(quotes))
+        self.fetch("quotes", partial(state.source_lines.surroundings, quotes), show)

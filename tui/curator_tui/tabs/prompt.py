@@ -10,10 +10,10 @@ from textual.containers import Container
 
 from curator.service.prompt import Audience, Prompt, PromptFile, build
 from curator.text.plurals import counted
-from curator_tui.desk import Desk
-from curator_tui.drawing.prompts import file_row, left_out_sheet, view_sheet
-from curator_tui.drawing.wrapped_text import MUTED, Sheet, literal
+from curator_tui.drawing.prompts import draw_left_out, draw_view, file_row
+from curator_tui.drawing.wrapped_text import MUTED, TextBlock, literal
 from curator_tui.panes import Rows
+from curator_tui.review_state import ReviewState
 from curator_tui.tabs.tab import CuratorTab, key
 
 
@@ -44,8 +44,8 @@ class PromptTab(CuratorTab):
             yield self.rows
             yield self.reader
 
-    def draw(self, desk: Desk) -> None:
-        self.fetch("prompt", partial(build, desk.as_shown(), audience=self._audience), self._show_prompt)
+    def draw(self, state: ReviewState) -> None:
+        self.fetch("prompt", partial(build, state.as_shown(), audience=self._audience), self._show_prompt)
 
     def on_option_list_option_highlighted(self) -> None:
         self.reader.scroll_home(animate=False, immediate=True)
@@ -57,7 +57,7 @@ class PromptTab(CuratorTab):
 
     def action_audience(self) -> None:
         self._audience = "group" if self._audience == "private" else "private"
-        self.desk_changed()
+        self.state_changed()
 
     def action_read_on(self) -> None:
         self.reader.turn(1)
@@ -82,6 +82,6 @@ class PromptTab(CuratorTab):
         file = self.selected
         self.reader.border_title = "Left out" if self._shows_left_out else "What the agent sees"
         if file is None:
-            self.text.update(Sheet().add(literal("No file is given to this audience.", MUTED)))
+            self.text.update(TextBlock().add(literal("No file is given to this audience.", MUTED)))
         else:
-            self.text.update(left_out_sheet(file) if self._shows_left_out else view_sheet(file))
+            self.text.update(draw_left_out(file) if self._shows_left_out else draw_view(file))

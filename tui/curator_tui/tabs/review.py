@@ -19,7 +19,6 @@ from curator.service.results import CHECKS, Assessment, Citation, Finding
 from curator.service.source_lines import Surroundings
 from curator.text.plurals import counted
 from curator.views.page import place
-from curator_tui.desk import Desk
 from curator_tui.dialogs.choose import Choose
 from curator_tui.dialogs.confirm import Confirm
 from curator_tui.dialogs.edit import Edit, edit_outside
@@ -29,6 +28,7 @@ from curator_tui.drawing.entries import MOST_QUOTES
 from curator_tui.drawing.wrapped_text import MUTED, literal
 from curator_tui.panes import WIDE, Rows, Search
 from curator_tui.queue import PAGE_SIZE, Filter, page_of
+from curator_tui.review_state import ReviewState
 from curator_tui.tabs import review_keys
 from curator_tui.tabs.memory import MemoryTab
 from curator_tui.tabs.tab import CuratorTab
@@ -74,10 +74,10 @@ class ReviewTab(CuratorTab):
             yield self.reader
         yield self.search
 
-    def draw(self, desk: Desk) -> None:
+    def draw(self, state: ReviewState) -> None:
         selected, position, earlier = self.selected, self.position, {each.id for each in self.shown}
         wanted = self._wanted or (selected.id if selected else "")
-        self.shown, self._wanted = self.filter.keep(desk.findings), ""
+        self.shown, self._wanted = self.filter.keep(state.findings), ""
         same = [at for at, each in enumerate(self.shown) if each.id == wanted]
         # A judge's finding may have taken the place of a rule's.
         heirs = [
@@ -91,13 +91,13 @@ class ReviewTab(CuratorTab):
         self._wanted = finding.id
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        finding, desk = self.selected, self.desk
+        finding, state = self.selected, self.state
         if action == "accept":
             return bool(finding and finding.fix) or None
         if action == "worth_a_look":
-            return bool(desk and desk.report.worth_a_look)
+            return bool(state and state.report.worth_a_look)
         if action in ("pin", "archive", "show_in_memory"):
-            return bool(finding and desk and desk.assessment_of(finding)) or None
+            return bool(finding and state and state.assessment_of(finding)) or None
         if action in ("edit", "edit_outside", "reject", "snooze", "accept_page"):
             return bool(finding) or None
         return len(self.shown) > PAGE_SIZE if action == "page" else True
@@ -105,7 +105,7 @@ class ReviewTab(CuratorTab):
     def on_resize(self) -> None:
         if self._one_line != (self.app.size.width < WIDE):
             self._one_line = not self._one_line
-            self.desk_changed()
+            self.state_changed()
 
     def on_option_list_option_highlighted(self) -> None:
         if self.selected and self.selected.id != self._reading:
@@ -119,24 +119,24 @@ class ReviewTab(CuratorTab):
         self.enter()
 
     def action_accept(self) -> None:
-        if self.desk and self.selected:
-            self.main.decisions.accept(self.desk, self.selected)
+        if self.state and self.selected:
+            self.main.decisions.accept(self.state, self.selected)
 
     def action_reject(self) -> None:
-        if self.desk and self.selected:
-            self.main.decisions.reject(self.desk, self.selected)
+        if self.state and self.selected:
+            self.main.decisions.reject(self.state, self.selected)
 
     def action_pin(self) -> None:
-        if self.desk and self.selected:
-            self.main.decisions.toggle_pin(self.desk, self.selected.entry)
+        if self.state and self.selected:
+            self.main.decisions.toggle_pin(self.state, self.selected.entry)
 
     def action_archive(self) -> None:
-        if self.desk and self.selected:
-            self.main.decisions.archive(self.desk, self.selected.entry)
+        if self.state and self.selected:
+            self.main.decisions.archive(self.state, self.selected.entry)
 
     def action_snooze(self) -> None:
-        if self.desk and (finding := self.selected):
-            days = {name: self.desk.report.as_of + timedelta(length) for name, length in _SNOOZES.items()}
+        if self.state and (finding := self.selected):
+            days = {name: self.state.report.as_of + timedelta(length) for name, length in _SNOOZES.items()}
             self.app.push_screen(
                 Choose("Snooze for", {f"{name:<14}until {day}": day for name, day in days.items()}),
                 lambda day: self.main.decisions.snooze(self._holding(finding), finding, day) if day else None,
@@ -159,10 +159,10 @@ class ReviewTab(CuratorTab):
     def action_accept_page(self) -> None:
         fixable = [self.shown[at] for at in self.page if self.shown[at].fix]
         safe = [finding for finding in fixable if finding.is_safe]
-        if self.desk and safe:
-            trial = partial(review.apply, self.desk.as_shown(), [each.id for each in safe], dry_run=True)
+        if self.state and safe:
+            trial = partial(review.apply, self.state.as_shown(), [each.id for each in safe], dry_run=True)
             left = len(fixable) - len(safe)
-            self.fetch("trial", trial, partial(self._confirm_batch, self.desk, safe, left))
+            self.fetch("trial", trial, partial(self._confirm_batch, self.state, safe, left))
         elif fixable:
             self.main.warn(drawing.left_alone(len(fixable)))
         else:
@@ -180,7 +180,7 @@ class ReviewTab(CuratorTab):
 
     def action_choose_filter(self) -> None:
         wide = replace(self.filter, check="", file="")
-        findings = wide.keep(self.desk.findings if self.desk else [])
+        findings = wide.keep(self.state.findings if self.state else [])
         checks, files = Counter(each.check for each in findings), Counter(each.file for each in findings)
         choices = {f"{len(findings):>4}  everything": wide}
         choices |= {f"{number:>4}  {check}": replace(wide, check=check) for check, number in checks.items()}
@@ -206,11 +206,11 @@ class ReviewTab(CuratorTab):
             if chosen:
                 self._open_memory(chosen.claim.entry.file, chosen.claim.entry.first)
 
-        if self.desk:
-            self.app.push_screen(Looks(self.desk.report.worth_a_look), show)
+        if self.state:
+            self.app.push_screen(Looks(self.state.report.worth_a_look), show)
 
     def _open_memory(self, file: str, line: int) -> None:
-        memory = self.main.query_one(MemoryTab)
+        memory = self.app.query_one(MemoryTab)
         self.main.open_tab(memory)
         memory.go_to(file, line)
 
@@ -218,13 +218,13 @@ class ReviewTab(CuratorTab):
         if chosen and chosen != self.filter:
             self.filter = chosen
             self.page, self.rows.highlighted = range(0), 0
-            self.desk_changed()
+            self.state_changed()
 
-    def _holding(self, *findings: Finding) -> Desk:
+    def _holding(self, *findings: Finding) -> ReviewState:
         """A scan may have dropped them while a dialog was open. The edit itself will then say why."""
-        assert self.desk
-        self.desk.put_back([(self.position, finding) for finding in findings])
-        return self.desk
+        assert self.state
+        self.state.put_back([(self.position, finding) for finding in findings])
+        return self.state
 
     def _save(self, finding: Finding, text: str | None) -> None:
         if text is None:
@@ -236,7 +236,7 @@ class ReviewTab(CuratorTab):
             self.main.decisions.accept(self._holding(finding), finding, None if is_proposed else text)
 
     def _confirm_batch(
-        self, desk: Desk, findings: list[Finding], by_models: int, trial: review.Result
+        self, state: ReviewState, findings: list[Finding], by_models: int, trial: review.Result
     ) -> None:
         refused = {outcome.id for outcome in trial.outcomes if outcome.status == "refused"}
         possible = [finding for finding in findings if finding.id not in refused]
@@ -247,7 +247,7 @@ class ReviewTab(CuratorTab):
 
         title = f"Accept {counted(len(possible), 'fix', 'fixes')}?"
         self.app.push_screen(
-            Confirm(title, drawing.batch_sheet(findings, by_models, trial, desk.report), "Accept"), accept
+            Confirm(title, drawing.draw_batch(findings, by_models, trial, state.report), "Accept"), accept
         )
 
     def _go_to(self, position: int) -> None:
@@ -260,35 +260,35 @@ class ReviewTab(CuratorTab):
         self.rows.border_title = literal(" · ".join(filter(None, ["Findings", self.filter.in_words()])))
         span = f"{page.start + 1}–{page.stop} of {len(self.shown):,} · n next"
         count = span if len(self.shown) > PAGE_SIZE else f"{len(self.shown)} to review"
-        looks = len(self.desk.report.worth_a_look) if self.desk else 0
+        looks = len(self.state.report.worth_a_look) if self.state else 0
         self.rows.border_subtitle = f"{count} · w {looks} worth a look" if looks else count
         self._show_selected()
 
     def _show_selected(self) -> None:
-        desk, finding = self.desk, self.selected
-        if desk is None:
+        state, finding = self.state, self.selected
+        if state is None:
             return
         if self._reading != (finding.id if finding else ""):
             self._reading = finding.id if finding else ""
             self.reader.scroll_home(animate=False, immediate=True)
         self.reader.border_title = drawing.finding_title(finding) if finding else Content("")
-        self.reader.border_subtitle = "pinned" if finding and finding.entry.id in desk.pinned else ""
+        self.reader.border_subtitle = "pinned" if finding and finding.entry.id in state.pinned else ""
         if finding is None:
-            checks = [name for name in CHECKS if name not in desk.report.workspace.settings.disabled_checks]
-            others = len(Filter(doubtful=self.filter.doubtful).keep(desk.findings))
-            doubtful = len(desk.findings) - others
-            self.text.update(drawing.empty_sheet(desk.report, checks, filtered=others, doubtful=doubtful))
+            checks = [name for name in CHECKS if name not in state.report.workspace.settings.disabled_checks]
+            others = len(Filter(doubtful=self.filter.doubtful).keep(state.findings))
+            doubtful = len(state.findings) - others
+            self.text.update(drawing.draw_empty(state.report, checks, filtered=others, doubtful=doubtful))
             return
 
         def show(around: Mapping[Citation, Surroundings]) -> None:
             if self.selected is finding:
                 self.text.update(
-                    drawing.finding_sheet(finding, desk.assessment_of(finding), desk.report, around)
+                    drawing.draw_finding(finding, state.assessment_of(finding), state.report, around)
                 )
 
         quotes = drawing.evidence_of(finding)[:MOST_QUOTES]
-        show(desk.source_lines.known(quotes))
-        self.fetch("quotes", partial(desk.source_lines.surroundings, quotes), show)
+        show(state.source_lines.known(quotes))
+        self.fetch("quotes", partial(state.source_lines.surroundings, quotes), show)
 
 
 def _draft(finding: Finding) -> str:

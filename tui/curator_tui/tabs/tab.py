@@ -1,22 +1,30 @@
-"""What the app asks of a tab."""
+"""What the app asks of a tab, and a tab of the app."""
 
 import asyncio
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, Protocol, TypeVar, cast
 
 from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static, TabPane
 
 from curator.service.results import Finding
-from curator_tui.desk import Desk
-from curator_tui.drawing.wrapped_text import Sheet
+from curator_tui.app_protocol import MainApp
+from curator_tui.decisions import Decisions
+from curator_tui.drawing.wrapped_text import TextBlock
 from curator_tui.panes import Reader
-
-if TYPE_CHECKING:
-    from curator_tui.app import CuratorApp
+from curator_tui.review_state import ReviewState
 
 T = TypeVar("T")
+
+
+class TabbedApp(MainApp, Protocol):
+    decisions: Decisions
+
+    @property
+    def tab(self) -> "CuratorTab": ...
+
+    def open_tab(self, tab: "CuratorTab") -> None: ...
 
 
 class CuratorTab(TabPane):
@@ -34,29 +42,29 @@ class CuratorTab(TabPane):
         self._is_stale = True
 
     @property
-    def main(self) -> "CuratorApp":
-        return cast("CuratorApp", self.app)
+    def main(self) -> TabbedApp:
+        return cast(TabbedApp, self.app)
 
     @property
-    def desk(self) -> Desk | None:
-        return self.main.desk
+    def state(self) -> ReviewState | None:
+        return self.main.state
 
-    def draw(self, desk: Desk) -> None:
-        """Called while the tab is open and the desk has changed, so a hidden tab costs nothing."""
+    def draw(self, state: ReviewState) -> None:
+        """Called while the tab is open and the state has changed, so a hidden tab costs nothing."""
         raise NotImplementedError
 
     def enter(self) -> None:
         if self._is_stale:
-            self.desk_changed()
+            self.state_changed()
         self.screen.set_focus(
             next((each for each in self.query(".pane") if each.has_class("first")), self.reader)
         )
 
-    def desk_changed(self) -> None:
+    def state_changed(self) -> None:
         self._is_stale = True
-        if self.desk and self.main.tab is self:
+        if self.state and self.main.tab is self:
             self._is_stale = False
-            self.draw(self.desk)
+            self.draw(self.state)
             self.refresh_bindings()
 
     def journal_changed(self) -> None:
@@ -67,7 +75,7 @@ class CuratorTab(TabPane):
 
     def show_notice(self, notice: Content) -> None:
         """There is no report yet."""
-        self.text.update(Sheet().add().add(notice))
+        self.text.update(TextBlock().add().add(notice))
 
     def fetch(self, group: str, work: Callable[[], T], then: Callable[[T], object]) -> None:
         """Do `work` in a thread. A later fetch of the group overtakes it, and an error is only shown."""

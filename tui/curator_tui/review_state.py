@@ -11,7 +11,7 @@ Taken = list[tuple[int, Finding]]
 """Findings that left the queue, each with the position that it had."""
 
 
-class Desk:
+class ReviewState:
     def __init__(self, report: Report, fits: dict[str, Fit], earlier: Sequence[Finding] = ()) -> None:
         self.report = report
         self.fits = fits

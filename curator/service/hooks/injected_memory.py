@@ -19,7 +19,7 @@ class FrameLimit(Limit):
         return utf16_units(inert(text.strip()))
 
 
-def carried(workspace: Workspace, served: Served, names: set[str], room: int) -> str:
+def injected_memory(workspace: Workspace, served: Served, names: set[str], room: int) -> str:
     contents = {file.name: file.content for file in served.files if file.name in names}
     if utf16_units(whole := _frames(contents)) <= room:
         return whole

@@ -1,4 +1,4 @@
-"""One event, with its workspace, its session and its audience."""
+"""One event that a hook must answer, with its workspace, its session and its audience."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from curator.service.hooks.session import Session, digest, open_session, stored_
 from curator.workspace import Workspace, find_workspace
 
 
-class Turn:
+class HookRequest:
     def __init__(self, protocol: Protocol, event: Event, workspace: Workspace, session: Session) -> None:
         self.protocol = protocol
         self.event = event
@@ -28,7 +28,7 @@ class Turn:
 
 
 @contextmanager
-def open_turn(protocol: Protocol, event: Event, pinned: Path | None) -> Iterator[Turn | None]:
+def open_request(protocol: Protocol, event: Event, pinned: Path | None) -> Iterator[HookRequest | None]:
     """None, with nothing written, where there is no memory."""
     if pinned:
         workspace: Workspace | None = find_workspace(pinned)
@@ -42,7 +42,7 @@ def open_turn(protocol: Protocol, event: Event, pinned: Path | None) -> Iterator
         # An event that does not say who is listening is placed as the last one was.
         if event.address:
             session.is_private = is_private(event, workspace)
-        yield Turn(protocol, event, workspace, session)
+        yield HookRequest(protocol, event, workspace, session)
 
 
 def _follow(session: Session, event: Event, root: str) -> None:
