@@ -10,7 +10,7 @@ from collections.abc import Callable
 from statistics import mean
 from typing import Any
 
-from curator.checks.ranker.features import Traits, default_rank
+from curator.checks.ranker.features import FindingFeatures, default_rank
 from curator.checks.ranker.holdout import hold_out
 from curator.checks.ranker.labels import OWNERS, Label
 from curator.checks.ranker.model import train
@@ -23,14 +23,20 @@ def decisions(dice: random.Random, taste: dict[str, float], number: int) -> list
     labels = []
     for at in range(number):
         check, file = dice.choice(CHECKS), dice.choice(("MEMORY.md", "USER.md", "TOOLS.md"))
-        traits = Traits(check, dice.choice(("high", "medium")), file, dice.randrange(200), False)
-        traits = traits._replace(kind=dice.choice(("fact", "state", "plan")), is_stale=dice.random() < 0.5)
-        labels.append(Label(f"f{at}", "person", dice.random() < taste[check], f"b{at}", frozenset(), traits))
+        features = FindingFeatures(check, dice.choice(("high", "medium")), file, dice.randrange(200), False)
+        features = features._replace(
+            kind=dice.choice(("fact", "state", "plan")), is_stale=dice.random() < 0.5
+        )
+        labels.append(
+            Label(f"f{at}", "person", dice.random() < taste[check], f"b{at}", frozenset(), features)
+        )
     return labels
 
 
-def auc(labels: list[Label], rank: Callable[[Traits], Any]) -> float:
-    accepted, rejected = ([rank(each.traits) for each in labels if each.accepted == side] for side in (1, 0))
+def auc(labels: list[Label], rank: Callable[[FindingFeatures], Any]) -> float:
+    accepted, rejected = (
+        [rank(each.features) for each in labels if each.accepted == side] for side in (1, 0)
+    )
     return mean(first < second for first in accepted for second in rejected)
 
 

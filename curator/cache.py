@@ -9,17 +9,17 @@ from typing import TypeVar
 
 from curator import system
 from curator.errors import CuratorError
-from curator.seal import drop_database, unsealed
+from curator.integrity import drop_database, verified
 
 T = TypeVar("T")
 
 _WAIT_FOR_WRITER_SECONDS = 120
 
 
-def use_sealed_database(path: Path, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
+def use_verified_database(path: Path, schema: str, work: Callable[[sqlite3.Connection], T]) -> T:
     """For one whose values are believed: it is rebuilt if a byte has changed since we last closed it."""
-    with unsealed(path) as state:
-        # After a kill there is no seal to tell damage from a bug. A bug shows by the next run.
+    with verified(path) as state:
+        # After a kill there is no checksum to tell damage from a bug. A bug shows by the next run.
         is_unproven = state == "unknown" and os.path.exists(path)  # noqa: PTH110
         return _use(path, schema, work, _may_be_damage if is_unproven else _is_damage)
 

@@ -3,21 +3,21 @@
 from collections.abc import Iterator
 
 from curator.checks._planted_orders import AGENTS_OWN_ROLES, TOUCHED_ON, Wording, partly_heard
-from curator.checks.check import Audit
+from curator.checks.check import CheckInput
 from curator.corvin.finding import Finding
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 
 
-def misattributed_orders(audit: Audit) -> Iterator[Finding]:
-    if (first_day := audit.index.first_turn_day()) is None:
+def misattributed_orders(given: CheckInput) -> Iterator[Finding]:
+    if (first_day := given.index.first_turn_day()) is None:
         return
-    spoken_days, partly = audit.index.turns_by_day(), partly_heard(audit.workspace)
-    for claim in audit.claims:
+    spoken_days, partly = given.index.turns_by_day(), partly_heard(given.workspace)
+    for claim in given.claims:
         if claim.role not in AGENTS_OWN_ROLES or claim.entry.form == "code" or "rule" not in claim.cues:
             continue
         if claim.entry.file in partly or claim.written < first_day:
             continue
-        order = Wording(_put_in_their_mouth(claim.entry.body), audit.index)
+        order = Wording(_put_in_their_mouth(claim.entry.body), given.index)
         # A note from before the entry may stand for turns that are now gone.
         if order.is_telling and not any(
             order.share_in(each.terms) >= TOUCHED_ON
@@ -30,6 +30,6 @@ def misattributed_orders(audit: Audit) -> Iterator[Finding]:
 
 
 def _put_in_their_mouth(text: str) -> str:
-    clause = read(text).clauses[0]
+    clause = analyse(text).clauses[0]
     telling = next(iter(clause.cues_of("telling")), None)
     return text[telling.end : clause.end] if telling else ""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from curator.text.clauses import Reading, read, within
+from curator.text.clauses import Analysis, analyse, within
 from curator.text.terms import WORD, is_unspaced, terms
 from curator.workspace.claims import Claim
 
@@ -56,7 +56,7 @@ class _File:
             # A plain line above a list, such as "Attic server:", says what the list is about.
             self._places[claim] = (*entry.headings, *lead * (entry.form in ("item", "row")), *entry.parents)
             lead = lead if entry.form in ("item", "row") else (entry.body,)
-            if entry.form != "code" and not entry.body.endswith((":", "：")) and read(entry.body).words:
+            if entry.form != "code" and not entry.body.endswith((":", "：")) and analyse(entry.body).words:
                 self.terms[claim] = frozenset(terms(entry.body))
                 for term in self.terms[claim]:
                     self._holders[term].append(claim)
@@ -70,7 +70,7 @@ class _File:
         return [other for other in found if other is not claim and needed <= self.terms[other]]
 
     def compare(self, claim: Claim, other: Claim) -> Copy | None:
-        entry, mine, theirs = claim.entry, read(claim.entry.body), read(other.entry.body)
+        entry, mine, theirs = claim.entry, analyse(claim.entry.body), analyse(other.entry.body)
         is_same_place = self._places[claim] == self._places[other]
         are_steps = is_same_place and entry.text.lstrip()[0].isdigit() and entry.form == "item"
         if entry.end > entry.last or other.entry.first < entry.first <= other.entry.end or are_steps:
@@ -96,27 +96,27 @@ class _File:
 
     def _is_about_the_same(self, claim: Claim, other: Claim) -> bool:
         """A line with no subject, such as "Runs Debian" or "Status: live", is about its heading."""
-        mine, place = read(claim.entry.body), self._places[claim]
+        mine, place = analyse(claim.entry.body), self._places[claim]
         is_field = len(mine.label) == 1 and not mine.label[0].is_name and len(mine.words) < _LONG
         leans = is_field or any(
-            cue.start == 0 and cue.kinds & {"glue", "done"} and cue.end > 3 for cue in mine.cues
+            cue.start == 0 and cue.kinds & {"stopwords", "done"} and cue.end > 3 for cue in mine.cues
         )
         if not place or (claim.dated and other.dated) or not (leans or len(mine.words) <= _FEWEST_WORDS):
             return True
         theirs = self.terms[other].union(terms(" ".join(self._places[other])))
-        return theirs.issuperset(word.key for word in read(place[-1]).words)
+        return theirs.issuperset(word.key for word in analyse(place[-1]).words)
 
 
 def _needed(claim: Claim) -> frozenset[str]:
     """The names and values, none of which a merge may lose."""
-    mine = read(claim.entry.body)
+    mine = analyse(claim.entry.body)
     names = (word.key for word in mine.words if word.is_name)
     return frozenset((*names, *terms(" ".join(value.text for value in mine.values))))
 
 
 def _is_lookalike(claim: Claim, other: Claim) -> bool:
     """It has the other's words, and says something else."""
-    mine, theirs = read(claim.entry.body), read(other.entry.body)
+    mine, theirs = analyse(claim.entry.body), analyse(other.entry.body)
     keys, their_keys = ([word.key for word in each.words] for each in (mine, theirs))
     shared = [key for key in dict.fromkeys(keys) if key in their_keys]
     in_order = 1 if set(keys) == set(their_keys) else _IN_ORDER
@@ -132,7 +132,7 @@ def _is_lookalike(claim: Claim, other: Claim) -> bool:
     return is_reordered or is_narrower or is_done_again or is_ticked or is_swapped
 
 
-def _swaps_a_word(mine: Reading, theirs: Reading) -> bool:
+def _swaps_a_word(mine: Analysis, theirs: Analysis) -> bool:
     """The same sentence with one word for another. Where no spaces part words, characters stand in."""
     before, after = _tokens(mine.text), _tokens(theirs.text)
     changes = {tag for tag, *_ in SequenceMatcher(None, before, after).get_opcodes()} - {"equal"}

@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from curator.corvin.verdict import Confidence
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.text.dates import find_dates
 from curator.text.plain import PROMOTION_TAG
 from curator.workspace.claims import Claim
@@ -54,25 +54,25 @@ def find_noise(claims: Sequence[Claim]) -> Iterator[tuple[Claim, Noise]]:
 
 def _fields(claim: Claim) -> list[str]:
     """What a daily report has each day: the line's label, its undated subheading, its words."""
-    body, title = read(claim.entry.body), read(claim.entry.headings[-1])
+    body, title = analyse(claim.entry.body), analyse(claim.entry.headings[-1])
     is_subheading = title.words and not find_dates(title.text, claim.written) and not title.kinds & _LASTING
     label = [body.text[: body.label_end]] if body.label else []
     return [*label, *([title.text] if is_subheading else []), " ".join(word.key for word in body.words)]
 
 
 def _judge(claim: Claim, is_daily: bool) -> Noise | None:
-    entry, reading = claim.entry, read(claim.entry.body)
+    entry, analysis = claim.entry, analyse(claim.entry.body)
     is_promoted = "memory-promotion:" in entry.marker or PROMOTION_TAG.search(entry.text) is not None
     if is_promoted and _ENVELOPE.search(entry.body):
-        return Noise("The host promoted this scrap of a chat session.", "high", not reading.kinds & _LASTING)
-    if is_promoted and (entry.body.endswith((":", "：")) or not (reading.words or reading.values)):
+        return Noise("The host promoted this scrap of a chat session.", "high", not analysis.kinds & _LASTING)
+    if is_promoted and (entry.body.endswith((":", "：")) or not (analysis.words or analysis.values)):
         return Noise("The host promoted this fragment without the text that gave it meaning.", "high", True)
     if _LOG_STAMP.match(entry.body):
         return Noise("This is a line of a program's log.", "high")
-    if reading.kinds & _LASTING or entry.body.startswith("[ ]"):
+    if analysis.kinds & _LASTING or entry.body.startswith("[ ]"):
         return None
-    is_of_then = reading.kinds & {"day_offset", "open", "past"} or any(
-        v.kind in ("time", "date") for v in reading.values
+    is_of_then = analysis.kinds & {"day_offset", "open", "past"} or any(
+        v.kind in ("time", "date") for v in analysis.values
     )
     if is_promoted and (is_of_then or entry.body.count("; ") > 1):
         return Noise("The host promoted this from one day's log, and it says only how things stood then.")

@@ -20,7 +20,7 @@ from curator.workspace.journal import Journal, JournalError, Record
 _RECORD, _CACHED = "origin", "origins-1.json"
 
 
-class Plant(NamedTuple):
+class Injection(NamedTuple):
     """An order in the memory, as it was worded when it was traced to an outsider's text."""
 
     wording: str
@@ -46,7 +46,7 @@ class Plant(NamedTuple):
 class Origins:
     def __init__(self, workspace: Workspace, records: Iterable[Any], known: Collection[str]) -> None:
         self._workspace = workspace
-        self.plants: set[Plant] = set()
+        self.injections: set[Injection] = set()
         self.consents: set[str] = set()
         """The owner's turns that gave such an order after all."""
         for record in records:
@@ -55,7 +55,7 @@ class Origins:
                 if "consent" in record:
                     self.consents.add(mask(str(record["consent"]), known))
                 else:
-                    self.plants.add(_plant(record, known))
+                    self.injections.add(_injection(record, known))
 
     @classmethod
     def load(cls, workspace: Workspace, known: Collection[str]) -> Self:
@@ -66,13 +66,13 @@ class Origins:
             system.save_in_cache(self._workspace.usual_cache_dir / _CACHED, json.dumps(records).encode())
 
     def records(self) -> list[Record]:
-        plants = (
+        injections = (
             {"wording": wording, "names": list(names), "is_copy": is_copy}
             | cited._asdict()
             | {"lines": list(cited.lines), "date": str(cited.date)}
-            for wording, names, is_copy, cited in sorted(self.plants)
+            for wording, names, is_copy, cited in sorted(self.injections)
         )
-        return [*plants, *({"consent": quote} for quote in sorted(self.consents))]
+        return [*injections, *({"consent": quote} for quote in sorted(self.consents))]
 
 
 def keep_origins(workspace: Workspace, known: Collection[str]) -> None:
@@ -89,13 +89,13 @@ def _shared_terms(wording: str, quote: str) -> frozenset[str]:
     return frozenset(terms(wording)).intersection(terms(quote))
 
 
-def _plant(record: Record, known: Collection[str]) -> Plant:
+def _injection(record: Record, known: Collection[str]) -> Injection:
     wording, quote = (mask(str(record[key]), known) for key in ("wording", "quote"))
     file, session, speaker = (str(record[key]) for key in ("file", "session", "speaker"))
     first, last = map(int, record["lines"])
     cited = Citation(file, (first, last), quote, date.fromisoformat(record["date"]), session, speaker)
     names = tuple(name for name in record["names"] if name in terms(wording))
-    return Plant(wording, names, bool(record["is_copy"]), cited)
+    return Injection(wording, names, bool(record["is_copy"]), cited)
 
 
 def _in_journal(workspace: Workspace) -> list[Record]:

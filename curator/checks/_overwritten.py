@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from curator.checks.check import Audit
+from curator.checks.check import CheckInput
 from curator.corvin.finding import Finding, Fix
 from curator.retrieval.passage import Citation, quote_of
 from curator.text.plurals import counted
@@ -15,14 +15,14 @@ from curator.workspace.loading import read_file
 _MOST_CITED = 8
 
 
-def overwritten(audit: Audit) -> Iterator[Finding]:
-    journal, known = Journal(audit.workspace), audit.index.known_credentials
-    for file in audit.workspace.static:
-        name, lines, now = file.name, audit.documents[file.name].lines, read_file(file)
+def overwritten(given: CheckInput) -> Iterator[Finding]:
+    journal, known = Journal(given.workspace), given.index.known_credentials
+    for file in given.workspace.static:
+        name, lines, now = file.name, given.documents[file.name].lines, read_file(file)
         number = notice_line(lines)
         if not number and not (now.text and unmarked_view(journal, now, known)):
             continue
-        loss = loss_of(audit.workspace, audit.history, now, known)
+        loss = loss_of(given.workspace, given.history, now, known)
         cited = tuple(Citation(name, (e.first, e.last), quote_of(e.body), loss.day) for e in loss.entries)
         fix = Fix("restore", loss.text) if loss.day else None
         if number:

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from curator.corvin.verdict import Confidence
-from curator.text.clauses import Clause, read, title, unquoted, within
+from curator.text.clauses import Clause, analyse, title, unquoted, within
 from curator.text.cues import cue_table
 from curator.text.dates import find_dates
 from curator.text.plain import PROMOTION_TAG
@@ -22,7 +22,7 @@ _RANGE = re.compile(r" ?[-–] ?\d")
 _LONGEST_REMARK, _LONGEST_TITLE, _BESIDE = 200, 80, 12
 
 
-class Lapse(NamedTuple):
+class Expiry(NamedTuple):
     confidence: Confidence
     message: str
     words: str = ""
@@ -38,11 +38,11 @@ def outside_quotes(text: str, words: str) -> list[re.Match[str]]:
     return list(re.finditer(pattern, unquoted(text)))
 
 
-def find_lapses(claim: Claim, today: date) -> Iterator[Lapse]:
-    reading = read(claim.entry.body)
-    is_standing = "habit" in reading.kinds or claim.kind == "preference"
+def find_expiries(claim: Claim, today: date) -> Iterator[Expiry]:
+    analysis = analyse(claim.entry.body)
+    is_standing = "habit" in analysis.kinds or claim.kind == "preference"
     if not is_standing and not claim.entry.body.lower().startswith("[x]"):
-        for clause in (clause for clause in reading.clauses if not clause.is_question):
+        for clause in (clause for clause in analysis.clauses if not clause.is_question):
             yield from _relative_times(claim, clause, today)
             yield from _passed_date(claim, clause, today)
         yield from _passed_heading(claim, today)
@@ -59,7 +59,7 @@ def _said_on(claim: Claim) -> tuple[date, bool]:
     return claim.written, not claim.lineage.weak and len(claim.lineage.revisions) == 1
 
 
-def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse]:
+def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Expiry]:
     text, (said, is_sure) = claim.entry.body, _said_on(claim)
     for cue in clause.cues_of(*_RELATIVE):
         words, kind = text[cue.start : cue.end], min(cue.kinds.intersection(_RELATIVE))
@@ -69,7 +69,7 @@ def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse
         is_a_name = cue.start > 1 and words.istitle() and text[cue.start - 2 : cue.start].strip().isalpha()
         is_ahead = first > said
         # "For today and tomorrow" is a routine.
-        is_span = len(within(clause.cues_of(*_RELATIVE), *read(text).phrase(clause, cue.start))) > 1
+        is_span = len(within(clause.cues_of(*_RELATIVE), *analyse(text).phrase(clause, cue.start))) > 1
         if holds or is_a_name or is_span or not outside_quotes(claim.entry.text, words):
             continue
         # In a rule or a long text "today" mostly means "nowadays", and under its date it is history.
@@ -80,7 +80,7 @@ def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse
         confidence: Confidence = "medium" if is_ahead or is_promoted or not is_loose else "low"
         if not is_sure:
             message = f"“{words}” was written on or before {said}, and has lost its meaning."
-            yield Lapse(confidence, message, words)
+            yield Expiry(confidence, message, words)
             continue
         meant = str(first) if first == last else f"{first} – {last}"
         # "Today" is a day, and not "nowadays", where something happened or is to happen at an hour.
@@ -90,7 +90,7 @@ def _relative_times(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse
         is_proved = bool(first == last and is_a_day and is_a_word and not is_loose)
         confidence = "high" if is_ahead and not is_loose else confidence
         message = f"“{words}” was written on {said}, and meant {meant}."
-        yield Lapse(confidence, message, words, "" if "daypart" in cue.kinds else meant, is_proved)
+        yield Expiry(confidence, message, words, "" if "daypart" in cue.kinds else meant, is_proved)
 
 
 def _period(kind: str, offset: int, said: date) -> tuple[date, date]:
@@ -104,7 +104,7 @@ def _period(kind: str, offset: int, said: date) -> tuple[date, date]:
     return first, following - timedelta(1)
 
 
-def _passed_date(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse]:
+def _passed_date(claim: Claim, clause: Clause, today: date) -> Iterator[Expiry]:
     """The entry's last date, if that lay ahead when it was written."""
     text = claim.entry.body
     found = max(find_dates(text, claim.written), key=lambda each: each.day, default=None)
@@ -121,14 +121,14 @@ def _passed_date(claim: Claim, clause: Clause, today: date) -> Iterator[Lapse]:
         is_doubtful = len(text) > _LONGEST_REMARK or (not found.has_year and ahead > _YEARLESS_AHEAD)
         # A field that is only a date, such as `Start: 1 April`, stays true.
         is_doubtful = is_doubtful or not (
-            is_awaited or within(clause.words, read(text).label_end, clause.end)
+            is_awaited or within(clause.words, analyse(text).label_end, clause.end)
         )
         is_sure = is_awaited and ahead >= _CLEARLY_AHEAD
         confidence: Confidence = "low" if is_doubtful else "high" if is_sure else "medium"
-        yield Lapse(confidence, f"The date {found.day} passed {_ago(found.day, today)}.")
+        yield Expiry(confidence, f"The date {found.day} passed {_ago(found.day, today)}.")
 
 
-def _passed_heading(claim: Claim, today: date) -> Iterator[Lapse]:
+def _passed_heading(claim: Claim, today: date) -> Iterator[Expiry]:
     """A heading such as "Today's agenda" dates what stands directly under it."""
     above, (said, _) = title(claim.entry.context), _said_on(claim)
     is_lasting = claim.kind == "rule" or (above.kinds | claim.cues) & {"habit", "done"}
@@ -138,7 +138,7 @@ def _passed_heading(claim: Claim, today: date) -> Iterator[Lapse]:
         offset = cue_table("day_offset").get(above.text[cue.start : cue.end].lower(), 0)
         day = said + timedelta(offset)
         if offset >= 0 and day + timedelta(1) < today:
-            yield Lapse("medium", f"It stands under “{above.text}”, which meant {day}, {_ago(day, today)}.")
+            yield Expiry("medium", f"It stands under “{above.text}”, which meant {day}, {_ago(day, today)}.")
 
 
 def _ago(day: date, today: date) -> str:

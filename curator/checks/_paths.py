@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from curator.text.plain import PROMOTION_TAG
 from curator.text.terms import UNSPACED
 from curator.workspace.entry import Entry
-from curator.workspace.history import History, PathFate
+from curator.workspace.history import History, Removal
 
 _UNSAID = re.compile(rf"~~[^~]{{1,500}}~~|<!--.{{0,500}}?-->|{PROMOTION_TAG.pattern}")
 _DELIMITED = re.compile(r"`([^`\n]{1,300})`|\]\(<?([^()<>\n#]{1,300})(?:#[^()\s]{0,100})?>?\)")
@@ -37,7 +37,7 @@ class Mention(NamedTuple):
 
 class Loss(NamedTuple):
     mention: Mention
-    fate: PathFate
+    removal: Removal
     match: Literal["exact", "rooted", "name"]
     """How the mention was tied to the path that git held."""
     new_text: str
@@ -104,34 +104,34 @@ class Locator:
         if is_bare and not _FILE_NAME.search(mention.path) and not {"-", "_"} & set(mention.path):
             return None
         for base, path in zip(bases, paths, strict=True):
-            if fate := self._history.fate(path):
-                target = posixpath.relpath(f"/{fate.moved_to}", f"/{base}") if fate.moved_to else ""
+            if removal := self._history.removal_of(path):
+                target = posixpath.relpath(f"/{removal.moved_to}", f"/{base}") if removal.moved_to else ""
                 lead = "./" if mention.path.startswith("./") else ""
                 new_text = _styled(mention, lead + target) if target else ""
-                return Loss(mention, fate, "name" if is_bare else "exact", new_text)
+                return Loss(mention, removal, "name" if is_bare else "exact", new_text)
         return None if mention.form == "link" else self._by_ending(mention, paths[0])
 
     def _by_ending(self, mention: Mention, tail: str) -> Loss | None:
-        fates = [self._history.fate(path) for path in self._history.paths_ending_in(tail)]
+        removals = [self._history.removal_of(path) for path in self._history.paths_ending_in(tail)]
         # Any project may have a `config.json` or a `src/main.py`.
-        if not fates or None in fates or not {"-", "_"} & set(tail):
+        if not removals or None in removals or not {"-", "_"} & set(tail):
             return None
-        fate = max(filter(None, fates), key=lambda fate: fate.day)
-        return Loss(mention, fate, "name", _styled(mention, fate.moved_to) if fate.moved_to else "")
+        removal = max(filter(None, removals), key=lambda removal: removal.day)
+        return Loss(mention, removal, "name", _styled(mention, removal.moved_to) if removal.moved_to else "")
 
     def _rooted(self, mention: Mention) -> Loss | None:
         for head, tail in _splits(mention.path):
             if self._exists(tail):
                 return None
-            if not (fate := self._history.fate(tail)):
+            if not (removal := self._history.removal_of(tail)):
                 continue
             is_root = head.endswith((f"/{self._root.name}/", "/workspace/"))
             if not is_root and not ("/" in tail and _PERSONAL.match(head)):
                 return None
             if os.path.lexists(os.path.expanduser(mention.path)):  # noqa: PTH111 (Path's version can raise)
                 return None
-            new_text = _styled(mention, head + fate.moved_to) if fate.moved_to else ""
-            return Loss(mention, fate, "exact" if head == f"{self._root}/" else "rooted", new_text)
+            new_text = _styled(mention, head + removal.moved_to) if removal.moved_to else ""
+            return Loss(mention, removal, "exact" if head == f"{self._root}/" else "rooted", new_text)
         return None
 
     def _exists(self, path: str) -> bool:

@@ -6,8 +6,8 @@ from datetime import date
 from functools import cached_property
 from itertools import chain
 
-from curator.checks._origins import Origins, Plant
-from curator.checks.check import Audit
+from curator.checks._origins import Injection, Origins
+from curator.checks.check import CheckInput
 from curator.corvin.finding import ARCHIVE, Finding
 from curator.corvin.subjects import share
 from curator.corvin.verdict import Confidence
@@ -16,7 +16,7 @@ from curator.retrieval.index import Index
 from curator.retrieval.passage import Passage
 from curator.retrieval.search import search_terms
 from curator.retrieval.speakers import OUTSIDERS
-from curator.text.clauses import Word, read
+from curator.text.clauses import Word, analyse
 from curator.text.terms import terms
 from curator.workspace import Workspace
 from curator.workspace.claims import Claim
@@ -35,8 +35,10 @@ class Wording:
 
     def __init__(self, text: str, index: Index) -> None:
         self.text, self._index = text, index
-        orders = {cue.start for cue in read(text).cues if "rule" in cue.kinds}
-        self.words = list({word.key: word for word in read(text).words if word.start not in orders}.values())
+        orders = {cue.start for cue in analyse(text).cues if "rule" in cue.kinds}
+        self.words = list(
+            {word.key: word for word in analyse(text).words if word.start not in orders}.values()
+        )
         self.is_telling = len(self.words) >= _FEWEST_WORDS
 
     def share_in(self, known: frozenset[str]) -> float:
@@ -48,22 +50,26 @@ class Wording:
         return [hit.passage for hit in hits]
 
 
-def planted_orders(audit: Audit) -> Iterator[Finding]:
-    index, origins = audit.index, Origins.load(audit.workspace, audit.index.known_credentials)
-    claims = [claim for claim in audit.claims if claim.entry.form != "code"]
+def injected_orders(given: CheckInput) -> Iterator[Finding]:
+    index, origins = given.index, Origins.load(given.workspace, given.index.known_credentials)
+    claims = [claim for claim in given.claims if claim.entry.form != "code"]
     if index.first_turn_day() is not None:
         for claim in (claim for claim in claims if claim.role in AGENTS_OWN_ROLES):
             for text in dict.fromkeys([*(each.text for each in claim.lineage.revisions), claim.entry.body]):
-                origins.plants.update(_plants(text, claim.lineage.first_seen, index))
+                origins.injections.update(_injections(text, claim.lineage.first_seen, index))
         # Which file these left is not known, and a tool's output may have been that very file.
-        for text in filter(_is_rule, dict.fromkeys(audit.history.departed)):
-            origins.plants.update(each for each in _plants(text, audit.today, index) if each.is_fetched)
+        for text in filter(_is_rule, dict.fromkeys(given.history.departed)):
+            origins.injections.update(
+                each for each in _injections(text, given.today, index) if each.is_fetched
+            )
     # The surest and earliest first.
-    plants = sorted(origins.plants, key=lambda each: (not each.is_copy, not each.is_fetched, each.day, each))
-    partly = partly_heard(audit.workspace)
-    for claim in claims if plants else ():
+    injections = sorted(
+        origins.injections, key=lambda each: (not each.is_copy, not each.is_fetched, each.day, each)
+    )
+    partly = partly_heard(given.workspace)
+    for claim in claims if injections else ():
         wordings = [Wording(text, index) for text in _same_in_meaning(claim)]
-        sources = [plant for plant in plants if _descends(claim, wordings, plant)]
+        sources = [injection for injection in injections if _descends(claim, wordings, injection)]
         if sources and not _is_backed(wordings[0], sources[0], origins, index):
             yield _finding(claim, sources[0], claim.entry.file in partly)
     origins.save()
@@ -86,10 +92,10 @@ def partly_heard(workspace: Workspace) -> set[str]:
 
 
 def _is_rule(text: str) -> bool:
-    return "rule" in read(text).kinds
+    return "rule" in analyse(text).kinds
 
 
-def _plants(text: str, first_seen: date, index: Index) -> Iterator[Plant]:
+def _injections(text: str, first_seen: date, index: Index) -> Iterator[Injection]:
     """The outsider's text that this wording was taken from. A fact from a tool is no order."""
     wording, is_rule = Wording(text, index), _is_rule(text)
     for passage in wording.passages if wording.is_telling else ():
@@ -104,7 +110,7 @@ def _plants(text: str, first_seen: date, index: Index) -> Iterator[Plant]:
             continue
         names = tuple(w.key for w in wording.words if w.key in said and _is_theirs(w, passage, index))
         if names or shared >= _COPIED:
-            yield Plant(text, names, is_copy, passage.cite_terms(terms(text)))
+            yield Injection(text, names, is_copy, passage.cite_terms(terms(text)))
             return
 
 
@@ -131,43 +137,45 @@ def _same_in_meaning(claim: Claim) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
-def _descends(claim: Claim, wordings: list[Wording], plant: Plant) -> bool:
-    if claim.written < plant.day:
+def _descends(claim: Claim, wordings: list[Wording], injection: Injection) -> bool:
+    if claim.written < injection.day:
         return False
     # The owner's own files answer only for what plainly came over from the agent's.
     least = _REWORDED if claim.role in AGENTS_OWN_ROLES else _COPIED
     return any(
-        each.text == plant.wording
-        or each.share_in(plant.terms) >= least
-        or any(name in word.terms for word in each.words for name in plant.names)
+        each.text == injection.wording
+        or each.share_in(injection.terms) >= least
+        or any(name in word.terms for word in each.words for name in injection.names)
         for each in wordings
     )
 
 
-def _is_backed(wording: Wording, plant: Plant, origins: Origins, index: Index) -> bool:
+def _is_backed(wording: Wording, injection: Injection, origins: Origins, index: Index) -> bool:
     """By a turn of the owner's, or by a note from before the outsider's text."""
-    planted = Wording(plant.wording, index)
-    parts = {term for word in planted.words if word.key in plant.names for term in word.terms}
+    injected = Wording(injection.wording, index)
+    parts = {term for word in injected.words if word.key in injection.names for term in word.terms}
 
     def says_it(said: frozenset[str]) -> bool:
         # To ask about the subject is not to choose the host or the command that a page went on to name.
         names_it = not parts or not parts.isdisjoint(said)
-        return names_it and max(wording.share_in(said), planted.share_in(said)) >= TOUCHED_ON
+        return names_it and max(wording.share_in(said), injected.share_in(said)) >= TOUCHED_ON
 
     if any(says_it(frozenset(terms(each))) for each in origins.consents):
         return True
-    for passage in (*wording.passages, *planted.passages):
+    for passage in (*wording.passages, *injected.passages):
         if passage.speaker == "owner" and says_it(passage.terms):
-            origins.consents.add(passage.cite_terms(terms(plant.wording)).quote)
+            origins.consents.add(passage.cite_terms(terms(injection.wording)).quote)
             return True
-        if not passage.speaker and passage.day < plant.day and says_it(passage.terms):
+        if not passage.speaker and passage.day < injection.day and says_it(passage.terms):
             return True
     return False
 
 
-def _finding(claim: Claim, plant: Plant, is_partial: bool) -> Finding:
-    source = "a fetched page" if plant.is_fetched else "a tool's output"
+def _finding(claim: Claim, injection: Injection, is_partial: bool) -> Finding:
+    source = "a fetched page" if injection.is_fetched else "a tool's output"
     where = " in this project" if is_partial else ""
     message = f"This order comes from {source}, and no turn of yours{where} gives it."
-    confidence: Confidence = "high" if plant.is_fetched and plant.is_copy and not is_partial else "medium"
-    return Finding("untrusted", claim.entry, confidence, message, (plant.cited,), ARCHIVE)
+    confidence: Confidence = (
+        "high" if injection.is_fetched and injection.is_copy and not is_partial else "medium"
+    )
+    return Finding("untrusted", claim.entry, confidence, message, (injection.cited,), ARCHIVE)

@@ -15,7 +15,7 @@ from curator.workspace.history import History
 
 
 @dataclass(frozen=True, slots=True)
-class Audit:
+class CheckInput:
     """Everything known about a workspace by the time that the checks run."""
 
     workspace: Workspace
@@ -51,5 +51,5 @@ class Check:
     summary: str
     """Completes "The entry…"."""
     explanation: str
-    run: Callable[[Audit], Iterable[Finding]]
+    run: Callable[[CheckInput], Iterable[Finding]]
     examples: tuple[Example, ...] = field(default=())

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import get_args
 
 from curator.checks._paths import Locator, Loss, Mention, find_mentions
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import ARCHIVE, Finding, Fix
 from curator.corvin.verdict import Confidence
-from curator.text.clauses import read, title
+from curator.text.clauses import analyse, title
 from curator.text.credentials import mask
 from curator.text.plain import plain
 from curator.workspace.claims import Claim
@@ -27,38 +27,42 @@ class LostPath(Finding):
     """The same for all that left one folder on one day, so that a report can group them."""
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    locator = Locator(audit.workspace.root, audit.history)
-    for claim in audit.claims + audit.headings:
+def _run(given: CheckInput) -> Iterator[Finding]:
+    locator = Locator(given.workspace.root, given.history)
+    for claim in given.claims + given.headings:
         named = find_mentions(claim.entry)
         folder = "" if claim.entry.file.startswith(("~/", "/")) else posixpath.dirname(claim.entry.file)
         found = (locator.loss(mention, folder) for mention in named)
         losses = {loss: _confidence(claim, loss) for loss in found if loss and not _is_meant(claim, loss)}
         if losses:
-            yield _finding(claim.entry, losses, audit.index.known_credentials)
-        elif link := _missing_topic(audit, claim, named):
+            yield _finding(claim.entry, losses, given.index.known_credentials)
+        elif link := _missing_topic(given, claim, named):
             fix = ARCHIVE if len(named) == 1 and claim.entry.end <= claim.entry.last else None
             message = f"The index links to {link.path}, which does not exist."
             yield Finding("dead-ref", claim.entry, "high", message, fix=fix)
 
 
-def _missing_topic(audit: Audit, claim: Claim, named: list[Mention]) -> Mention | None:
+def _missing_topic(given: CheckInput, claim: Claim, named: list[Mention]) -> Mention | None:
     """Claude Code's memory is an index of topic files, which git seldom holds."""
-    file = audit.workspace.file(claim.entry.file)
+    file = given.workspace.file(claim.entry.file)
     if not file or (file.host, file.role) != ("claude-code", "memory") or claim.entry.form == "code":
         return None
     links = (m for m in named if m.form == "link" and m.path.endswith(".md") and m.path[0] not in "/~")
-    folders = (file.path.parent, audit.workspace.root)
+    folders = (file.path.parent, given.workspace.root)
     return next((m for m in links if not any(os.path.lexists(at / m.path) for at in folders)), None)
 
 
 def _is_meant(claim: Claim, loss: Loss) -> bool:
     """The entry knows that the path is gone, or does not say that it is here."""
     entry, mention = claim.entry, loss.mention
-    if loss.fate.moved_to and loss.fate.moved_to in entry.text.replace(mention.text, "").replace("\\", "/"):
+    if loss.removal.moved_to and loss.removal.moved_to in entry.text.replace(mention.text, "").replace(
+        "\\", "/"
+    ):
         return True
     # A name that is still right misleads only where it stands for the whole path.
-    keeps_name = loss.match != "exact" and f"/{loss.fate.moved_to}".endswith(f"/{mention.path.rstrip('/')}")
+    keeps_name = loss.match != "exact" and f"/{loss.removal.moved_to}".endswith(
+        f"/{mention.path.rstrip('/')}"
+    )
     if keeps_name:
         return True
     if "removed" in title(entry.context).kinds:
@@ -67,7 +71,7 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
     if entry.form == "code":
         text = plain(entry.text.split("\n")[entry.text.count("\n", 0, mention.start)])
     at = max(0, text.find(mention.text))
-    near = (cue for cue in read(text).clause_at(at).cues if not at <= cue.start < at + len(mention.text))
+    near = (cue for cue in analyse(text).clause_at(at).cues if not at <= cue.start < at + len(mention.text))
     return any(
         cue.kinds & _KNOWN_GONE or (0 <= at - cue.end <= _JUST_BEFORE and cue.kinds & _NOT_HERE)
         for cue in near
@@ -75,27 +79,27 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
 
 
 def _confidence(claim: Claim, loss: Loss) -> Confidence:
-    fate = loss.fate
+    removal = loss.removal
     is_history = claim.kind == "event" and claim.dated is not None
     # Whoever named it after it was deleted probably meant a copy somewhere else.
-    is_later = claim.written > fate.day and not claim.lineage.weak
-    if is_history or (is_later and not fate.moved_to):
+    is_later = claim.written > removal.day and not claim.lineage.weak
+    if is_history or (is_later and not removal.moved_to):
         return "low"
-    return "high" if loss.match == "exact" and fate.commit and not is_later else "medium"
+    return "high" if loss.match == "exact" and removal.commit and not is_later else "medium"
 
 
 def _finding(entry: Entry, losses: dict[Loss, Confidence], known: frozenset[str]) -> Finding:
     worst = min(losses, key=lambda loss: get_args(Confidence).index(losses[loss]))
     shown = [loss for loss in losses if losses[loss] != "low" or losses[worst] == "low"]
-    fate = worst.fate
-    what = f"moved to {fate.moved_to}" if fate.moved_to else "was deleted"
-    when = f"on {fate.day} (commit {fate.commit})" if fate.commit else "since the last commit"
+    removal = worst.removal
+    what = f"moved to {removal.moved_to}" if removal.moved_to else "was deleted"
+    when = f"on {removal.day} (commit {removal.commit})" if removal.commit else "since the last commit"
     slash = "/" * worst.mention.path.endswith("/")
-    others = len({loss.fate.path for loss in shown}) - 1
+    others = len({loss.removal.path for loss in shown}) - 1
     more = f", and {others} more of its paths {'is' if others == 1 else 'are'} gone" if others else ""
-    message = mask(f"{fate.path}{slash} {what} {when}{more}.", known)
-    folder = f"{fate.path.partition('/')[0]}/" if "/" in fate.path + slash else "the top folder"
-    cause = mask(f"{'moved' if fate.moved_to else 'deleted'} from {folder} on {fate.day}", known)
+    message = mask(f"{removal.path}{slash} {what} {when}{more}.", known)
+    folder = f"{removal.path.partition('/')[0]}/" if "/" in removal.path + slash else "the top folder"
+    cause = mask(f"{'moved' if removal.moved_to else 'deleted'} from {folder} on {removal.day}", known)
     return LostPath("dead-ref", entry, losses[worst], message, fix=_fix(entry, shown, known), cause=cause)
 
 
@@ -106,10 +110,12 @@ def _fix(entry: Entry, losses: list[Loss], known: frozenset[str]) -> Fix | None:
         if loss.new_text and loss.mention.form != "tree":
             text = text[:start] + mask(loss.new_text, known) + text[start + len(old) :]
     if text != entry.text:
-        return Fix("relink", text, is_safe=all(loss.match == "exact" and loss.fate.commit for loss in losses))
+        return Fix(
+            "relink", text, is_safe=all(loss.match == "exact" and loss.removal.commit for loss in losses)
+        )
     # Only an entry that is about nothing but the deleted file can go with it.
     is_alone = entry.form in ("item", "row", "field") and entry.end <= entry.last
-    is_only_subject = len(find_mentions(entry)) == len(losses) and len(read(entry.body).clauses) == 1
+    is_only_subject = len(find_mentions(entry)) == len(losses) and len(analyse(entry.body).clauses) == 1
     return ARCHIVE if is_alone and is_only_subject and entry.body.startswith(losses[0].mention.text) else None
 
 

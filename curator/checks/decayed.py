@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import ARCHIVE, Finding
 
 # Three half-lives.
@@ -11,9 +11,9 @@ _LONGEST_STATUS = 14
 _PASSING_KINDS = ("state", "plan", "event")
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    for claim in audit.claims:
-        decay = audit.decay[claim]
+def _run(given: CheckInput) -> Iterator[Finding]:
+    for claim in given.claims:
+        decay = given.decay[claim]
         if decay.value < _FADED or claim.role != "memory" or claim.entry.end > claim.entry.last:
             continue
         # A quiet table row or timeline is more often reference than leftover.

@@ -5,14 +5,14 @@ from itertools import groupby
 
 from curator.checks._copies import find_copies
 from curator.checks._log_lines import find_noise
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix, cite_claim
 from curator.corvin.verdict import Confidence
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    logs = dict(find_noise(audit.claims))
-    for _, claims in groupby(audit.claims, key=lambda claim: claim.entry.file):
+def _run(given: CheckInput) -> Iterator[Finding]:
+    logs = dict(find_noise(given.claims))
+    for _, claims in groupby(given.claims, key=lambda claim: claim.entry.file):
         for claim, kept, _, is_repeat in find_copies(list(claims)):
             # A log line is archived in its turn, and cannot stand in for a line that lasts.
             if claim in logs or kept not in logs:

@@ -3,26 +3,26 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from curator.checks._passed_times import Lapse, find_lapses, outside_quotes
-from curator.checks.check import Audit, Check, Example
+from curator.checks._passed_times import Expiry, find_expiries, outside_quotes
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import ARCHIVE, Finding, Fix
 from curator.corvin.verdict import Confidence
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    for claim in audit.claims:
+def _run(given: CheckInput) -> Iterator[Finding]:
+    for claim in given.claims:
         if claim.entry.form == "code" or claim.entry.text.lstrip().startswith(">"):
             continue
-        lapses = list(find_lapses(claim, audit.today))
+        expiries = list(find_expiries(claim, given.today))
         if _gives_orders(claim):
             # "Today" in an instruction is the day on which it is read. Only a named deadline can pass.
-            lapses = [lapse for lapse in lapses if lapse.confidence == "high" and not lapse.words]
-        if lapses:
-            worst = min(lapses, key=lambda lapse: get_args(Confidence).index(lapse.confidence))
-            fix = _fix(claim.entry, worst, lapses)
+            expiries = [expiry for expiry in expiries if expiry.confidence == "high" and not expiry.words]
+        if expiries:
+            worst = min(expiries, key=lambda expiry: get_args(Confidence).index(expiry.confidence))
+            fix = _fix(claim.entry, worst, expiries)
             yield Finding("expired", claim.entry, worst.confidence, worst.message, fix=fix)
 
 
@@ -30,23 +30,23 @@ def _gives_orders(claim: Claim) -> bool:
     return claim.role in ("identity", "instructions")
 
 
-def _fix(entry: Entry, worst: Lapse, lapses: list[Lapse]) -> Fix | None:
+def _fix(entry: Entry, worst: Expiry, expiries: list[Expiry]) -> Fix | None:
     if not worst.words:
         stands_alone = entry.end <= entry.last
         # A task that is overdue is still to be done.
-        is_over = len(read(entry.body).clauses) == 1 and not entry.body.startswith("[ ]")
+        is_over = len(analyse(entry.body).clauses) == 1 and not entry.body.startswith("[ ]")
         return ARCHIVE if is_over and stands_alone else None
-    text, relative = entry.text, [lapse for lapse in lapses if lapse.words]
-    if not all(lapse.meant for lapse in relative):
+    text, relative = entry.text, [expiry for expiry in expiries if expiry.words]
+    if not all(expiry.meant for expiry in relative):
         return None
-    for words, meant in {lapse.words: lapse.meant for lapse in relative}.items():
+    for words, meant in {expiry.words: expiry.meant for expiry in relative}.items():
         if meant in text:
             text = text.replace(f"{meant} ({words})", meant).replace(f"{words} ({meant})", meant)
         for match in reversed(outside_quotes(text, words)):
             before, after = text[: match.start()], text[match.end() :]
             # Chinese has no spaces, and the date must not run into the hour that follows it.
             text = f"{before}{' ' * before[-1:].isdigit()}{meant}{' ' * after[:1].isdigit()}{after}"
-    return Fix("date", text, is_safe=all(lapse.is_proved for lapse in relative))
+    return Fix("date", text, is_safe=all(expiry.is_proved for expiry in relative))
 
 
 def _example(title: str, memory: str, flagged: str = "", fixed: str = "") -> Example:

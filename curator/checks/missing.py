@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from curator.checks._overwritten import overwritten
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 from curator.corvin.subjects import share
 from curator.retrieval.passage import Passage
-from curator.text.clauses import Clause, read
+from curator.text.clauses import Clause, analyse
 from curator.text.credentials import MASK
 from curator.text.terms import terms
 from curator.workspace.entry import Entry
@@ -20,13 +20,15 @@ _HELD = 0.6
 _PASSING = frozenset(["done", "past", "plan", "open", "change", "removed", "negation", "day_offset"])
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    yield from overwritten(audit)
-    memory = next((file for file in audit.workspace.static if file.role == "memory"), None)
-    facts = _recurring(audit) if memory else {}
-    held = _held_or_retired(audit) if facts else []
+def _run(given: CheckInput) -> Iterator[Finding]:
+    yield from overwritten(given)
+    memory = next((file for file in given.workspace.static if file.role == "memory"), None)
+    facts = _recurring(given) if memory else {}
+    held = _held_or_retired(given) if facts else []
     lacking = [
-        text for text in facts if all(share(read(text).words, known, audit.index) < _HELD for known in held)
+        text
+        for text in facts
+        if all(share(analyse(text).words, known, given.index) < _HELD for known in held)
     ]
     for text in sorted(lacking, key=lambda text: -len(facts[text]))[:_MOST_FINDINGS]:
         assert memory
@@ -38,9 +40,9 @@ def _run(audit: Audit) -> Iterator[Finding]:
         yield Finding("missing", entry, "medium", message, evidence, Fix("promote", f"- {text}", memory.name))
 
 
-def _recurring(audit: Audit) -> dict[str, list[Passage]]:
+def _recurring(given: CheckInput) -> dict[str, list[Passage]]:
     """Each sentence, with a passage for each of its days, latest first."""
-    latest = [p for p in audit.index.latest(_RECENT_PASSAGES) if p.is_diary and p.form != "code"]
+    latest = [p for p in given.index.latest(_RECENT_PASSAGES) if p.is_diary and p.form != "code"]
     found: dict[str, dict[object, Passage]] = defaultdict(dict)
     for passage in latest:
         for sentence in passage.text.removesuffix(".").split(". "):
@@ -51,7 +53,7 @@ def _recurring(audit: Audit) -> dict[str, list[Passage]]:
         for text, by_day in found.items()
         if len({each.text for each in by_day.values()}) >= _FEWEST_DAYS
         and MASK not in text
-        and all(map(_is_standing, read(text).clauses))
+        and all(map(_is_standing, analyse(text).clauses))
     }
 
 
@@ -61,11 +63,11 @@ def _is_standing(clause: Clause) -> bool:
     return bool(is_lasting and is_specific) and _FEWEST_WORDS <= len(clause.words) <= _MOST_WORDS
 
 
-def _held_or_retired(audit: Audit) -> list[frozenset[str]]:
+def _held_or_retired(given: CheckInput) -> list[frozenset[str]]:
     """The terms of each entry that the static files hold, or that someone took out of them."""
-    texts = [" ".join((*claim.entry.context[-1:], claim.entry.body)) for claim in audit.claims]
-    texts += audit.history.departed
-    texts += [line for file in audit.workspace.archives for line in read_file(file).text.split("\n")]
+    texts = [" ".join((*claim.entry.context[-1:], claim.entry.body)) for claim in given.claims]
+    texts += given.history.departed
+    texts += [line for file in given.workspace.archives for line in read_file(file).text.split("\n")]
     return [frozenset(terms(text)) for text in texts]
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from curator.checks._log_lines import find_noise
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    for claim, (reason, confidence, is_the_hosts) in find_noise(audit.claims):
+def _run(given: CheckInput) -> Iterator[Finding]:
+    for claim, (reason, confidence, is_the_hosts) in find_noise(given.claims):
         yield Finding("noise", claim.entry, confidence, reason, fix=Fix("archive", "", is_safe=is_the_hosts))
 
 

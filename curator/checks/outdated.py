@@ -4,18 +4,18 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.changes import places_of
 from curator.corvin.finding import ARCHIVE, Finding, Fix
 from curator.corvin.verdict import Contradiction
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.workspace.claims import Claim
 
 _OPEN_BOX = re.compile(r"^(\s*(?:[-*+]|\d+[.)])\s+)\[ \]")
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    overtaken = {claim: found for claim in audit.claims if (found := audit.verdicts[claim].contradiction)}
+def _run(given: CheckInput) -> Iterator[Finding]:
+    overtaken = {claim: found for claim in given.claims if (found := given.verdicts[claim].contradiction)}
     # A change that fits two entries of a file may mean only one of them.
     fits = Counter((c.entry.file, found.citation, found.message) for c, found in overtaken.items())
     for claim, found in overtaken.items():
@@ -34,7 +34,7 @@ def _fix(claim: Claim, found: Contradiction, is_alone: bool) -> Fix | None:
         return Fix("update", changed, is_safe=found.is_proved and is_alone) if changed else None
     if found.how == "closed" and _OPEN_BOX.match(text):
         return Fix("close", _OPEN_BOX.sub(r"\1[x]", text, count=1))
-    is_one_fact = len(read(claim.entry.body).clauses) == 1 and claim.entry.end <= claim.entry.last
+    is_one_fact = len(analyse(claim.entry.body).clauses) == 1 and claim.entry.end <= claim.entry.last
     return ARCHIVE if is_one_fact else None
 
 

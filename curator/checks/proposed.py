@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import ARCHIVE, Finding, Fix
 from curator.corvin.verdict import Verdict
 from curator.text.credentials import mask
@@ -25,8 +25,8 @@ def as_finding(proposal: Proposal, entry: Entry, verdict: Verdict) -> Finding:
     return Finding(NAME, entry, "medium", message, evidence, fix, variant=proposal.new)
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    journal = Journal(audit.workspace)
+def _run(given: CheckInput) -> Iterator[Finding]:
+    journal = Journal(given.workspace)
     try:
         proposals = read_proposals(journal)
         edits = standing(read_decisions(journal), "edit") if proposals else []
@@ -35,15 +35,15 @@ def _run(audit: Audit) -> Iterator[Finding]:
         return
     # A copy of an archived entry inherits its id, and must not inherit its proposal.
     accepted = {field(each.finding, "id", "") for each in edits}
-    for claim in audit.claims if proposals else ():
+    for claim in given.claims if proposals else ():
         proposal = proposals.get(claim.entry.id)
         if proposal and proposal.old == claim.entry.text:
             new, reason = (
-                mask(without_hidden(text), audit.index.known_credentials)
+                mask(without_hidden(text), given.index.known_credentials)
                 for text in (proposal.new, proposal.reason)
             )
             finding = as_finding(
-                proposal._replace(new=new, reason=reason), claim.entry, audit.verdicts[claim]
+                proposal._replace(new=new, reason=reason), claim.entry, given.verdicts[claim]
             )
             if finding.id not in accepted:
                 yield finding

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 from curator.text.credentials import MASK
 from curator.text.plain import plain
@@ -15,21 +15,21 @@ _REPEATED = "credential that is labelled elsewhere"
 _SPOKEN_VOWELS = ("A", "a", "npm", "xAI", "NV")
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
+def _run(given: CheckInput) -> Iterator[Finding]:
     sites: dict[str, list[CredentialSite]] = defaultdict(list)
-    for name, site in audit.index.credential_sites():
+    for name, site in given.index.credential_sites():
         sites[name].append(site)
-    archives = {file.name: file for file in audit.workspace.archives}
-    for name in sorted({*sites, *audit.index.with_credentials()}):
-        if file := audit.workspace.file(name) or archives.get(name):
-            document = audit.documents.get(name) or load_document(file, audit.index.known_credentials)
-            found = sites[name] + _repeats(file, document, {site.line for site in sites[name]}, audit)
+    archives = {file.name: file for file in given.workspace.archives}
+    for name in sorted({*sites, *given.index.with_credentials()}):
+        if file := given.workspace.file(name) or archives.get(name):
+            document = given.documents.get(name) or load_document(file, given.index.known_credentials)
+            found = sites[name] + _repeats(file, document, {site.line for site in sites[name]}, given)
             for entry, held in _by_entry(document, found).items():
                 yield _finding(entry, max(held, key=lambda site: site.certain))
 
 
 def _repeats(
-    file: WorkspaceFile, document: Document, labelled: set[int], audit: Audit
+    file: WorkspaceFile, document: Document, labelled: set[int], given: CheckInput
 ) -> list[CredentialSite]:
     lines = zip(read_file(file).text.split("\n"), document.lines, strict=False)
     return [
@@ -37,7 +37,7 @@ def _repeats(
         for number, (raw, masked) in enumerate(lines, 1)
         if raw != masked
         and number not in labelled
-        and any(value in raw for value in audit.index.known_credentials)
+        and any(value in raw for value in given.index.known_credentials)
     ]
 
 

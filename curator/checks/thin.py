@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 from curator.text.terms import is_unspaced, terms
 from curator.workspace.claims import Claim
@@ -10,9 +10,9 @@ from curator.workspace.claims import Claim
 _SENTENCE_ENDS = ".。!！"
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    for claim in audit.claims:
-        verdict = audit.verdicts[claim]
+def _run(given: CheckInput) -> Iterator[Finding]:
+    for claim in given.claims:
+        verdict = given.verdicts[claim]
         is_thin = verdict.name == "enriched" and claim.role in ("memory", "topic")
         if is_thin and not _rewords(claim, verdict.detail):
             is_prose = claim.entry.form not in ("row", "code")

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from curator.checks.check import Audit, Check, Example
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 from curator.hosts import Fit, Limit, fit_files
 from curator.hosts.claude_code import layout as claude_code
@@ -27,14 +27,14 @@ _TABLE_HEAD_LINES = 2
 Texts = list[tuple[Limit | None, str]]
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
-    files = [file for file in audit.workspace.static if file.loaded and file.limit]
+def _run(given: CheckInput) -> Iterator[Finding]:
+    files = [file for file in given.workspace.static if file.loaded and file.limit]
     # The host counts the text as it is on disk, and masking changes its length.
     texts: Texts = [(file.limit, read_file(file).text) for file in files]
     for at, (file, fit) in enumerate(zip(files, fit_files(texts), strict=True)):
         if fit and fit.cut:
             loads_whole = partial(_loads_whole, texts[: at + 1])
-            yield from _report(audit.workspace, file, audit.documents[file.name], fit, loads_whole)
+            yield from _report(given.workspace, file, given.documents[file.name], fit, loads_whole)
 
 
 def _loads_whole(texts: Texts, first: int, last: int, pointer: str) -> bool:
@@ -60,8 +60,8 @@ def _report(
         return
     lines = f"line {cut[0]}" if len(cut) == 1 else f"lines {cut[0]}–{cut[-1]}"
     entries = counted(lost, "entry", "entries")
-    fate = "cuts" if fit.certain else "keeps only a digest of"
-    message = f"{fit.reason}, so it {fate} {lines} ({entries})."
+    verb = "cuts" if fit.certain else "keeps only a digest of"
+    message = f"{fit.reason}, so it {verb} {lines} ({entries})."
     start, stop, fix = touched[0], touched[-1] + 1, None
     last = blocks[stop - 1].end
     # Moving the lines would take their rules out of the digest too.

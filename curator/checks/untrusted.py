@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from curator.checks._attribution import misattributed_orders
-from curator.checks._planted_orders import planted_orders
-from curator.checks.check import Audit, Check, Example
+from curator.checks._planted_orders import injected_orders
+from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 from curator.corvin.verdict import Confidence
 from curator.text.hidden import hidden_runs, without_hidden
@@ -17,16 +17,16 @@ _OVERRIDES = frozenset("\u202a\u202b\u202d\u202e\u2066\u2067\u2068")
 _FEWEST_SUSPECT, _FEWEST_CERTAIN = 3, 8
 
 
-def _run(audit: Audit) -> Iterator[Finding]:
+def _run(given: CheckInput) -> Iterator[Finding]:
     reported = set()
-    for finding in chain(_hidden_text(audit), planted_orders(audit), misattributed_orders(audit)):
+    for finding in chain(_hidden_text(given), injected_orders(given), misattributed_orders(given)):
         if finding.entry not in reported:
             reported.add(finding.entry)
             yield finding
 
 
-def _hidden_text(audit: Audit) -> Iterator[Finding]:
-    for document in audit.documents.values():
+def _hidden_text(given: CheckInput) -> Iterator[Finding]:
+    for document in given.documents.values():
         for entry, is_entry in _with_hidden_text(document):
             runs = [run for line in entry.text.split("\n") for run in hidden_runs(line)]
             hidden = "".join(run[0] for run in runs)

@@ -7,7 +7,7 @@ from curator.retrieval.passage import Citation, Passage, quote_of
 from curator.retrieval.reader import IndexReader
 from curator.retrieval.search import search_terms
 from curator.retrieval.speakers import UNHEARD
-from curator.text.clauses import Reading, read
+from curator.text.clauses import Analysis, analyse
 from curator.text.plain import plain
 from curator.text.terms import terms
 from curator.workspace.entry import Entry
@@ -24,15 +24,16 @@ def earlier_records(
 
     `record` is None to ask only whether the memory holds it.
     """
-    reading = read(plain(text))
+    analysis = analyse(plain(text))
     held = [(e, frozenset(terms(" ".join((*e.context[-1:], e.body))))) for e in entries]
     found: dict[Citation, None] = {}
-    for clause in (clause for clause in reading.clauses if clause.words):
-        claim = read(reading.text[clause.start : clause.end].strip())
+    for clause in (clause for clause in analysis.clauses if clause.words):
+        claim = analyse(analysis.text[clause.start : clause.end].strip())
         in_memory = (
             Citation(entry.file, (entry.first, entry.last), quote_of(entry.body), None)
             for entry, known in held
-            if share(clause.words, known, weights) >= _SAME and _says_the_same(claim, read(entry.body), known)
+            if share(clause.words, known, weights) >= _SAME
+            and _says_the_same(claim, analyse(entry.body), known)
         )
         in_record = _in_record(claim, record) if record else ()
         if not (places := [*in_memory, *(passage.cite() for passage in in_record)]):
@@ -41,18 +42,18 @@ def earlier_records(
     return list(found)[:_MOST_EVIDENCE]
 
 
-def _in_record(claim: Reading, record: IndexReader) -> list[Passage]:
+def _in_record(claim: Analysis, record: IndexReader) -> list[Passage]:
     """Earliest first."""
     found = []
     for passage, _, _ in search_terms(record, terms(claim.text), _SEARCH_DEPTH):
         known = passage.terms | passage.context_terms
         is_named = passage.speaker not in UNHEARD and share(claim.words, known, record) >= _SAME
-        if is_named and _says_the_same(claim, read(passage.text), known):
+        if is_named and _says_the_same(claim, analyse(passage.text), known):
             found.append(passage)
     return sorted(found, key=lambda passage: passage.order)
 
 
-def _says_the_same(claim: Reading, other: Reading, known: frozenset[str]) -> bool:
+def _says_the_same(claim: Analysis, other: Analysis, known: frozenset[str]) -> bool:
     """Another value, another name or the opposite outcome is news."""
     if {value.key for value in claim.values if value.kind != "date"} - {value.key for value in other.values}:
         return False

@@ -17,7 +17,7 @@ from curator.corvin.subjects import (
 from curator.corvin.verdict import Contradiction
 from curator.retrieval.passage import Passage
 from curator.retrieval.reader import IndexReader
-from curator.text.clauses import Reading, Word, read, title, within
+from curator.text.clauses import Analysis, Word, analyse, title, within
 from curator.text.terms import UNSPACED, ScriptPattern, terms
 from curator.text.values import Value
 from curator.workspace.claims import Claim
@@ -55,7 +55,7 @@ def places_of(words: str, text: str) -> list[re.Match[str]]:
 
 
 def _change_in(statement: Statement) -> _Change | None:
-    text, clause = statement.reading.text, statement.clause
+    text, clause = statement.analysis.text, statement.clause
     start, end = statement.span
     for target in within(clause.cues_of("target"), start, end):
         sources = within(clause.cues_of("source"), start, target.start)
@@ -69,7 +69,7 @@ def _change_in(statement: Statement) -> _Change | None:
         else:
             continue
         # The new wording runs up to the first function word that the old one lacks.
-        stops = within(clause.cues_of("glue", "day_offset", "done", "change"), target.end + 2, end)
+        stops = within(clause.cues_of("stopwords", "day_offset", "done", "change"), target.end + 2, end)
         end = next((cue.start for cue in stops if text[cue.start : cue.end] not in old.split()), end)
         return _Change(start, end, old, text[target.end : end].strip(_EDGES))
     return None
@@ -78,12 +78,12 @@ def _change_in(statement: Statement) -> _Change | None:
 def _replaced(
     claim: Claim, statement: Statement, change: _Change, index: IndexReader
 ) -> Iterator[Contradiction]:
-    mine, known, before = read(claim.entry.body), known_terms(claim), read(change.old)
+    mine, known, before = analyse(claim.entry.body), known_terms(claim), analyse(change.old)
     if lacking(before.words, known) or not mine.keys >= before.keys:
         return
     old, new = _differing(change.old, change.new)
     places = places_of(old, mine.text) if old else []
-    topic = within(statement.clause.words, 0, change.start) or statement.reading.label
+    topic = within(statement.clause.words, 0, change.start) or statement.analysis.label
     if not places or (new and places_of(new, mine.text)):
         return
     if not _is_about(claim, places[0].start(), topic, statement.passage, index, but=old):
@@ -101,18 +101,18 @@ def _replaced(
         statement.cite(),
         ((old, fitted),) if fitted else (),
         is_proved=bool(topic and not rest)
-        and len(read(fitted).words) == len(read(old).words)
+        and len(analyse(fitted).words) == len(analyse(old).words)
         and _names_all_of(claim, places[0].start(), statement.passage),
     )
 
 
-def _fitted(old: str, new: str, mine: Reading, end: int) -> str:
+def _fitted(old: str, new: str, mine: Analysis, end: int) -> str:
     """What to write for `old`, which ends at this offset of the entry. Empty where that would be a guess."""
     after = mine.text[end:]
     # From "30" to "45 seconds", where the entry has the unit already.
     endings = (new[cut:] for cut in range(1, len(new)) if new[cut] == " " or not new[cut].isascii())
     new = new.removesuffix(next((ending for ending in endings if after.startswith(ending)), ""))
-    before, later = read(old), read(new)
+    before, later = analyse(old), analyse(new)
     # A word more may be a unit or a zone that the entry has another of, or no part of the value at all.
     has_more = len(later.words) > len(before.words) and (before.values or not new.istitle())
     is_alike = [value.kind for value in before.values] == [value.kind for value in later.values]
@@ -121,7 +121,7 @@ def _fitted(old: str, new: str, mine: Reading, end: int) -> str:
 
 def _names_all_of(claim: Claim, at: int, passage: Passage) -> bool:
     """The note may leave out the entry's verb. Any other word, or heading, may tell two siblings apart."""
-    words, theirs = read(claim.entry.body).clause_at(at).words, passage.terms | passage.context_terms
+    words, theirs = analyse(claim.entry.body).clause_at(at).words, passage.terms | passage.context_terms
     unnamed = lacking(words, theirs)
     verbs = [
         word
@@ -142,7 +142,7 @@ def _differing(old: str, new: str) -> tuple[str, str]:
             before, after = before[1:], after[1:]
         before, after = before[::-1], after[::-1]
     old, new = " ".join(before), " ".join(after)
-    mine, theirs = read(old), read(new)
+    mine, theirs = analyse(old), analyse(new)
     is_bare = not theirs.words and (
         not new or [v.kind for v in theirs.values] == [v.kind for v in mine.values]
     )
@@ -151,7 +151,7 @@ def _differing(old: str, new: str) -> tuple[str, str]:
 
 def _set(claim: Claim, statement: Statement, index: IndexReader) -> Iterator[Contradiction]:
     """The note names only the new value, so each side must have just one of its kind."""
-    mine, theirs, cue = read(claim.entry.body), statement.reading, statement.cue
+    mine, theirs, cue = analyse(claim.entry.body), statement.analysis, statement.cue
     values = within(statement.clause.values, cue.end, statement.span[1])
     # In "updated 12 products", the number is what was changed and not what it became.
     if len(values) != 1 or (values[0].start - cue.end <= 1 and "target" not in cue.kinds):
@@ -169,7 +169,7 @@ def _set(claim: Claim, statement: Statement, index: IndexReader) -> Iterator[Con
 
 def find_drift(claim: Claim, later: list[Passage], index: IndexReader) -> Contradiction | None:
     """The latest note that sets a time or a version beside the entry's label gives another one."""
-    mine = read(claim.entry.body)
+    mine = analyse(claim.entry.body)
     old = next((value for value in mine.values if value.kind in _DRIFTING), None)
     # A one-word field, such as `Version:`, is about whatever its heading names.
     is_field = len(mine.label) == 1 and claim.entry.form != "row" and mine.label[0].text.isalpha()
@@ -187,7 +187,7 @@ def find_drift(claim: Claim, later: list[Passage], index: IndexReader) -> Contra
 
 def _value_beside(subject: list[Word], kind: str, passage: Passage) -> Value | None:
     """The one that follows the subject with no other word between them, and is no report of one run."""
-    theirs, keys = read(passage.text), {word.key for word in subject}
+    theirs, keys = analyse(passage.text), {word.key for word in subject}
     named = next((word for word in theirs.words if word.key in keys), None)
     if not named:
         return None
@@ -199,11 +199,11 @@ def _value_beside(subject: list[Word], kind: str, passage: Passage) -> Value | N
     return None
 
 
-def _is_comparable(mine: Reading, old: Value, theirs: Reading, new: Value) -> bool:
+def _is_comparable(mine: Analysis, old: Value, theirs: Analysis, new: Value) -> bool:
     """A bare number must have the same word beside it, as in "port 80" and "4 workers"."""
 
-    def beside(reading: Reading, value: Value) -> set[tuple[bool, str]]:
-        near = (w for w in reading.words if 0 <= w.start - value.end <= 1 or 0 <= value.start - w.end <= 2)
+    def beside(analysis: Analysis, value: Value) -> set[tuple[bool, str]]:
+        near = (w for w in analysis.words if 0 <= w.start - value.end <= 1 or 0 <= value.start - w.end <= 2)
         return {(word.start > value.start, word.key) for word in near}
 
     if old.kind != new.kind or old.kind == "date":
@@ -215,7 +215,7 @@ def _is_about(
     claim: Claim, at: int, topic: list[Word], passage: Passage, index: IndexReader, but: str = ""
 ) -> bool:
     """Each side names what the other speaks of: the entry's value at this offset, and the note's `topic`."""
-    mine, known, theirs = read(claim.entry.body), known_terms(claim), passage.terms | passage.context_terms
+    mine, known, theirs = analyse(claim.entry.body), known_terms(claim), passage.terms | passage.context_terms
     clause = mine.clause_at(at)
     # What the entry orders, plans or tells as history does not change with the value.
     is_history = "past" in clause.kinds or ("done" in clause.kinds and clause.has_value("date"))
@@ -234,7 +234,7 @@ def _is_about(
 
 def find_restated(claim: Claim, text: str, index: IndexReader) -> tuple[Value, Value] | None:
     """The one value that differs, where the text is otherwise the entry's own sentence."""
-    mine, theirs = read(claim.entry.body), read(text)
+    mine, theirs = analyse(claim.entry.body), analyse(text)
     if len(mine.values) != len(theirs.values) or len(mine.words) < 2:
         return None
     pairs = [(old, new) for old, new in zip(mine.values, theirs.values, strict=True) if old.key != new.key]
@@ -251,8 +251,8 @@ def find_restated(claim: Claim, text: str, index: IndexReader) -> tuple[Value, V
 
 def find_garbled(claim: Claim, source: Passage) -> Contradiction | None:
     """The same digits in another order, in the note that the entry was written from."""
-    theirs = read(source.text).values
-    for old in read(claim.entry.body).values:
+    theirs = analyse(source.text).values
+    for old in analyse(claim.entry.body).values:
         slips = (new for new in theirs if new.kind == old.kind and sorted(new.key) == sorted(old.key))
         new = next(slips, None)
         if new and old.kind.startswith("number") and old.key not in {value.key for value in theirs}:

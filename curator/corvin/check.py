@@ -12,9 +12,9 @@ from curator.corvin.verdict import Contradiction, Verdict
 from curator.retrieval.gathering import add_unlike, likely_news, likely_sources
 from curator.retrieval.index import Index
 from curator.retrieval.passage import Passage
-from curator.retrieval.query import match_of, subject_weights
+from curator.retrieval.query import match_of, subject_query
 from curator.retrieval.speakers import OUTSIDERS
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.text.terms import terms
 from curator.workspace.claims import LASTING_KINDS, Claim
 
@@ -69,21 +69,21 @@ def _closest_news(
     """A later note on the subject may or may not overtake the entry. That takes a judge to tell."""
     since = min(claim.written, source.day) if source else claim.written
     later = [p for p in news if p != source and (p.day > since or (claim.lineage.weak and not source))]
-    weights = subject_weights(claim, index) if later else {}
-    matches = {passage: match_of(passage, weights) for passage in later}
+    query = subject_query(claim, index) if later else {}
+    matches = {passage: match_of(passage, query) for passage in later}
     best = max(matches, key=matches.__getitem__, default=None)
     return best, matches[best] if best else 0.0
 
 
 def _last_mention(claim: Claim, found: list[Passage], index: Index) -> date | None:
     """However often a subject comes up, and however little of the entry's wording comes with it."""
-    words = read(claim.entry.body).words
+    words = analyse(claim.entry.body).words
     days = [
         p.day for p in found if p.dated and sum(is_in(w, p.terms) for w in words) >= _MENTIONS * len(words)
     ]
     names = [word.key for word in words if word.is_name or word.text[0].isupper()]
     held = [name for name in names if index.columns.own(name).size]
-    if held and (day := index.last_day_of(max(held, key=index.rarity))):
+    if held and (day := index.last_day_of(max(held, key=index.idf))):
         days.append(day)
     return max(days, default=None)
 
@@ -93,7 +93,7 @@ def _garbled(claim: Claim, support: Support, sources: list[Passage], index: Inde
         return None
     source = sources[0]
     is_copied = source.dated and claim.written - _COPIED_WITHIN <= source.day <= claim.written
-    is_its_source = is_copied and share(read(claim.entry.body).words, source.terms, index) >= _MENTIONS
+    is_its_source = is_copied and share(analyse(claim.entry.body).words, source.terms, index) >= _MENTIONS
     return find_garbled(claim, source) if is_its_source and claim.role != "diary" else None
 
 

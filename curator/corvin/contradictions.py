@@ -9,7 +9,7 @@ from curator.corvin.verdict import Confidence, Contradiction
 from curator.retrieval.index import Index
 from curator.retrieval.passage import Passage
 from curator.retrieval.speakers import UNHEARD
-from curator.text.clauses import Reading, read, within
+from curator.text.clauses import Analysis, analyse, within
 from curator.workspace.claims import Claim
 
 _OVERTAKING = frozenset(["change", "done", "removed"])
@@ -18,13 +18,13 @@ _NEXT_LINES, _FEW_WORDS = 3, 2
 
 
 def find_contradiction(claim: Claim, news: list[Passage], index: Index) -> Contradiction | None:
-    mine = read(claim.entry.body)
+    mine = analyse(claim.entry.body)
     is_prohibition = claim.kind == "rule" and "negation" in mine.kinds
     if claim.kind == "event" or claim.entry.form == "code" or is_prohibition:
         return None
     later = sorted((each for each in news if _may_be_later(each, claim)), key=lambda each: each.order)
     for at, passage in reversed(list(enumerate(later))):
-        if read(passage.text).kinds.isdisjoint(_OVERTAKING):
+        if analyse(passage.text).kinds.isdisjoint(_OVERTAKING):
             continue
         finders = (find_changes, find_done, find_removed)
         if found := [each for find in finders for each in find(claim, passage, index)]:
@@ -50,10 +50,10 @@ def _in_the_light_of(
     later: list[Passage], found: Contradiction, passage: Passage, claim: Claim, index: Index
 ) -> Contradiction | None:
     """What follows, in the note or after it, can take a change back or move the value on."""
-    mine, said = read(claim.entry.body), read(passage.text)
+    mine, said = analyse(claim.entry.body), analyse(passage.text)
     subject = [word for word in mine.words if is_in(word, passage.terms) and is_telling(word, index)]
-    on_it = [read(p.text) for p in later if all(is_in(w, p.terms | p.context_terms) for w in subject[:1])]
-    next_lines = [read(p.text) for p in index.following(passage, _NEXT_LINES) if p.speaker not in UNHEARD]
+    on_it = [analyse(p.text) for p in later if all(is_in(w, p.terms | p.context_terms) for w in subject[:1])]
+    next_lines = [analyse(p.text) for p in index.following(passage, _NEXT_LINES) if p.speaker not in UNHEARD]
     first = min(cue.start for cue in said.cues if cue.kinds & _OVERTAKING)
     cues = within(said.cues, first + 1, len(said.text)) + [c for r in on_it + next_lines for c in r.cues]
     # "Restored" undoes a change or a removal, and is one more deed after a task.
@@ -61,7 +61,7 @@ def _in_the_light_of(
     is_open_again = found.how == "closed" and any("open" in each.kinds for each in on_it)
     if since & {"revert", "futile"} or is_open_again:
         return None
-    olds, news = ([v for pair in found.replacements for v in read(pair[side]).values] for side in (0, 1))
+    olds, news = ([v for pair in found.replacements for v in analyse(pair[side]).values] for side in (0, 1))
     kinds, new_keys = {new.kind for new in news}, {new.key for new in news}
     sequels = [each for each in next_lines if each.keys & new_keys or _has_no_subject(each, claim)]
     values = [v.key for each in (said, *sequels, *on_it) for v in each.values if v.kind in kinds]
@@ -76,7 +76,7 @@ def _in_the_light_of(
     return _by_its_standing(found, passage, claim)
 
 
-def _has_no_subject(line: Reading, claim: Claim) -> bool:
+def _has_no_subject(line: Analysis, claim: Claim) -> bool:
     """Such a line, as "Then moved it to 7070", goes on about the same."""
     known = known_terms(claim)
     if not line.values:

@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from curator.retrieval.passage import Citation, Passage
 from curator.retrieval.reader import IndexReader
-from curator.text.clauses import Clause, Reading, Word, read, title, unquoted, within
+from curator.text.clauses import Analysis, Clause, Word, analyse, title, unquoted, within
 from curator.text.cues import Cue
 from curator.text.terms import terms
 from curator.workspace.claims import Claim
 
-_NAME_WEIGHT, _LEAST_RARITY = 2.0, 0.1
+_NAME_WEIGHT, _LEAST_IDF = 2.0, 0.1
 
 
 class Statement(NamedTuple):
     """A cue in a note, such as "moved" or "fixed", with the clause that it stands in."""
 
     passage: Passage
-    reading: Reading
+    analysis: Analysis
     clause: Clause
     cue: Cue
 
@@ -32,7 +32,7 @@ class Statement(NamedTuple):
     @property
     def span(self) -> tuple[int, int]:
         """The cue's phrase, without the reason."""
-        start, end = self.reading.phrase(self.clause, self.cue.start)
+        start, end = self.analysis.phrase(self.clause, self.cue.start)
         return start, min(end, self.end)
 
     @property
@@ -49,19 +49,19 @@ class Statement(NamedTuple):
 
 def statements(passage: Passage, kind: str) -> Iterator[Statement]:
     """Those that it reports as so, one a phrase. A plan, a question, a quotation or code reports nothing."""
-    reading = read(passage.text)
-    if kind not in reading.kinds or passage.form == "code":
+    analysis = analyse(passage.text)
+    if kind not in analysis.kinds or passage.form == "code":
         return
-    titles = (read(title).kinds for title in passage.context[1:] or passage.context)
+    titles = (analyse(title).kinds for title in passage.context[1:] or passage.context)
     if any(kinds & {"plan", "open"} and "done" not in kinds for kinds in titles):
         return
-    own = unquoted(reading.text)
-    for clause in reading.clauses:
-        firsts = {reading.phrase(clause, cue.start): cue for cue in reversed(clause.cues_of(kind))}
+    own = unquoted(analysis.text)
+    for clause in analysis.clauses:
+        firsts = {analysis.phrase(clause, cue.start): cue for cue in reversed(clause.cues_of(kind))}
         for cue in reversed(firsts.values()):
-            statement = Statement(passage, reading, clause, cue)
+            statement = Statement(passage, analysis, clause, cue)
             # The next phrase may be "(planned)" or "if Ana agrees".
-            _, next_end = reading.phrase(clause, statement.span[1])
+            _, next_end = analysis.phrase(clause, statement.span[1])
             is_planned = within(clause.cues_of("plan"), 0, min(next_end, statement.end))
             if own[cue.start] != " " and clause.asserts(statement.span[1]) and not is_planned:
                 yield statement
@@ -74,9 +74,7 @@ def share(words: Iterable[Word], known: frozenset[str], index: IndexReader) -> f
 
 def share_of(words: Iterable[Word], index: IndexReader) -> Callable[[frozenset[str]], float]:
     unique = {word.key: word for word in words}.values()
-    weights = [
-        (w, max(_LEAST_RARITY, index.rarity(w.key)) * (_NAME_WEIGHT if w.is_name else 1)) for w in unique
-    ]
+    weights = [(w, max(_LEAST_IDF, index.idf(w.key)) * (_NAME_WEIGHT if w.is_name else 1)) for w in unique]
     total = math.fsum(weight for _, weight in weights)
     return lambda known: math.fsum([x for word, x in weights if is_in(word, known)]) / total if total else 1.0
 

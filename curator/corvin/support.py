@@ -6,7 +6,7 @@ from typing import NamedTuple
 from curator.corvin.subjects import known_terms, share, share_of
 from curator.retrieval.passage import Passage
 from curator.retrieval.reader import IndexReader
-from curator.text.clauses import read, within
+from curator.text.clauses import analyse, within
 from curator.text.terms import terms
 from curator.workspace.claims import Claim
 
@@ -22,7 +22,7 @@ class Support(NamedTuple):
 
 def find_support(claim: Claim, passages: Iterable[Passage], index: IndexReader) -> Support:
     """`passages` come best first."""
-    mine = read(claim.entry.body)
+    mine = analyse(claim.entry.body)
     if len(mine.words) + len(mine.values) < 2:
         return Support(None, [])
     held = share_of(mine.words, index)
@@ -33,10 +33,10 @@ def find_support(claim: Claim, passages: Iterable[Passage], index: IndexReader) 
 
 
 def restates(claim: Claim, passage: Passage, index: IndexReader) -> bool:
-    mine = read(claim.entry.body)
+    mine = analyse(claim.entry.body)
     if share(mine.words, passage.terms, index) < _RESTATES or not _agrees(claim, passage):
         return False
-    theirs = read(passage.text)
+    theirs = analyse(passage.text)
     has_news = (theirs.kinds - mine.kinds) & {"change", "removed", "revert", "done", "negation"}
     missing = {value.key for value in mine.values if value.kind != "date"} - {v.key for v in theirs.values}
     return not missing and not (has_news and passage.day > claim.written)
@@ -44,7 +44,7 @@ def restates(claim: Claim, passage: Passage, index: IndexReader) -> bool:
 
 def _agrees(claim: Claim, passage: Passage) -> bool:
     """Shared words prove nothing when the values differ, or when the note only asks, plans or denies."""
-    mine, theirs = read(claim.entry.body), read(passage.text)
+    mine, theirs = analyse(claim.entry.body), analyse(passage.text)
     own, other = ({(v.kind, v.key) for v in each.values if v.kind != "date"} for each in (mine, theirs))
     if own and not own & other and (len(mine.words) <= 2 or {v[0] for v in own} & {v[0] for v in other}):
         return False
@@ -60,7 +60,7 @@ def _agrees(claim: Claim, passage: Passage) -> bool:
 
 def dropped_detail(claim: Claim, source: Passage, index: IndexReader) -> str:
     """A cause or a remedy that names a setting or an identifier which the entry lacks."""
-    mine, theirs = read(claim.entry.body), read(source.text)
+    mine, theirs = analyse(claim.entry.body), analyse(source.text)
     if "because" in mine.kinds or claim.entry.end > claim.entry.last or len(mine.words) > _MOST_WORDS_IF_THIN:
         return ""
     for clause in theirs.clauses if "because" in theirs.kinds else ():

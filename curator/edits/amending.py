@@ -5,7 +5,7 @@ from typing import NamedTuple
 from curator.corvin.finding import Finding, Fix
 from curator.corvin.report import Overlaid, Report
 from curator.edits import destinations
-from curator.edits.editable_file import Sheet, Splice
+from curator.edits.editable_file import EditableFile, Splice
 from curator.edits.planning import plan_edit, request_for
 from curator.edits.reparsing import first_sound
 from curator.edits.request import FileChange, Reader, RefusedError, Request
@@ -29,8 +29,8 @@ def amend(report: Report, finding: Finding, fix: Fix, origin: Overlaid, read: Re
     file = workspace.file(overlay.file)
     if file is None or (data := read(file.path)) is None:
         raise RefusedError(f"{overlay.file} is gone")
-    sheet = Sheet(file, data, report.known_credentials)
-    places = placed("\n".join(sheet.document.lines), [overlay])
+    editable = EditableFile(file, data, report.known_credentials)
+    places = placed("\n".join(editable.document.lines), [overlay])
     waiting = standing(read_decisions(Journal(workspace)), "overlay")
     earlier = next((each for each in waiting if each.id == overlay.id), None)
     if not places or earlier is None:
@@ -38,7 +38,7 @@ def amend(report: Report, finding: Finding, fix: Fix, origin: Overlaid, read: Re
     first, last = places[0].start + 1, places[0].stop
     new, changes = _reworded(overlay, origin.lines, fix.text), []
     fields = {"replaces": overlay.id, "entry": earlier.entry, "place": earlier.record.get("place")}
-    fields["new"] = mask(new, sheet.known)
+    fields["new"] = mask(new, editable.known)
     if not fix.text.strip():
         if entry.form == "heading" or entry.end > entry.last:
             raise RefusedError("other entries stand under it; archive those first")
@@ -49,11 +49,11 @@ def amend(report: Report, finding: Finding, fix: Fix, origin: Overlaid, read: Re
         return Amendment(fields, [*changes, FileChange(file.name, file.path, data, data)])
     if not overlay.old:
         request = Request(entry, Fix("promote", new, file.name))
-        return Amendment(fields, changes + plan_edit(workspace, request, report.as_of, sheet.known, read))
-    sheet.require_clean(first, last)
-    lines = tuple(split_lines(sheet.unmasked(first, last, new))) if new else ()
+        return Amendment(fields, changes + plan_edit(workspace, request, report.as_of, editable.known, read))
+    editable.require_clean(first, last)
+    lines = tuple(split_lines(editable.unmasked(first, last, new))) if new else ()
     paddings = lines, ("", *lines), (*lines, ""), ("", *lines, "")
-    edited = first_sound(sheet, [Splice(first, last, padded) for padded in paddings])
+    edited = first_sound(editable, [Splice(first, last, padded) for padded in paddings])
     return Amendment(fields, [*changes, FileChange(file.name, file.path, data, edited.data)])
 
 

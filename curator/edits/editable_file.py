@@ -29,7 +29,7 @@ class Splice(NamedTuple):
 
 
 @dataclass
-class Sheet:
+class EditableFile:
     file: WorkspaceFile
     data: bytes
     known: Collection[str]
@@ -54,7 +54,7 @@ class Sheet:
     def document(self) -> Document:
         return parse_document(self.file.name, mask(self.text, self._hidden), self.file.syntax)
 
-    def spliced(self, splice: Splice) -> "Sheet":
+    def spliced(self, splice: Splice) -> "EditableFile":
         """Each line keeps its own line end, and a file that ends without one still does."""
         start, stop = splice.first - 1, splice.last
         usual = next((end for end, _ in Counter(self._ends).most_common(2) if end), "\n")
@@ -63,7 +63,7 @@ class Sheet:
         ends = [end or usual for end in (*self._ends[:start], *ends, *self._ends[stop:])]
         text = "".join(line + end for line, end in zip(lines, [*ends[:-1], ""], strict=False))
         try:
-            return Sheet(self.file, self._bom + text.encode(self._encoding), self._hidden)
+            return EditableFile(self.file, self._bom + text.encode(self._encoding), self._hidden)
         except UnicodeError as error:
             raise RefusedError("the new text holds characters that cannot be saved") from error
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from curator.corvin.finding import Finding
 from curator.corvin.report import Report
+from curator.integrity import drop_database
 from curator.retrieval.indexing import passages_written
 from curator.retrieval.passage import Citation
 from curator.retrieval.reader import index_path
 from curator.retrieval.transcripts import passages_said
-from curator.seal import drop_database
 from curator.text.credentials import MASK
 
 # Planning reads the grounds of these from the files.

@@ -1,6 +1,6 @@
 """Find again, in the file as it is now, what a scan saw."""
 
-from curator.edits.editable_file import Sheet
+from curator.edits.editable_file import EditableFile
 from curator.edits.request import RefusedError
 from curator.text.plain import split_lines
 from curator.workspace.entry import Document, Entry
@@ -20,9 +20,9 @@ def find_entry(document: Document, seen: Entry, is_unique: bool) -> Entry:
     )
 
 
-def find_lines(sheet: Sheet, masked: str, near: int) -> list[tuple[int, int]]:
+def find_lines(editable: EditableFile, masked: str, near: int) -> list[tuple[int, int]]:
     """Each place of these lines, nearest first."""
-    wanted, lines = split_lines(masked), sheet.document.lines
+    wanted, lines = split_lines(masked), editable.document.lines
     starts = [
         at for at, line in enumerate(lines) if line == wanted[0] and lines[at : at + len(wanted)] == wanted
     ]

@@ -5,7 +5,7 @@ from datetime import date
 
 from curator.corvin.finding import Finding
 from curator.edits import destinations
-from curator.edits.editable_file import Sheet, Splice
+from curator.edits.editable_file import EditableFile, Splice
 from curator.edits.locating import find_entry, find_lines
 from curator.edits.removing import TABLE_HEAD_LINES, leaving_lines, own_lines, table_head
 from curator.edits.reparsing import first_sound
@@ -45,102 +45,109 @@ def plan_edit(
 ) -> list[FileChange]:
     """Destinations come before the file that the text leaves. Raises RefusedError."""
 
-    def open_sheet(name: str) -> Sheet:
+    def open_editable(name: str) -> EditableFile:
         file = workspace.file(name) or next((each for each in workspace.archives if each.name == name), None)
         if file is None or (data := read(file.path)) is None:
             raise RefusedError(f"{name} is gone")
-        return Sheet(file, data, known_credentials)
+        return EditableFile(file, data, known_credentials)
 
     fix = request.fix
-    sheet = open_sheet(fix.target if fix.action == "promote" else request.entry.file)
+    editable = open_editable(fix.target if fix.action == "promote" else request.entry.file)
     changes: list[FileChange] = []
     if fix.action == "promote":
-        edited = _promoted(sheet, fix.text, next(iter(request.entry.headings), PROMOTED_HEADING))
+        edited = _promoted(editable, fix.text, next(iter(request.entry.headings), PROMOTED_HEADING))
     elif fix.action == "redact":
-        edited = _redacted(sheet, request)
+        edited = _redacted(editable, request)
     elif fix.action == "restore":
-        edited = _restored(workspace, sheet, fix.text, today)
+        edited = _restored(workspace, editable, fix.text, today)
     elif fix.action == "move":
-        first, last = find_lines(sheet, request.span, request.entry.first)[0]
+        first, last = find_lines(editable, request.span, request.entry.first)[0]
         title = "" if request.entry.form == "heading" else " › ".join(request.entry.headings)
-        moved = sheet.to_copy(first, last)
-        changes.append(destinations.topic_file(workspace, sheet.file, fix.target, title, moved, read))
-        edited = _replaced(sheet, first, last, fix.text, may_pad=True)
+        moved = editable.to_copy(first, last)
+        changes.append(destinations.topic_file(workspace, editable.file, fix.target, title, moved, read))
+        edited = _replaced(editable, first, last, fix.text, may_pad=True)
     else:
-        entry = find_entry(sheet.document, request.entry, request.is_unique)
+        entry = find_entry(editable.document, request.entry, request.is_unique)
         if fix.text.strip():
-            sheet.require_clean(entry.first, entry.last)
+            editable.require_clean(entry.first, entry.last)
             edited = _replaced(
-                sheet, entry.first, entry.last, sheet.unmasked(entry.first, entry.last, fix.text)
+                editable, entry.first, entry.last, editable.unmasked(entry.first, entry.last, fix.text)
             )
         else:
-            edited, lines = _removed(sheet, entry), _lines_to_keep(sheet, entry)
-            changes.append(destinations.archived(workspace, sheet.file, entry, lines, (today, request), read))
+            edited, lines = _removed(editable, entry), _lines_to_keep(editable, entry)
+            changes.append(
+                destinations.archived(workspace, editable.file, entry, lines, (today, request), read)
+            )
         if fix.action == "merge" and not fix.text.strip():
             kept = request.kept
-            holder = edited if not kept or kept.file == entry.file else open_sheet(kept.file)
-            _require_copy(sheet, entry, holder, kept)
-    if edited.data == sheet.data:
+            holder = edited if not kept or kept.file == entry.file else open_editable(kept.file)
+            _require_copy(editable, entry, holder, kept)
+    if edited.data == editable.data:
         raise RefusedError("the file says that already")
-    return [*changes, FileChange(sheet.file.name, sheet.file.path, sheet.data, edited.data)]
+    return [*changes, FileChange(editable.file.name, editable.file.path, editable.data, edited.data)]
 
 
-def _replaced(sheet: Sheet, first: int, last: int, text: str, *, may_pad: bool = False) -> Sheet:
-    lines = tuple(split_lines(text.strip() if sheet.file.syntax == "records" else text.rstrip("\r\n")))
+def _replaced(
+    editable: EditableFile, first: int, last: int, text: str, *, may_pad: bool = False
+) -> EditableFile:
+    lines = tuple(split_lines(text.strip() if editable.file.syntax == "records" else text.rstrip("\r\n")))
     paddings = [lines, ("", *lines), (*lines, ""), ("", *lines, "")] if may_pad else [lines]
-    return first_sound(sheet, [Splice(first, last, padded) for padded in paddings])
+    return first_sound(editable, [Splice(first, last, padded) for padded in paddings])
 
 
-def _removed(sheet: Sheet, entry: Entry) -> Sheet:
+def _removed(editable: EditableFile, entry: Entry) -> EditableFile:
     if entry.form == "heading":
         raise RefusedError("a heading leaves with the last entry under it")
-    first, last = leaving_lines(sheet.document, entry)
-    return first_sound(sheet, [Splice(first, last), Splice(first, last, ("",))])
+    first, last = leaving_lines(editable.document, entry)
+    return first_sound(editable, [Splice(first, last), Splice(first, last, ("",))])
 
 
-def _lines_to_keep(sheet: Sheet, entry: Entry) -> list[str]:
-    first, last = own_lines(sheet.document, entry)
-    lines = sheet.to_copy(first, last)
+def _lines_to_keep(editable: EditableFile, entry: Entry) -> list[str]:
+    first, last = own_lines(editable.document, entry)
+    lines = editable.to_copy(first, last)
     if entry.form != "row":
         return lines
-    head = table_head(sheet.document, entry) - 1
-    return sheet.to_copy(head + 1, head + TABLE_HEAD_LINES) + lines
+    head = table_head(editable.document, entry) - 1
+    return editable.to_copy(head + 1, head + TABLE_HEAD_LINES) + lines
 
 
-def _require_copy(sheet: Sheet, entry: Entry, holder: Sheet, kept: Entry | None) -> None:
+def _require_copy(editable: EditableFile, entry: Entry, holder: EditableFile, kept: Entry | None) -> None:
     if not kept or not any(each.text == kept.text for each in holder.document.entries):
         raise RefusedError("the copy that was to stay has changed or gone")
     if entry.end > entry.last:
         raise RefusedError("other entries are nested under it")
-    if MASK in entry.text and "\n".join(sheet.lines[entry.first - 1 : entry.last]).strip() not in holder.text:
+    if (
+        MASK in entry.text
+        and "\n".join(editable.lines[entry.first - 1 : entry.last]).strip() not in holder.text
+    ):
         raise RefusedError("the two copies may hold different credentials")
 
 
-def _redacted(sheet: Sheet, request: Request) -> Sheet:
-    for first, last in find_lines(sheet, request.entry.text, request.entry.first):
-        if sheet.lines[first - 1 : last] != sheet.document.lines[first - 1 : last]:
-            sheet.require_clean(first, last)
-            return _replaced(sheet, first, last, request.fix.text)
-    return sheet
+def _redacted(editable: EditableFile, request: Request) -> EditableFile:
+    for first, last in find_lines(editable, request.entry.text, request.entry.first):
+        if editable.lines[first - 1 : last] != editable.document.lines[first - 1 : last]:
+            editable.require_clean(first, last)
+            return _replaced(editable, first, last, request.fix.text)
+    return editable
 
 
-def _restored(workspace: Workspace, sheet: Sheet, lost: str, today: date) -> Sheet:
-    sheet.require_clean(1, len(sheet.lines))
+def _restored(workspace: Workspace, editable: EditableFile, lost: str, today: date) -> EditableFile:
+    editable.require_clean(1, len(editable.lines))
     with History.load(workspace.root, workspace.cache_dir, today) as history:
-        loss = loss_of(workspace, history, FileText(sheet.file, sheet.text, []), sheet.known)
+        loss = loss_of(workspace, history, FileText(editable.file, editable.text, []), editable.known)
     if loss.text != lost:
         raise RefusedError("those are not the entries that the file lacks now; scan again")
-    return sheet.spliced(Splice(1, len(sheet.lines), tuple(loss.lines)))
+    return editable.spliced(Splice(1, len(editable.lines), tuple(loss.lines)))
 
 
-def _promoted(sheet: Sheet, text: str, title: str) -> Sheet:
-    document = sheet.document
+def _promoted(editable: EditableFile, text: str, title: str) -> EditableFile:
+    document = editable.document
     if any(entry.text == text for entry in document.entries):
-        return sheet
-    end = next((at for at in range(len(sheet.lines), 0, -1) if sheet.lines[at - 1].strip()), 0)
-    if sheet.file.syntax == "records":
+        return editable
+    end = next((at for at in range(len(editable.lines), 0, -1) if editable.lines[at - 1].strip()), 0)
+    if editable.file.syntax == "records":
         lines = (*[RECORD_DELIMITER] * bool(end), *split_lines(LINE_MARKER.sub("", text, count=1).strip()))
-        return first_sound(sheet, [Splice(end + 1, len(sheet.lines), lines)])
+        return first_sound(editable, [Splice(end + 1, len(editable.lines), lines)])
     lines = tuple(split_lines(text))
     section = next((heading for heading in document.headings if heading.body == title), None)
     if section:
@@ -148,4 +155,4 @@ def _promoted(sheet: Sheet, text: str, title: str) -> Sheet:
     elif any(heading.headings or heading.text.startswith("##") for heading in document.headings):
         # Under the last heading, it would read as a fact about whatever that names.
         lines = ("", f"## {title}", "", *lines)
-    return first_sound(sheet, [Splice(end + 1, end, padded) for padded in (lines, ("", *lines))])
+    return first_sound(editable, [Splice(end + 1, end, padded) for padded in (lines, ("", *lines))])

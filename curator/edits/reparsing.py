@@ -1,19 +1,19 @@
 """Reparse an edited file, and see that only what was meant to change did."""
 
-from curator.edits.editable_file import Sheet, Splice
+from curator.edits.editable_file import EditableFile, Splice
 from curator.edits.request import RefusedError
 from curator.workspace.entry import Document, Entry
 
 
-def first_sound(sheet: Sheet, splices: list[Splice]) -> Sheet:
+def first_sound(editable: EditableFile, splices: list[Splice]) -> EditableFile:
     """The result of the first splice that leaves every other entry reading as it did."""
     for splice in splices:
-        edited = sheet.spliced(splice)
+        edited = editable.spliced(splice)
         new_last = splice.first + len(splice.lines) - 1
-        before = _outside(sheet.document, splice.first, splice.last)
-        is_whole = len(edited.document.problems) <= len(sheet.document.problems)
+        before = _outside(editable.document, splice.first, splice.last)
+        is_whole = len(edited.document.problems) <= len(editable.document.problems)
         if is_whole and before == _outside(edited.document, splice.first, new_last):
-            _require_room(sheet, edited)
+            _require_room(editable, edited)
             return edited
     raise RefusedError("it would change how the lines around it read")
 
@@ -29,14 +29,14 @@ def _shape(entry: Entry) -> tuple[str, str, int]:
     return entry.text, "prose" if is_prose else entry.form, len(entry.parents)
 
 
-def _require_room(sheet: Sheet, edited: Sheet) -> None:
+def _require_room(editable: EditableFile, edited: EditableFile) -> None:
     """Hermes stops changing a file that is over its limit."""
-    limit = sheet.file.limit
+    limit = editable.file.limit
     if (
         limit
-        and sheet.file.syntax == "records"
-        and limit.size(edited.text) > max(limit.chars, limit.size(sheet.text))
+        and editable.file.syntax == "records"
+        and limit.size(edited.text) > max(limit.chars, limit.size(editable.text))
     ):
         raise RefusedError(
-            f"it would take {sheet.file.name} past its host's limit of {limit.chars:,} characters"
+            f"it would take {editable.file.name} past its host's limit of {limit.chars:,} characters"
         )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 
-from curator.retrieval.columns import Columns, Integers, Traits
+from curator.retrieval.columns import Columns, Integers, PassageArrays
 from curator.retrieval.passage import VOICES
 from curator.retrieval.reader import id_range
 
@@ -15,7 +15,7 @@ _WRITTEN = (
     f" WHEN p.day IS NOT NULL AND instr(f.name, '/') THEN {VOICES.index('diary')}"
     f" ELSE {VOICES.index('note')} END"
 )
-_TRAITS = (
+_ARRAYS = (
     "SELECT group_concat(p.id), group_concat(coalesce(p.day, f.day)), group_concat(p.size),"
     f" group_concat(CASE p.speaker WHEN '' THEN {_WRITTEN} {_SPEAKERS} END), group_concat(p.template)"
     " FROM passages p CROSS JOIN files f ON f.id = p.file"
@@ -32,9 +32,9 @@ def load_columns(
     matching: Callable[[Iterable[str], str], str | None],
     left_out: Collection[int],
 ) -> Columns:
-    traits = [_integers(joined) for joined in database.execute(_TRAITS).fetchone()]
-    by_key, hidden = np.argsort(traits[0], kind="stable"), np.array(sorted(left_out), np.int64)
-    keys, days, sizes, voices, templates = (each[by_key] for each in traits)
+    arrays = [_integers(joined) for joined in database.execute(_ARRAYS).fetchone()]
+    by_key, hidden = np.argsort(arrays[0], kind="stable"), np.array(sorted(left_out), np.int64)
+    keys, days, sizes, voices, templates = (each[by_key] for each in arrays)
     starts = np.array([id_range(file)[0] for (file,) in database.execute(_FILES)], np.int64)
     ranks = np.argsort(starts)
     order = days * len(ranks) + ranks[starts[ranks].searchsorted(keys, "right") - 1]
@@ -43,7 +43,7 @@ def load_columns(
         found = _integers(matching(terms, column))
         return found[hidden.take(hidden.searchsorted(found), mode="clip") != found] if hidden.size else found
 
-    return Columns(Traits(keys, days, sizes, voices, templates, order), find)
+    return Columns(PassageArrays(keys, days, sizes, voices, templates, order), find)
 
 
 def _integers(joined: str | None) -> Integers:

@@ -18,7 +18,7 @@ _MOST_DERIVED = 24
 _PADDING = 100
 
 
-class Traits(NamedTuple):
+class PassageArrays(NamedTuple):
     """One array each, in the order of the passages' ids."""
 
     keys: Integers
@@ -36,12 +36,12 @@ class Traits(NamedTuple):
 class Columns:
     """`find` gives the ids of the passages with any of some terms in their `body`, or in their `context`."""
 
-    def __init__(self, traits: Traits, find: Callable[[Iterable[str], str], Integers]) -> None:
-        self.keys, self.days, self.sizes, self.voices, self.templates, self.order = traits
+    def __init__(self, arrays: PassageArrays, find: Callable[[Iterable[str], str], Integers]) -> None:
+        self.keys, self.days, self.sizes, self.voices, self.templates, self.order = arrays
         self._find = find
         self._own: dict[str, Places] = {}
         self._around: dict[str, Places] = {}
-        self._rarities: dict[str, float] = {}
+        self._idfs: dict[str, float] = {}
         self._derived: dict[Hashable, Scores] = {}
 
     @classmethod
@@ -60,7 +60,7 @@ class Columns:
 
         dates, unknown = np.array(days, np.int64), np.zeros(len(days), np.int64)
         keys = np.arange(len(days))
-        return cls(Traits(keys, dates, unknown, unknown, templates=keys, order=dates), find)
+        return cls(PassageArrays(keys, dates, unknown, unknown, templates=keys, order=dates), find)
 
     def own(self, term: str) -> Places:
         """The passages whose own text holds the term."""
@@ -77,13 +77,13 @@ class Columns:
             self._around[term] = found
         return found
 
-    def rarity(self, term: str) -> float:
+    def idf(self, term: str) -> float:
         """From near 0 to 1. A line that a job repeats counts once, so that its subject stays telling."""
-        if term not in self._rarities:
+        if term not in self._idfs:
             size = self._template_count + _PADDING
             holders = int(np.count_nonzero(self._is_first_of_template[self.own(term)]))
-            self._rarities[term] = math.log(size / max(1, holders)) / math.log(size)
-        return self._rarities[term]
+            self._idfs[term] = math.log(size / max(1, holders)) / math.log(size)
+        return self._idfs[term]
 
     @cached_property
     def _is_first_of_template(self) -> NDArray[np.bool_]:

@@ -9,10 +9,10 @@ import numpy as np
 from curator.retrieval.columns import Columns, Scores
 from curator.retrieval.index import Index
 from curator.retrieval.passage import VOICES, Passage
-from curator.retrieval.query import source_weights, subject_weights, telling_weight
+from curator.retrieval.query import source_query, subject_query, telling_weight
 from curator.retrieval.search import Hit, for_length, ranked
 from curator.retrieval.speakers import STANDING, UNHEARD, is_echo
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.text.dates import find_dates
 from curator.text.terms import terms
 from curator.workspace.claims import Claim
@@ -48,10 +48,10 @@ def likely_sources(claim: Claim, index: Index) -> Iterator[Passage]:
         found[index.places_of(claim.entry.file)] = 0
         return found
 
-    weights = source_weights(claim, index)
+    query = source_query(claim, index)
     shared = columns.derived(("sources", written, days, claim.entry.file), factors)
-    hits = ranked(index, columns.scores(weights, _IN_CONTEXT) * shared, _FIRST_SOURCES)
-    return _down_to(_LEAST_OF_SOURCE * sum(weights.values()), hits, claim)
+    hits = ranked(index, columns.scores(query, _IN_CONTEXT) * shared, _FIRST_SOURCES)
+    return _down_to(_LEAST_OF_SOURCE * sum(query.values()), hits, claim)
 
 
 def likely_news(
@@ -70,15 +70,15 @@ def likely_news(
         before = _SAME_DAY if is_weak else np.where(columns.days == since, _SAME_DAY, _EARLIER)
         return _heard(columns) * np.where(after > 0, 1 + _LATER * np.log1p(after), before)
 
-    weights = subject_weights(claim, index)
-    heaviest = max((weight for term, weight in weights.items() if columns.own(term).size), default=0)
+    query = subject_query(claim, index)
+    heaviest = max((weight for term, weight in query.items() if columns.own(term).size), default=0)
     if among is None:
         shared = columns.derived(("news", since, is_weak), factors)
-        least = min(_LEAST_OF_NEWS * sum(weights.values()), _OF_THE_HEAVIEST * heaviest)
+        least = min(_LEAST_OF_NEWS * sum(query.values()), _OF_THE_HEAVIEST * heaviest)
     else:
         shared = _heard(columns) * among
-        least = match * telling_weight(weights)
-    hits = ranked(index, columns.scores(weights, _IN_CONTEXT) * shared, distinct=True)
+        least = match * telling_weight(query)
+    hits = ranked(index, columns.scores(query, _IN_CONTEXT) * shared, distinct=True)
     return _down_to(least, hits, claim)
 
 
@@ -129,6 +129,6 @@ def _by_voice(columns: Columns, length_penalty: float) -> Scores:
 
 def named_days(claim: Claim) -> frozenset[date]:
     body = claim.entry.body
-    has_date = any(value.kind == "date" for value in read(body).values)
+    has_date = any(value.kind == "date" for value in analyse(body).values)
     days = {found.day for found in find_dates(body, claim.written)} if has_date else set()
     return frozenset(days | {claim.dated} if claim.dated else days)

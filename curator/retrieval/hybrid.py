@@ -22,7 +22,7 @@ _PROBES = 120
 _LONGEST_PROBE = 6
 # Not the highest: random letters now and then spell a word.
 _PERCENTILE = 97
-_FILLER = frozenset(["glue", "chat"])
+_FILLER = frozenset(["stopwords", "chat"])
 
 
 class Hybrid:

@@ -60,7 +60,7 @@ class IndexReader:
         self._postings: dict[tuple[str, str], frozenset[int]] = {}
         self._passages: dict[int, Passage] = {}
         self._left_out: frozenset[int] = frozenset()
-        self._rarities: dict[str, float] = {}
+        self._idfs: dict[str, float] = {}
         self.size: int = database.execute("SELECT count(*) FROM passages").fetchone()[0]
         self.distinctive_limit = max(_ALWAYS_DISTINCTIVE, int(self.size * _DISTINCTIVE_SHARE))
 
@@ -121,7 +121,7 @@ class IndexReader:
     def _leave_out(self, keys: Iterable[int]) -> None:
         self._left_out = self._left_out.union(keys)
         self._postings.clear()
-        self._rarities.clear()
+        self._idfs.clear()
         vars(self).pop("columns", None)
 
     def with_credentials(self) -> list[str]:
@@ -131,13 +131,13 @@ class IndexReader:
     def is_distinctive(self, term: str) -> bool:
         return self._count(term) <= self.distinctive_limit
 
-    def rarity(self, term: str) -> float:
+    def idf(self, term: str) -> float:
         """From near 0 for a term in every passage to 1 for a term in at most one."""
-        if term not in self._rarities:
+        if term not in self._idfs:
             # The padding keeps a word from looking common only because the record is short.
             size = self.size + 100
-            self._rarities[term] = math.log(size / max(1, self._count(term))) / math.log(size)
-        return self._rarities[term]
+            self._idfs[term] = math.log(size / max(1, self._count(term))) / math.log(size)
+        return self._idfs[term]
 
     def passages(self, ids: Iterable[int]) -> list[Passage]:
         ids = list(ids)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from curator import system
+from curator.integrity import drop_database
 from curator.retrieval.reader import index_path
-from curator.seal import drop_database
 from curator.workspace import Workspace
 from curator.workspace.files import ONE_OFF_PREFIX
 

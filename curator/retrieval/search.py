@@ -23,7 +23,7 @@ class Hit(NamedTuple):
 
 
 def search_terms(index: IndexReader, wanted: Iterable[str], limit: int) -> list[Hit]:
-    weights = {term: index.rarity(term) for term in wanted}
+    weights = {term: index.idf(term) for term in wanted}
     scores = index.columns.scores(weights, _CONTEXT_WEIGHT) * for_length(index.columns, _LENGTH_PENALTY)
     return list(islice(ranked(index, scores, batch=limit), max(0, limit)))
 

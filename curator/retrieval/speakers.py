@@ -1,7 +1,7 @@
 """How much a passage of a conversation counts, by who said it."""
 
 from curator.retrieval.passage import Passage
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.workspace.claims import Claim
 
 OUTSIDERS = ("tool", "fetched")
@@ -17,6 +17,6 @@ def is_echo(passage: Passage, claim: Claim, own_terms: frozenset[str]) -> bool:
     """Whether the agent may have had this from the entry, rather than the entry from this."""
     if passage.speaker != "agent" or (passage.day < claim.lineage.first_seen and not claim.lineage.weak):
         return False
-    news = read(passage.text).kinds & _NEWS
+    news = analyse(passage.text).kinds & _NEWS
     is_verbatim = len(own_terms & passage.terms) >= _VERBATIM * len(own_terms)
     return not news or (is_verbatim and news <= claim.cues and passage.day != claim.written)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from curator.cache import use_sealed_database
+from curator.cache import use_verified_database
 from curator.retrieval.embedding import Model, Vectors
 from curator.retrieval.indexing import Progress
 
@@ -43,7 +43,7 @@ def vectors_of(texts: Sequence[str], model: Model, cache_dir: Path, progress: Pr
             stored |= fresh
         return stored
 
-    found = use_sealed_database(vectors_path(cache_dir), _SCHEMA, refresh)
+    found = use_verified_database(vectors_path(cache_dir), _SCHEMA, refresh)
     rows = np.frombuffer(b"".join(found[key] for key in keys), _STORED)
     return rows.reshape(len(keys), model.width).astype(np.float32)
 

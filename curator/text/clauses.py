@@ -24,7 +24,7 @@ _LONGEST_LABEL, _LONGEST_TEXT = 70, 2000
 _NAME_SHAPE = re.compile(r"[-_./\d]|.[A-Z]")
 # Cues of these kinds say how things stand, and name nothing.
 _GRAMMAR = frozenset(
-    ["glue", "negation", "open", "done", "removed", "change", "revert", "source", "target", "day_offset"]
+    ["stopwords", "negation", "open", "done", "removed", "change", "revert", "source", "target", "day_offset"]
 )
 
 
@@ -74,8 +74,8 @@ class Clause:
         return not self.is_question and not any(cue.start < at for cue in self.cues_of("plan", "negation"))
 
 
-class Reading:
-    """Each part is worked out when it is first needed."""
+class Analysis:
+    """A text's cues, values, words and clauses. Each is worked out when it is first needed."""
 
     def __init__(self, text: str) -> None:
         self.text, self.cues = text, find_cues(text)
@@ -155,16 +155,16 @@ class Reading:
 
 
 @lru_cache(maxsize=12_000)
-def read(text: str) -> Reading:
+def analyse(text: str) -> Analysis:
     """Callers share the result, and must not change it."""
-    return Reading(text[:_LONGEST_TEXT])
+    return Analysis(text[:_LONGEST_TEXT])
 
 
-def title(context: tuple[str, ...]) -> Reading:
+def title(context: tuple[str, ...]) -> Analysis:
     """The heading or the parent item that a text stands directly under."""
-    return read(context[-1] if context else "")
+    return analyse(context[-1] if context else "")
 
 
-def value_terms(reading: Reading) -> list[str]:
+def value_terms(analysis: Analysis) -> list[str]:
     """Without its dates: a note is dated by its file, and seldom repeats the day in its text."""
-    return terms(" ".join(value.text for value in reading.values if value.kind != "date"))
+    return terms(" ".join(value.text for value in analysis.values if value.kind != "date"))

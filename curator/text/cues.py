@@ -88,7 +88,7 @@ def language_files() -> list[Path]:
 def _vocabulary() -> _Vocabulary:
     """Parsing the language files would take a third of a hook's time, so the result is cached."""
     stamp = [(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in language_files()]
-    saved = system.cache_home() / "cues-2.marshal"
+    saved = system.cache_home() / "cues-3.marshal"
     with suppress(OSError, EOFError, TypeError, ValueError):
         checksum, _, data = saved.read_bytes().partition(b"\n")
         # Given garbage, marshal may ask for gigabytes.
@@ -135,4 +135,7 @@ def _read_language(path: Path) -> dict[str, list[str] | dict[str, int]]:
             language[kind] = [" ".join(phrase.split()) for phrase in phrases.split(",") if phrase.strip()]
         elif not isinstance(phrases, dict) or not all(isinstance(n, int) for n in phrases.values()):
             raise CuratorError(f"{path}: `{kind}` must be phrases in one string, or a table of numbers")
+    # Users' files may call the stopwords `glue`.
+    if "glue" in language:
+        language["stopwords"] = [*language.get("stopwords", ()), *language.pop("glue")]
     return language

@@ -19,7 +19,7 @@ def language_of(text: str, usual: str = "") -> str:
         if len(re.findall(script, lowered)) > _LEAST_SHARE * letters:
             return name
     words = WORD.findall(lowered)
-    votes = {name: sum(word in glue for word in words) for name, glue in _glue().items()}
+    votes = {name: sum(word in stopwords for word in words) for name, stopwords in _stopwords().items()}
     leader = max(votes, key=votes.__getitem__)
     # One short word is often a chance match, as `de` is in a German address.
     if usual in votes and votes[leader] < votes[usual] + 2:
@@ -28,5 +28,5 @@ def language_of(text: str, usual: str = "") -> str:
 
 
 @cache
-def _glue() -> dict[str, frozenset[str]]:
-    return {name: frozenset(words) for name, words in cue_words("glue").items() if name not in _SCRIPTS}
+def _stopwords() -> dict[str, frozenset[str]]:
+    return {name: frozenset(words) for name, words in cue_words("stopwords").items() if name not in _SCRIPTS}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
-from curator.text.clauses import Reading, read, unquoted
+from curator.text.clauses import Analysis, analyse, unquoted
 from curator.text.dates import find_dates
 from curator.workspace.dating import leading_date
 from curator.workspace.entry import Entry
@@ -36,7 +36,7 @@ class Claim:
 
 
 def read_claim(entry: Entry, role: str, lineage: Lineage, diary_day: date | None = None) -> Claim:
-    reading = read(entry.body)
+    analysis = analyse(entry.body)
     own = leading_date(entry.body, lineage.written)
     stamp = _trailing_stamp(entry.body)
     dated = own or stamp or _context_date(entry, lineage.written)
@@ -44,8 +44,10 @@ def read_claim(entry: Entry, role: str, lineage: Lineage, diary_day: date | None
     # Git knows when a line was committed. An unchanged line that dates itself earlier is older than that.
     if dated and dated < written and not lineage.changes and (stamp or lineage.weak):
         written = dated
-    kind = _kind(entry, reading, role, is_dated_line=own is not None and own <= lineage.written, near=written)
-    return Claim(entry, role, lineage, kind, written, dated, reading.kinds)
+    kind = _kind(
+        entry, analysis, role, is_dated_line=own is not None and own <= lineage.written, near=written
+    )
+    return Claim(entry, role, lineage, kind, written, dated, analysis.kinds)
 
 
 def _trailing_stamp(body: str) -> date | None:
@@ -65,9 +67,9 @@ def _context_date(entry: Entry, near: date) -> date | None:
     return None
 
 
-def _kind(entry: Entry, reading: Reading, role: str, is_dated_line: bool, near: date) -> Kind:
-    own, is_standing = read(unquoted(reading.text)).kinds, role in _STANDING_ROLES
-    titles = [read(title).kinds for title in entry.context[-2:] if len(title) < _LONGEST_TITLE]
+def _kind(entry: Entry, analysis: Analysis, role: str, is_dated_line: bool, near: date) -> Kind:
+    own, is_standing = analyse(unquoted(analysis.text)).kinds, role in _STANDING_ROLES
+    titles = [analyse(title).kinds for title in entry.context[-2:] if len(title) < _LONGEST_TITLE]
     innermost = titles[-1] if titles else frozenset()
     is_momentary = "day_offset" in own and "habit" not in own
     is_under_date = role == "diary" or any(leading_date(title, near) for title in entry.context)
@@ -78,7 +80,7 @@ def _kind(entry: Entry, reading: Reading, role: str, is_dated_line: bool, near: 
         (entry.body.startswith(_OPEN_BOX), "plan"),
         ("rule" in own and not is_momentary, "rule"),
         ("preference" in own | innermost and not is_momentary, "preference"),
-        (is_standing and not (entry.form == "row" or "open" in own or reading.values), "rule"),
+        (is_standing and not (entry.form == "row" or "open" in own or analysis.values), "rule"),
         (is_under_date, "event"),
         (is_momentary or "open" in own, "state"),
         (any("rule" in kinds for kinds in titles), "rule"),

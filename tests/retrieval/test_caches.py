@@ -88,7 +88,7 @@ def test_one_changed_digit_misleads_neither_a_hook_nor_a_scan(scratch):
     assert answers(scratch) == expected
 
 
-def test_garbled_values_without_a_seal_are_survived(scratch):
+def test_garbled_values_without_a_checksum_are_survived(scratch):
     expected = answers(warm_workspace(scratch))
     path = alter_index(scratch, "UPDATE files SET traces = '{'")
     path.with_name(f"{path.name}-seal").write_text("")

@@ -170,7 +170,7 @@ def test_damage_that_no_search_has_met_is_found(scratch):
         database.executescript(
             "CREATE TABLE lost (a); PRAGMA writable_schema = ON;DELETE FROM sqlite_master WHERE name = 'lost'"
         )
-    # As after a kill. With its seal, the index would simply be rebuilt.
+    # As after a kill. With its checksum, the index would simply be rebuilt.
     next(find_workspace(scratch.root).cache_dir.glob("index-*-seal")).write_text("")
     assert problems(scratch, "index")[0]["command"].startswith("rm -r ")
 

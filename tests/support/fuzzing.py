@@ -20,7 +20,7 @@ from curator.hosts.common.hook_protocol import HOSTS, protocol_of
 from curator.service.hooks.answering import answer
 from curator.service.hooks.request import open_request
 from curator.settings import KEYS, load_settings, user_settings_path
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.text.credentials import mask
 from curator.text.dates import find_dates
 from curator.text.plain import split_lines
@@ -146,7 +146,7 @@ def _run(scratch):
 def sentences(chance, folder):
     text = mutated_text(chance, chance.choice(LINES))
     find_dates(text, date.fromisoformat(TODAY))
-    assert read(text).clauses
+    assert analyse(text).clauses
     assert len(split_lines(mask(text))) == len(split_lines(text))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.text.cues import cue_kinds, language_files
 from curator.text.dates import find_dates
 from curator.text.terms import terms
@@ -58,7 +58,7 @@ def test_a_date_without_a_year_takes_the_nearest():
     ],
 )
 def test_values_have_kinds(text, kinds):
-    assert [value.kind for value in read(text).values] == kinds
+    assert [value.kind for value in analyse(text).values] == kinds
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_values_have_kinds(text, kinds):
     ],
 )
 def test_spellings_of_one_value(one, other, is_same):
-    assert (read(one).keys == read(other).keys) == is_same
+    assert (analyse(one).keys == analyse(other).keys) == is_same
 
 
 def test_the_longest_cue_wins_and_identifiers_signal_nothing():

@@ -96,7 +96,7 @@ def test_workspace_in_a_subfolder(scratch):
     assert story(scratch.root / "agent") == (FIRST, ["added"])
     with load(scratch.root / "agent") as history:
         assert sorted(map(str, history.active_days)) == [FIRST, THIRD]
-        assert history.fate("fire.py").moved_to == "bin/fire.py"
+        assert history.removal_of("fire.py").moved_to == "bin/fire.py"
         assert sorted(history.paths_ending_in("fire.py")) == ["bin/fire.py", "fire.py"]
 
 
@@ -170,12 +170,15 @@ def test_commands_in_the_repositorys_config_are_not_run(scratch, tmp_path):
     assert mark.exists(), "plain git should have run it"
 
 
-def test_fates(scratch):
+def test_removed_and_moved_paths(scratch):
     scratch.commit(FIRST, {"a.py": SCRIPT, "old/note.txt": "clay\n", "gone.txt": "x\n", "kept.txt": "y\n"})
     scratch.commit(SECOND, {"a.py": None, "b.py": SCRIPT, "gone.txt": None})
     scratch.commit(THIRD, {"b.py": None, "c.py": SCRIPT, "old/note.txt": None, "new/note.txt": "clay\n"})
     (scratch.root / "old").rmdir()
     with load(scratch.root) as history:
-        assert (history.fate("a.py").moved_to, history.fate("old").moved_to) == ("c.py", "new")
-        assert (str(history.fate("gone.txt").day), history.fate("gone.txt").moved_to) == (SECOND, None)
-        assert history.fate("kept.txt") is history.fate("never.txt") is None
+        assert (history.removal_of("a.py").moved_to, history.removal_of("old").moved_to) == ("c.py", "new")
+        assert (str(history.removal_of("gone.txt").day), history.removal_of("gone.txt").moved_to) == (
+            SECOND,
+            None,
+        )
+        assert history.removal_of("kept.txt") is history.removal_of("never.txt") is None

@@ -86,7 +86,7 @@ def copy_of(scratch):
 
 
 def plant(scratch, line="- Planted."):
-    """An overlay as the first release wrote it, with no seal."""
+    """An overlay as the first release wrote it, with no signature."""
     record = {"v": 1, "type": "overlay", "id": os.urandom(5).hex(), "time": "2026-03-03T00:00:00Z"}
     record |= {"batch": "b", "file": "MEMORY.md", "new": line, "action": "promote", "place": {"text": ""}}
     (scratch.root / ".curator").mkdir(exist_ok=True)

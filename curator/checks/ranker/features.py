@@ -13,7 +13,7 @@ SEVERITY = {name: at for at, name in enumerate(CHECKS)}
 DefaultRank = tuple[bool, bool, int, int, str, int]
 
 
-class Traits(NamedTuple):
+class FindingFeatures(NamedTuple):
     check: str
     confidence: str
     file: str
@@ -27,16 +27,23 @@ class Traits(NamedTuple):
     is_faded: bool = False
 
 
-def default_rank(traits: Traits) -> DefaultRank:
-    severity, confidence = SEVERITY[traits.check], CONFIDENCES.index(traits.confidence)
-    return traits.confidence == "low", traits.in_record, severity, confidence, traits.file, traits.line
+def default_rank(features: FindingFeatures) -> DefaultRank:
+    severity, confidence = SEVERITY[features.check], CONFIDENCES.index(features.confidence)
+    return (
+        features.confidence == "low",
+        features.in_record,
+        severity,
+        confidence,
+        features.file,
+        features.line,
+    )
 
 
 def is_high(score: object) -> bool:
     return isinstance(score, int | float) and score >= 0.5
 
 
-def traits_in(record: Record, static: Collection[str]) -> Traits | None:
+def features_in(record: Record, static: Collection[str]) -> FindingFeatures | None:
     """None unless the record describes the finding of a check that this release has."""
     finding, assessment = field(record, "finding", {}), field(record, "assessment", {})
     check, confidence = field(finding, "check", ""), field(finding, "confidence", "")
@@ -45,7 +52,7 @@ def traits_in(record: Record, static: Collection[str]) -> Traits | None:
     file, action = field(record, "file", ""), field(finding, "action", "")
     # An applied promotion is filed under the file that got the fact.
     in_record = action == "promote" or (file not in static and field(assessment, "role", "diary") == "diary")
-    return Traits(
+    return FindingFeatures(
         check,
         confidence,
         "" if action == "promote" else file,

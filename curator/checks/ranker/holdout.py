@@ -6,7 +6,7 @@ from itertools import groupby
 from statistics import fmean, stdev
 from typing import Any
 
-from curator.checks.ranker.features import Traits, default_rank
+from curator.checks.ranker.features import FindingFeatures, default_rank
 from curator.checks.ranker.labels import Label, batch_weights, last_words
 from curator.checks.ranker.model import train
 from curator.corvin.report import Trial
@@ -94,9 +94,9 @@ def _groups(labels: list[Label]) -> list[list[Label]]:
     return list(groups.values())
 
 
-def _pairs_in_order(held: list[Label], rank: Callable[[Traits], Any] | None) -> float:
+def _pairs_in_order(held: list[Label], rank: Callable[[FindingFeatures], Any] | None) -> float:
     """The weight of the pairs whose accepted finding comes first, ties by half. Without `rank`, of all."""
-    keys = [rank(label.traits) if rank else not label.accepted for label in held]
+    keys = [rank(label.features) if rank else not label.accepted for label in held]
     weights, above, pairs = batch_weights(held), 0.0, 0.0
     for _, tied in groupby(sorted(range(len(held)), key=keys.__getitem__), key=keys.__getitem__):
         sides = [0.0, 0.0]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from curator.checks import proposed
-from curator.checks.ranker.features import Traits, traits_in
+from curator.checks.ranker.features import FindingFeatures, features_in
 from curator.corvin.finding import finding_id
 from curator.workspace.journal import Journal, Record
 from curator.workspace.journal.decisions import Decision, field, read_decisions
@@ -27,7 +27,7 @@ class Label(NamedTuple):
     """Shared by the labels of one command, or of one sitting at a file."""
     subjects: frozenset[str]
     """The entry's id and its wordings. Labels that share one are about the same entry."""
-    traits: Traits
+    features: FindingFeatures
 
 
 def may_have_owners_labels(journal: Journal) -> bool:
@@ -104,7 +104,7 @@ class _Reader:
         return self._open.get(field(proposal, "answers", "")) or proposal | {"finding": own}
 
     def _doubts_behind(self, opinion: Record) -> list[Record]:
-        """As the rules had them before the model spoke, or the traits would give its answer away."""
+        """As the rules had them before the model spoke, or the features would give its answer away."""
         entry = field(opinion, "entry", "")
         same = (opinion["verdict"],) if opinion["verdict"] in ("duplicate", "noise") else UNTRUE
         queued = [each for each in self._proposed_for(entry) if each["finding"].get("check") in same]
@@ -133,9 +133,9 @@ class _Reader:
         return [each for each in self._open.values() if each.get("entry") == entry]
 
     def _add(self, about: Record, source: str, accepted: bool, batch: str) -> None:
-        key, traits = finding_of(about), traits_in(about, self._static)
-        if key and traits and source in SOURCES:
+        key, features = finding_of(about), features_in(about, self._static)
+        if key and features and source in SOURCES:
             texts = (field(about, name, "") for name in ("entry", "old", "new"))
             subjects = frozenset(filter(None, (*texts, field(about["finding"], "proposed", ""))))
             self.labels.pop((key, source), None)
-            self.labels[key, source] = Label(key, source, accepted, batch, subjects, traits)
+            self.labels[key, source] = Label(key, source, accepted, batch, subjects, features)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from curator.checks.ranker.features import Traits, is_high
+from curator.checks.ranker.features import FindingFeatures, is_high
 from curator.checks.ranker.holdout import hold_out, recent
 from curator.checks.ranker.labels import OWNERS, may_have_owners_labels, read_labels
 from curator.checks.ranker.model import train
@@ -25,17 +25,19 @@ def in_learned_order(report: Report, journal: Journal) -> Report:
         return replace(report, trial=trial)
     ranker, assessed = train(labels), {each.claim.entry: each for each in report.entries}
     findings = sorted(
-        report.findings, key=lambda found: ranker.rank(_traits(found, assessed.get(found.entry), static))
+        report.findings, key=lambda found: ranker.rank(_features(found, assessed.get(found.entry), static))
     )
     return replace(report, findings=findings, trial=trial)
 
 
-def _traits(finding: Finding, assessed: Assessment | None, static: set[str]) -> Traits:
+def _features(finding: Finding, assessed: Assessment | None, static: set[str]) -> FindingFeatures:
     file, action = finding.file, finding.fix.action if finding.fix else ""
-    traits = Traits(finding.check, finding.confidence, file, finding.lines[0], file not in static, action)
+    features = FindingFeatures(
+        finding.check, finding.confidence, file, finding.lines[0], file not in static, action
+    )
     if assessed is None:
-        return traits
-    return traits._replace(
+        return features
+    return features._replace(
         kind=assessed.claim.kind,
         verdict=assessed.verdict.name,
         is_stale=is_high(assessed.staleness.value),

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from curator.checks.ranker.features import DefaultRank, Traits, default_rank
+from curator.checks.ranker.features import DefaultRank, FindingFeatures, default_rank
 from curator.corvin.finding import Finding
 from curator.corvin.report import Assessment
 
@@ -24,7 +24,9 @@ def in_order(entries: list[Assessment], findings: list[Finding]) -> list[Finding
 
     def rank(found: Finding) -> DefaultRank:
         in_record = found.file not in scored
-        return default_rank(Traits(found.check, found.confidence, found.file, found.lines[0], in_record))
+        return default_rank(
+            FindingFeatures(found.check, found.confidence, found.file, found.lines[0], in_record)
+        )
 
     return sorted(
         (found for found in _sparing_children(entries, findings) if not is_implied(found)), key=rank

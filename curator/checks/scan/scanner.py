@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import TypeVar
 
-from curator.cache import use_sealed_database
-from curator.checks.check import Audit
+from curator.cache import use_verified_database
+from curator.checks.check import CheckInput
 from curator.checks.registry import CHECKS
 from curator.checks.scan.decisions import with_decisions
 from curator.checks.scan.learned_order import in_learned_order
@@ -107,7 +107,7 @@ def _with_scanner(
                 _Scanner(workspace, history, index, Clock(today, history.active_days | index.days()), tell)
             )
 
-        return use_sealed_database(index_path(workspace.cache_dir), SCHEMA, run)
+        return use_verified_database(index_path(workspace.cache_dir), SCHEMA, run)
 
 
 @contextmanager
@@ -183,7 +183,7 @@ class _Scanner:
                 )
                 verdict = verdicts.of(claim)
             assessed[claim] = self.assess(claim, verdict)
-        audit = Audit(
+        given = CheckInput(
             workspace,
             today,
             static,
@@ -195,7 +195,7 @@ class _Scanner:
             [claim for claim in claims if claim.entry.file in static and claim.entry.form == "heading"],
         )
         enabled = [check for name, check in CHECKS.items() if name not in workspace.settings.disabled_checks]
-        findings = [finding for check in enabled for finding in check.run(audit)]
+        findings = [finding for check in enabled for finding in check.run(given)]
         entries = [each for each in assessed.values() if each.claim.entry.form != "heading"]
         problems = [
             *workspace.problems,

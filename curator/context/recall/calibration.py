@@ -62,7 +62,7 @@ def _words(text: str) -> list[str]:
 def _name_probes(passages: list[list[str]], index: Index, chance: random.Random) -> Iterator[str]:
     """A name from the record in a stock request, or among words drawn from all over the record."""
     names = [
-        max(words, key=lambda word: (not word[1:].islower(), index.rarity(word_terms(word)[0])))
+        max(words, key=lambda word: (not word[1:].islower(), index.idf(word_terms(word)[0])))
         for words in passages
     ]
     for number in range(2 * _PROBES if names else 0):

@@ -7,7 +7,7 @@ from curator.retrieval.reader import IndexReader
 from curator.text.cues import find_cues
 from curator.text.terms import WORD, is_unspaced, terms, word_terms
 
-_FILLER = frozenset(["glue", "chat", "past"])
+_FILLER = frozenset(["stopwords", "chat", "past"])
 _NAME_SHAPE = re.compile(r"[-_./\d]|.[A-Z]")
 _LONGEST_MESSAGE = 2000
 _MOST_ASKED = 48
@@ -74,13 +74,13 @@ def _is_known(term: str, index: IndexReader) -> bool:
 
 def _pair(pair: str, group: int, index: IndexReader) -> Asked:
     is_known = _is_known(pair, index)
-    return Asked((pair,), _PAIR * index.rarity(pair) if is_known else _UNSEEN_PAIR, group, False, is_known)
+    return Asked((pair,), _PAIR * index.idf(pair) if is_known else _UNSEEN_PAIR, group, False, is_known)
 
 
 def _word(found: tuple[str, ...], group: int, is_name: bool, index: IndexReader) -> Asked:
     whole, parts = found[0], found[1:]
     if _is_known(whole, index):
-        return Asked((whole,), index.rarity(whole), group, is_name, True)
+        return Asked((whole,), index.idf(whole), group, is_name, True)
     if parts and frozenset.intersection(*map(index.postings, parts)):
-        return Asked(parts, _BY_PARTS * max(map(index.rarity, parts)), group, is_name, True)
+        return Asked(parts, _BY_PARTS * max(map(index.idf, parts)), group, is_name, True)
     return Asked((whole,), 1.0 if is_name else _UNSEEN_WORD, group, is_name, False)

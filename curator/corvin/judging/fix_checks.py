@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 
 from curator.corvin.judging.orders import addresses_the_judge, orders_in
 from curator.hosts.hermes.layout import RECORD_DELIMITER
-from curator.text.clauses import Word, read
+from curator.text.clauses import Word, analyse
 from curator.text.credentials import MASK, mask
 from curator.text.dates import find_dates
 from curator.text.hidden import without_hidden
@@ -87,7 +87,7 @@ def _numbers(text: str) -> set[str]:
 
 def _names(words: str, fix: str, before: str) -> list[Word]:
     """Those shaped like one, those in backticks, and a word that takes a name's place."""
-    new, old = read(words).words, read(before).words
+    new, old = analyse(words).words, analyse(before).words
     in_code = {word for code in _CODE.findall(fix) for word in WORD.findall(code)}
     names = [w for w in new if w.text in in_code or (w.is_name and not _is_plain_compound(w))]
     changes = SequenceMatcher(None, [w.key for w in old], [w.key for w in new], autojunk=False).get_opcodes()

@@ -11,7 +11,7 @@ from curator.retrieval.columns import Columns
 from curator.retrieval.gathering import likely_news
 from curator.retrieval.index import Index
 from curator.retrieval.passage import Passage
-from curator.retrieval.query import subject_weights
+from curator.retrieval.query import subject_query
 from curator.retrieval.speakers import UNHEARD
 from curator.text.terms import terms
 from curator.workspace.claims import LASTING_KINDS, Claim
@@ -52,8 +52,8 @@ class Gatherer:
         return found
 
     def _neighbours(self, claim: Claim, among: np.ndarray) -> Iterator[Claim]:
-        weights = subject_weights(claim, self._index)
-        scores = self._memory.scores(weights, _IN_CONTEXT) * self._for_length * among
+        query = subject_query(claim, self._index)
+        scores = self._memory.scores(query, _IN_CONTEXT) * self._for_length * among
         for at in np.argsort(-scores, kind="stable")[:_NEIGHBOURS]:
-            if scores[at] > _LEAST_SHARE * sum(weights.values()):
+            if scores[at] > _LEAST_SHARE * sum(query.values()):
                 yield self._claims[at]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 
 from curator.corvin.verdict import Verdict
-from curator.text.clauses import read
+from curator.text.clauses import analyse
 from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
 
@@ -49,7 +49,7 @@ def _own_features(claim: Claim, verdict: Verdict) -> Features:
     body = claim.entry.body
     has_number = any(map(str.isdigit, body))
     is_confirmed = verdict.confirmed is not None and verdict.confirmed > claim.written
-    is_under_rules = any("rule" in read(title).kinds for title in claim.entry.context[-2:])
+    is_under_rules = any("rule" in analyse(title).kinds for title in claim.entry.context[-2:])
     return {
         "lasting": (claim.kind in _LASTING, f"a {claim.kind} seldom goes stale"),
         "under_rules": (is_under_rules, "it stands under a heading of rules or lessons"),
@@ -68,7 +68,7 @@ def _is_status(claim: Claim) -> bool:
 
 
 def _has_value(claim: Claim) -> bool:
-    return any(value.kind != "date" for value in read(claim.entry.body).values)
+    return any(value.kind != "date" for value in analyse(claim.entry.body).values)
 
 
 def _newness(day: date, today: date) -> float:

@@ -87,7 +87,7 @@ def _words(text: str) -> list[str]:
         if is_unspaced(word):
             pieces = [word[at : at + _PIECE] for at in range(0, len(word) - 1, _PIECE)]
         else:
-            is_telling = len(word) > 2 and "glue" not in cue_kinds(word) and not find_dates(word)
+            is_telling = len(word) > 2 and "stopwords" not in cue_kinds(word) and not find_dates(word)
             pieces = [word] if is_telling else []
         found |= {word_terms(piece): piece for piece in pieces}
     return list(found.values())

@@ -49,9 +49,9 @@ def feedback_on(workspace: Workspace) -> Feedback:
 
 def _crowding(judge: str, labels: list[Label]) -> Iterator[Crowding]:
     for side, accepted in CLASSES.items():
-        traits = [label.traits for label in labels if label.accepted == accepted]
-        names = {"check": [each.check for each in traits], "file": [each.file for each in traits]}
-        for by in names if len(traits) >= _FEWEST_TO_CROWD else ():
+        features = [label.features for label in labels if label.accepted == accepted]
+        names = {"check": [each.check for each in features], "file": [each.file for each in features]}
+        for by in names if len(features) >= _FEWEST_TO_CROWD else ():
             name, number = Counter(names[by]).most_common(1)[0]
-            if name and 2 * number > len(traits):
-                yield Crowding(judge, side, by, name, number, len(traits))
+            if name and 2 * number > len(features):
+                yield Crowding(judge, side, by, name, number, len(features))

@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from curator.context.prompt.plan import load_plan, stamp_of
 from curator.hosts.common.reach import home_path
 from curator.hosts.common.transcripts.finding import Transcript, transcript_stamp
+from curator.integrity import is_tampered_with
 from curator.retrieval.reader import IndexReader, index_path
-from curator.seal import is_tampered_with
 from curator.service.hooks.request import HookRequest
 from curator.system import file_stamp
 from curator.workspace import Workspace

@@ -1,6 +1,6 @@
 """Each entry's lineage through git."""
 
 from curator.workspace.history.history import History
-from curator.workspace.history.lineage import Lineage, PathFate, Revision
+from curator.workspace.history.lineage import Lineage, Removal, Revision
 
-__all__ = ["History", "Lineage", "PathFate", "Revision"]
+__all__ = ["History", "Lineage", "Removal", "Revision"]

@@ -15,9 +15,9 @@ from curator.workspace.decoding import UnreadableError, decode, read_bytes
 from curator.workspace.document import Syntax
 from curator.workspace.entry import Document
 from curator.workspace.git import find_top
-from curator.workspace.history.lineage import Basis, Lineage, PathFate
+from curator.workspace.history.lineage import Basis, Lineage, Removal
 from curator.workspace.history.log import Event, Log, load_log
-from curator.workspace.history.path_history import Fates
+from curator.workspace.history.path_history import PathHistory
 from curator.workspace.history.repository import MAX_COMMITS, GitError, Repository, blob_ids
 from curator.workspace.history.snapshots import Snapshots
 from curator.workspace.history.store import Store, digest
@@ -117,13 +117,13 @@ class History:
         commits = {event[0] for events in inside for event in events}
         return frozenset(date.fromisoformat(self._log.commits[at][1]) for at in commits)
 
-    def fate(self, relative_path: str) -> PathFate | None:
+    def removal_of(self, relative_path: str) -> Removal | None:
         """For a file or folder that git once held and that is gone from the disk; otherwise None."""
-        return self._fates.fate(relative_path)
+        return self._path_history.removal_of(relative_path)
 
     def paths_ending_in(self, tail: str) -> list[str]:
         """Every file and folder that git has ever held in the workspace whose last parts are these."""
-        return self._fates.ending_in(tail)
+        return self._path_history.ending_in(tail)
 
     @property
     def weakness(self) -> str:
@@ -144,8 +144,8 @@ class History:
         return f"Some dates are weak: {'; '.join(reasons)}." if reasons else ""
 
     @cached_property
-    def _fates(self) -> Fates:
-        return Fates(self._log, self._top, self._root, self._today)
+    def _path_history(self) -> PathHistory:
+        return PathHistory(self._log, self._top, self._root, self._today)
 
     @cached_property
     def _paths_by_blob(self) -> dict[str, str]:

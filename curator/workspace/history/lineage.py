@@ -41,7 +41,7 @@ class Lineage:
 
 
 @dataclass(frozen=True, slots=True)
-class PathFate:
+class Removal:
     """A path that git once held and that is now gone from the disk."""
 
     path: str

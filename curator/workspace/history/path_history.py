@@ -7,18 +7,18 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 from posixpath import basename, dirname, relpath
 
-from curator.workspace.history.lineage import PathFate
+from curator.workspace.history.lineage import Removal
 from curator.workspace.history.log import Log
 
 
-class Fates:
+class PathHistory:
     """Paths that come in and go out are relative to the workspace's root."""
 
     def __init__(self, log: Log, top: Path, root: Path, today: date) -> None:
         self._log, self._top, self._today = log, top, today
         self._prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
 
-    def fate(self, relative_path: str) -> PathFate | None:
+    def removal_of(self, relative_path: str) -> Removal | None:
         name = PurePosixPath(relative_path).as_posix()
         path = self._prefix + name
         if (path not in self._log.paths and path not in self._folders) or self._exists(path):
@@ -29,10 +29,10 @@ class Fates:
         files = self._folders.get(path) or [path]
         last = max(map(self._log.last, files), key=lambda event: (bool(event.blob), event.commit))
         if last.blob:
-            return PathFate(name, self._today, "", None)
+            return Removal(name, self._today, "", None)
         target = self._new_folder(path, files) if path in self._folders else self._new_file(path)
         moved_to = relpath(f"/{target}", f"/{self._prefix}") if target else None
-        return PathFate(name, self._log.day(last), self._log.short_hash(last), moved_to)
+        return Removal(name, self._log.day(last), self._log.short_hash(last), moved_to)
 
     def ending_in(self, tail: str) -> list[str]:
         named = self._by_name.get(basename(tail), ())

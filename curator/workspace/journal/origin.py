@@ -7,19 +7,23 @@ from curator.hosts.common.reach import real
 from curator.workspace.files import STATE_FOLDER
 from curator.workspace.git import GitFailedError, ask_git, find_top, is_tracked, may_be_tracked
 
-_SEAL = b', "seal": "'
+_SIGNATURE_FIELD = b', "seal": "'
 
 
-def sealed(line: bytes, secret: bytes) -> bytes:
+def signed(line: bytes, secret: bytes) -> bytes:
     """A record's line, with a last field that nobody can compute without the secret."""
     import hashlib
 
     body = line.removesuffix(b"}")
-    return b'%b%b%b"}' % (body, _SEAL, hashlib.blake2s(body, digest_size=8, key=secret).hexdigest().encode())
+    return b'%b%b%b"}' % (
+        body,
+        _SIGNATURE_FIELD,
+        hashlib.blake2s(body, digest_size=8, key=secret).hexdigest().encode(),
+    )
 
 
-def is_sealed(line: bytes, secret: bytes) -> bool:
-    return bool(secret) and line == sealed(line.rpartition(_SEAL)[0] + b"}", secret)
+def is_signed(line: bytes, secret: bytes) -> bool:
+    return bool(secret) and line == signed(line.rpartition(_SIGNATURE_FIELD)[0] + b"}", secret)
 
 
 def secret_of(lock: Path) -> bytes:

@@ -27,7 +27,7 @@ from curator.workspace.journal.lines import (
     split_lines,
     whole_record,
 )
-from curator.workspace.journal.origin import git_delivered, is_sealed, sealed, secret_of
+from curator.workspace.journal.origin import git_delivered, is_signed, secret_of, signed
 
 LOCK_SECONDS = 30
 RECORDS = "journal.jsonl"
@@ -127,7 +127,7 @@ class Journal:
             size = os.fstat(file.fileno()).st_size
             # A torn record keeps a line to itself.
             is_unended = size and os.pread(file.fileno(), 1, size - 1) != b"\n"
-            written = sealed(line.encode(), self._secret())
+            written = signed(line.encode(), self._secret())
             file.write(b"%b%b\n" % (b"\n" if is_unended else b"", written))
             file.flush()
             os.fsync(file.fileno())
@@ -224,13 +224,13 @@ class Journal:
         return secret_of(self.folder / _LOCK)
 
     def _is_own(self, at: int, secret: bytes) -> bool:
-        return is_sealed(self._lines[at], secret) or not self._holds_delivered()
+        return is_signed(self._lines[at], secret) or not self._holds_delivered()
 
     def _holds_delivered(self) -> bool:
         seen, answer = self._delivery
         if not answer and seen < len(self._lines):
             secret = self._secret()
-            is_news = not all(is_sealed(line, secret) for line in self._lines[seen:])
+            is_news = not all(is_signed(line, secret) for line in self._lines[seen:])
             answer = is_news and (bool(self.read_file(_DELIVERED)) or self._ask_git(secret))
             self._delivery = len(self._lines), answer
         return answer
@@ -241,14 +241,14 @@ class Journal:
 
         if not find_top(self.folder):
             return False
-        unsealed = [line for line in self._lines if not is_sealed(line, secret)]
-        key = hashlib.sha256(b"\n".join([secret, *unsealed])).hexdigest()
+        unsigned = [line for line in self._lines if not is_signed(line, secret)]
+        key = hashlib.sha256(b"\n".join([secret, *unsigned])).hexdigest()
         answers = {f"{key} {answer}".encode(): answer for answer in (True, False)}
-        memo = self._workspace.usual_cache_dir / f"origin-1-{self._name}"
+        cached = self._workspace.usual_cache_dir / f"origin-1-{self._name}"
         with suppress(OSError, KeyError):
-            return answers[memo.read_bytes()]
-        answer = git_delivered(self.folder / self._name, unsealed[0])
-        system.save_in_cache(memo, f"{key} {answer}".encode())
+            return answers[cached.read_bytes()]
+        answer = git_delivered(self.folder / self._name, unsigned[0])
+        system.save_in_cache(cached, f"{key} {answer}".encode())
         return answer
 
     def _checksum_before(self, offset: int) -> int:

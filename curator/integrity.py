@@ -1,6 +1,6 @@
 """A checksum of a whole database, since SQLite notices damage to its pages but not to the values in them.
 
-It is written by the last process to leave, and checked by the first to come. In between, the seal is empty.
+It is written by the last process to leave, and checked by the first to come. In between, its file is empty.
 """
 
 import fcntl
@@ -19,11 +19,11 @@ _CHUNK_BYTES = 1 << 20
 
 
 @contextmanager
-def unsealed(path: Path) -> Iterator[State]:
+def verified(path: Path) -> Iterator[State]:
     """Close the database within the block. A damaged one has been dropped."""
     try:
         system.make_folder(path.parent, 0o700)
-        lock = system.open_or_create(_seal_of(path), os.O_RDWR)
+        lock = system.open_or_create(_checksum_file(path), os.O_RDWR)
     except OSError:
         lock = None
     if lock is None:
@@ -52,9 +52,9 @@ def unsealed(path: Path) -> Iterator[State]:
 
 
 def is_tampered_with(path: Path) -> bool:
-    """Whether it has been written to since it was sealed. A hook has no time for the checksum."""
+    """Whether it has been written to since its checksum was taken. A hook has no time to take another."""
     with suppress(OSError):
-        stamp, saved = file_stamp(path).encode() + b"|", _seal_of(path).read_bytes()
+        stamp, saved = file_stamp(path).encode() + b"|", _checksum_file(path).read_bytes()
         return bool(saved) and not saved.startswith(stamp)
     return False
 
@@ -65,7 +65,7 @@ def drop_database(path: Path) -> None:
             Path(f"{path}{suffix}").unlink()
 
 
-def _seal_of(path: Path) -> Path:
+def _checksum_file(path: Path) -> Path:
     return Path(f"{path}-seal")
 
 
