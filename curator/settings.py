@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from curator import system
 from curator.errors import CuratorError
+from curator.hosts import AGENTS, HOSTS
 
 FILE_NAME = "curator.toml"
 MAX_BYTES = 64 * 1024
 MAX_LINE_LENGTH = 4000
 MIN_PACKET_CHARS = 4000
-AGENTS = ("claude", "openclaw", "codex", "hermes")
 CHECK_NAMES = (
     *("outdated", "conflict", "expired", "duplicate", "dead-ref", "noise"),
     *("secret", "unloaded", "decayed", "thin", "untrusted", "missing", "proposed"),
@@ -171,13 +171,7 @@ KEYS = {
     "model_packets": Key(_positive, user_only=True),
     "run_every_hours": Key(_positive, user_only=True),
     "auto_apply": Key(_checks, user_only=True),
-    "limits.openclaw.file_chars": Key(_positive),
-    "limits.openclaw.user_chars": Key(_positive),
-    "limits.openclaw.total_chars": Key(_positive),
-    "limits.claude-code.index_lines": Key(_positive),
-    "limits.claude-code.index_chars": Key(_positive),
-    "limits.hermes.memory_chars": Key(_positive),
-    "limits.hermes.user_chars": Key(_positive),
+    **{f"limits.{host.name}.{limit}": Key(_positive) for host in HOSTS for limit in host.limits},
 }
 
 

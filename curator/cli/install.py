@@ -30,8 +30,8 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
       curator install openclaw --dry-run
       curator install schedule --workspace ~/.openclaw/workspace
     """
-    from curator.hosts.common.settings_changes import make
     from curator.service.hooks.pausing import is_paused
+    from curator.service.install import make
     from curator.views.page import Page
     from curator.views.settings import show_changes
     from curator.workspace import find_workspace

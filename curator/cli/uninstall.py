@@ -26,7 +26,7 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
       curator uninstall schedule
     """
     from curator.hosts.common.reach import real
-    from curator.hosts.common.settings_changes import make
+    from curator.service.install import make
     from curator.views.page import Page
     from curator.views.settings import show_changes
 

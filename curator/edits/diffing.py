@@ -9,8 +9,8 @@ from curator.edits.results import Diff
 from curator.edits.transaction import Step
 from curator.text.credentials import MASK, mask, mask_printed
 from curator.text.credentials.fingerprints import Fingerprints
+from curator.text.decoding import decode
 from curator.text.plain import split_lines
-from curator.workspace.decoding import decode
 from curator.workspace.journal import Journal, Record
 
 _CONTEXT = 2

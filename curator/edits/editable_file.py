@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from curator.edits.request import RefusedError
 from curator.text.credentials import MASK, mask, masked_spans
+from curator.text.decoding import UnreadableError, decode, exact_text
 from curator.text.plain import split_lines
 from curator.workspace import WorkspaceFile
-from curator.workspace.decoding import UnreadableError, decode, exact_text
 from curator.workspace.document import parse_document
 from curator.workspace.entry import Document
 from curator.workspace.loading import FileText

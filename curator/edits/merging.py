@@ -6,7 +6,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from curator.hosts.hermes.layout import RECORD_SEPARATOR
-from curator.workspace.decoding import decode
+from curator.text.decoding import decode
 
 _HEAD = re.compile(r"#{1,6} |\| ?:?-{2}")
 

@@ -11,8 +11,8 @@ from curator import system
 from curator.edits.merging import merge
 from curator.edits.request import RefusedError
 from curator.hosts.common.reach import is_file, is_present
+from curator.text.decoding import UnreadableError, read_bytes
 from curator.workspace import Workspace
-from curator.workspace.decoding import UnreadableError, read_bytes
 
 HOST_LOCK_SECONDS = 10
 _WRITER_SECONDS = 1

@@ -1,35 +1,117 @@
-"""What each agent host loads, and its limits. Standard library only: hooks import this."""
+"""The agent hosts, one folder each. Hooks import this, so it uses only the standard library.
 
+To add a host:
+
+1. Make a folder here. Its `__init__.py` declares `HOST = Host(__name__, name=..., title=..., parts=...)`;
+   `common/host.py` describes the fields, and `nanobot/` is a small example.
+2. Write a module for each part that it declares. Every part is optional.
+
+   layout.py            Which files it loads. `find(reach, limits)` returns a `Layout` if the folder is the
+                        one that holds its memory. It may add `find_project(reach, limits, owner)`, for a
+                        project whose memory lies elsewhere, and `default_place()`, its usual workspace.
+   transcript_files.py  Where its conversations are. `find(reach, layout)` yields each `Transcript` of this
+                        workspace; `layout` is None if the host has no memory files here.
+   transcripts.py       How to read them: a `DIALECT` for JSON lines, `open_store(database, owns)` for
+                        SQLite, or both.
+   hooks.py             `PROTOCOL`, which reads its events and writes the replies, for `curator hook NAME`.
+   install.py           `settings_path()`, `plan_install(workspace)`, `plan_uninstall()` and `NEXT_STEP`,
+                        for `curator install NAME`.
+   judge.py             `JUDGE`, as below.
+
+3. Add the folder's name to `_FOLDERS`. `tests/hosts/test_new_host.py` takes these steps for a toy host.
+
+To add a judge:
+
+1. A model behind an OpenAI-compatible address or a command needs no code: set `model_url` or `model_command`.
+2. For an agent's own client, write `judge.py` in its host's folder. Subclass `Agent` from
+   `common/judges/agent.py`, give it a `title` and an `_ask` that runs the client with its tools turned off,
+   and set `JUDGE` to the class. `claude_code/judge.py` is the shortest example.
+3. Declare the part `"judge"` and the client's command as `program`. `curator verify --with PROGRAM` and the
+   setting `judge` then accept it.
+"""
+
+from collections.abc import Iterable, Mapping
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from curator.hosts.claude_code import layout as claude_code
+from curator.hosts.common.host import Host, Part
 from curator.hosts.common.layout import Layout
 from curator.hosts.common.limits import Fit, Limit, fit_files
 from curator.hosts.common.reach import Reach
-from curator.hosts.hermes import layout as hermes
-from curator.hosts.nanobot import layout as nanobot
-from curator.hosts.openclaw import layout as openclaw
-from curator.hosts.plain_folder import layout as folder
-from curator.settings import Settings
 
-__all__ = ["Fit", "Limit", "default_places", "find_layouts", "fit_files"]
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
 
-# At most one host keeps its memory in the root. The most particular layout is tried first.
-_OWNERS = (claude_code.find_memory_folder, hermes.find, nanobot.find, openclaw.find, folder.find)
+    from curator.hosts.common.transcripts.events import Owns, Store
+    from curator.hosts.common.transcripts.finding import Transcript
+
+__all__ = [
+    "AGENTS",
+    "HOSTS",
+    "Fit",
+    "Limit",
+    "default_places",
+    "find_layouts",
+    "find_transcripts",
+    "fit_files",
+    "hosts_with",
+    "open_transcript",
+]
+
+# Where several hosts would fit a folder or a transcript, or could judge, the first is taken.
+_FOLDERS = ("claude_code", "openclaw", "codex", "hermes", "nanobot", "cursor", "plain_folder")
+HOSTS: tuple[Host, ...] = tuple(import_module(f"{__name__}.{folder}").HOST for folder in _FOLDERS)
 
 
-def find_layouts(reach: Reach, settings: Settings) -> list[Layout]:
-    """The hosts that use `reach.root`, the one that keeps its memory there first."""
-    owner = next((layout for find in _OWNERS if (layout := find(reach, settings))), None)
-    if owner and owner.host == claude_code.NAME:
-        return [owner]
-    claude = claude_code.find_project(reach, settings)
-    other = owner or hermes.find_project(reach, settings)
-    # Many hosts read AGENTS.md, so alone it shows Claude Code only if no other host is here.
-    if claude and other and [file.path.name for file in claude.static] == ["AGENTS.md"]:
-        claude = None
-    return [layout for layout in ((other, claude) if owner else (claude, other)) if layout]
+def hosts_with(part: Part) -> dict[str, Host]:
+    """The hosts that have this part, by name."""
+    return {host.name: host for host in HOSTS if part in host.parts}
+
+
+AGENTS = {host.program: host for host in hosts_with("judge").values()}
+"""The hosts that can judge, by their client's command."""
+
+
+def find_layouts(reach: Reach, limits: Mapping[str, int]) -> list[Layout]:
+    """The hosts that use `reach.root`. At most one keeps its memory there, and that comes first."""
+    hosts = sorted(hosts_with("layout").values(), key=lambda host: host.is_fallback)
+    owner = next(filter(None, (host.load("layout").find(reach, limits) for host in hosts)), None)
+    found = (find(reach, limits, owner) for find in _offered("layout", "find_project"))
+    guests = [layout for layout in found if layout]
+    # Many hosts read AGENTS.md, so alone it shows a host only if no other is here.
+    evident = [layout for layout in guests if [file.path.name for file in layout.static] != ["AGENTS.md"]]
+    return [owner, *evident] if owner else evident or guests[:1]
 
 
 def default_places() -> list[Path]:
-    return [openclaw.default_place(), hermes.default_place(), nanobot.default_place()]
+    """Where the hosts keep their workspaces unless told otherwise."""
+    return [place() for place in _offered("layout", "default_place")]
+
+
+def find_transcripts(reach: Reach, layouts: Iterable[Layout], asked: Iterable[Path]) -> "list[Transcript]":
+    """The workspace's own transcripts, and those in the files and folders that were asked for."""
+    from curator.hosts.common.transcripts.finding import in_reading_order, transcripts_at
+
+    by_host = {layout.host: layout for layout in layouts}
+    own = [
+        transcript
+        for name, host in hosts_with("transcript_files").items()
+        for transcript in host.load("transcript_files").find(reach, by_host.get(name))
+    ]
+    return in_reading_order([*own, *transcripts_at(asked)])
+
+
+def open_transcript(path: Path, owns: "Owns | None" = None) -> "AbstractContextManager[Store]":
+    """In any host's format. Without `owns`, every session in it counts. Raises TranscriptError."""
+    from curator.hosts.common.transcripts.opening import Formats, open_as
+
+    titles = [host.title for host in hosts_with("transcripts").values()]
+    formats = Formats(_offered("transcripts", "DIALECT"), _offered("transcripts", "open_store"), titles)
+    return open_as(formats, path, owns)
+
+
+def _offered(part: Part, name: str) -> list[Any]:
+    """An optional name in a part, from each host that defines it."""
+    modules = (host.load(part) for host in hosts_with(part).values())
+    return [getattr(module, name) for module in modules if hasattr(module, name)]

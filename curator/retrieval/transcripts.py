@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
 
+from curator.hosts import open_transcript
 from curator.hosts.claude_code import layout as claude_code
 from curator.hosts.common.transcripts.events import (
     Called,
@@ -21,7 +22,6 @@ from curator.hosts.common.transcripts.events import (
     moment_of,
 )
 from curator.hosts.common.transcripts.finding import Transcript
-from curator.hosts.common.transcripts.opening import open_transcript
 from curator.hosts.common.transcripts.tools import Tools
 from curator.retrieval.credential_tracking import Learning
 from curator.retrieval.known_credentials import remembered

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from curator import system
 from curator.extras import install_command
-from curator.settings import AGENTS, CHECK_NAMES, user_settings_path
+from curator.hosts import AGENTS
+from curator.settings import CHECK_NAMES, user_settings_path
 
 if TYPE_CHECKING:
     from curator.workspace import Workspace
@@ -24,10 +25,10 @@ __all__ = [
 
 def likely_agent(workspace: "Workspace") -> str:
     """The installed agent that loads this workspace, or else any that is installed."""
-    from curator.hosts.common.judges.choosing import installed_agents
+    from curator.service.judges import installed_agents
 
-    hosts = {file.host.removesuffix("-code") for file in workspace.static}
-    return min(installed_agents(), key=lambda agent: agent not in hosts, default="")
+    hosts = {file.host for file in workspace.static}
+    return min(installed_agents(), key=lambda agent: AGENTS[agent].name not in hosts, default="")
 
 
 def remembered_theme() -> str:

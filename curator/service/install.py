@@ -1,22 +1,21 @@
-"""What `curator install` can set up. A new target is a module with these names, and a line here."""
+"""Plan and make the changes that install or remove a host's hooks, or the schedule."""
 
+import os
+import shlex
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
+from curator import system
 from curator.errors import CuratorError
+from curator.hosts import hosts_with
+from curator.hosts.common.reach import real
 
 if TYPE_CHECKING:
     from curator.hosts.common.settings_changes import Change
 
 SCHEDULE = "schedule"
-TARGETS = {
-    "openclaw": "curator.hosts.openclaw.install",
-    "claude-code": "curator.hosts.claude_code.install",
-    "hermes": "curator.hosts.hermes.install",
-    SCHEDULE: "curator.service.background.schedule",
-}
+TARGETS = (*hosts_with("install"), SCHEDULE)
 
 
 class Installer(Protocol):
@@ -32,7 +31,11 @@ class Installer(Protocol):
 
 
 def installer(target: str) -> Installer:
-    return cast(Installer, import_module(TARGETS[target]))
+    if target == SCHEDULE:
+        from curator.service.background import schedule
+
+        return cast(Installer, schedule)
+    return cast(Installer, hosts_with("install")[target].load("install"))
 
 
 def plan_install(target: str, workspace: Path | None = None) -> "list[Change]":
@@ -54,3 +57,39 @@ def _plan(target: str, plan: "Callable[[], list[Change]]") -> "list[Change]":
         return [change for change in plan() if change.before != change.after]
     except ValueError as error:
         raise CuratorError(f"{installer(target).settings_path()}: {error}; nothing was changed") from error
+
+
+def make(changes: "list[Change]") -> None:
+    """Each file is replaced in one step, through any link, and keeps its permissions."""
+    from curator.edits.request import RefusedError
+    from curator.edits.writing import Target, change
+
+    for each in changes:
+        if each.command:
+            _run(each)
+            continue
+        path = real(each.path)
+        target = Target(str(each.path), path, path.with_name(f".{path.name}.curator"), False, 0o600)
+        before, after = (None if text is None else text.encode() for text in (each.before, each.after))
+        try:
+            change(target, before, after, lambda data, path=path: _rescue(path, data))  # type: ignore[misc]
+        except RefusedError as error:
+            raise CuratorError(str(error)) from error
+        if each.is_ours and after is None and not any(path.parent.iterdir()):
+            path.parent.rmdir()
+
+
+def _run(change: "Change") -> None:
+    from curator.hosts.common.settings_changes import ask
+
+    done = ask(*change.command, text=change.after or "")
+    if done.returncode:
+        raise CuratorError(f"`{shlex.join(change.command)}` failed: {os.fsdecode(done.stderr).strip()}")
+
+
+def _rescue(path: Path, data: bytes) -> str:
+    kept = path.with_name(f"{path.name}.{os.getpid()}.bak")
+    kept.touch(0o600)
+    system.give_to_owner(kept)
+    kept.write_bytes(data)
+    return str(kept)

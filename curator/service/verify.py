@@ -17,14 +17,14 @@ from curator.corvin.judging.item_checks import Checker, Refusal
 from curator.corvin.judging.packets import Key, Packer, Packet, instructions
 from curator.corvin.report import Report
 from curator.errors import CuratorError, Problem
-from curator.hosts.common.judges.choosing import choose_judge, installed_agents, remember_agent
 from curator.hosts.common.judges.judge import LARGE_PACKET_CHARS, CancelledError, Judge, JudgeError
 from curator.retrieval.index import Index
 from curator.retrieval.indexing import Progress
+from curator.service.judges import choose_judge, installed_agents, remember_agent
 from curator.text.credentials import mask
+from curator.text.decoding import UnreadableError, exact_text
 from curator.text.plain import shorten
 from curator.text.plurals import counted
-from curator.workspace.decoding import UnreadableError, exact_text
 from curator.workspace.journal import Journal
 from curator.workspace.journal.opinions import keep_answer, read_answered
 

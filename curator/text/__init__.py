@@ -1,1 +1,1 @@
-"""Words, dates, cues and credentials in plain strings. Nothing here knows about files."""
+"""Text: decoding it, and the words, dates, cues and credentials in it. Nothing here knows a workspace."""

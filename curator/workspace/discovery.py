@@ -1,13 +1,17 @@
 """Which folder is the workspace."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from curator.errors import CuratorError
 from curator.hosts import default_places
-from curator.hosts.claude_code import layout as claude_code
-from curator.hosts.common.reach import is_folder, real
+from curator.hosts.claude_code.layout import home as claude_code_home
+from curator.hosts.common.reach import is_folder, real, repository_of
 from curator.settings import Settings, load_settings
 from curator.workspace.files import Workspace
+
+if TYPE_CHECKING:
+    from curator.hosts.common.hook_protocol import Protocol
 
 _SOUGHT = "MEMORY.md, memory/MEMORY.md, memories/MEMORY.md, SOUL.md, AGENTS.md or CLAUDE.md"
 
@@ -20,6 +24,22 @@ def find_workspace(start: Path | None = None) -> Workspace:
     if not is_folder(root):
         raise CuratorError(f"{start} is not a folder; give the folder that holds the agent's memory")
     return _open(root)
+
+
+def workspace_of_session(protocol: "Protocol", folder: Path | None) -> Workspace | None:
+    """The workspace of a host's session that runs in this folder."""
+    if folder and not protocol.runs_in_projects:
+        return workspace_at(folder)
+    found = workspace_around(folder) if folder else None
+    if not protocol.default_place:
+        return found
+    # The host's own memory comes along to a project that has none.
+    if found and (
+        protocol.name in found.hosts
+        or any(file.role == "memory" and found.is_own(file) for file in found.static)
+    ):
+        return found
+    return workspace_at(protocol.default_place())
 
 
 def workspace_at(folder: Path) -> Workspace | None:
@@ -52,7 +72,7 @@ def _open(root: Path) -> Workspace:
     reasons = [f"{problem.file} {problem.message}" for problem in workspace.problems] + _misnamed(workspace)
     if workspace.settings.exclude and Workspace(root, workspace.settings._replace(exclude=())).static:
         reasons.append("The setting `exclude` leaves out every memory file")
-    looked = f"looked for {_SOUGHT} there, and for auto-memory in {claude_code.home() / 'projects'}"
+    looked = f"looked for {_SOUGHT} there, and for auto-memory in {claude_code_home() / 'projects'}"
     raise CuratorError(". ".join([f"no memory files in {root}: {looked}", *reasons]))
 
 
@@ -70,7 +90,7 @@ def _search() -> Path:
     looked = (
         "no memory files found. Run curator in a project or workspace, or name one with --workspace. "
         f"It looked for {_SOUGHT} in {here} and the folders above it, "
-        f"for auto-memory in {claude_code.home() / 'projects'}, and in {', '.join(map(str, places))}"
+        f"for auto-memory in {claude_code_home() / 'projects'}, and in {', '.join(map(str, places))}"
     )
     raise CuratorError(". ".join([looked, *_misnamed(_probe(here))]))
 
@@ -89,13 +109,13 @@ def _probe(folder: Path) -> Workspace:
 def _is_root(workspace: Workspace) -> bool:
     folder = workspace.root
     # ~/.claude holds the user's own instructions, and does not make the home folder a project.
-    own = [file for file in workspace.static if not file.path.is_relative_to(claude_code.home())]
+    own = [file for file in workspace.static if not file.path.is_relative_to(claude_code_home())]
     if workspace.problems or any(map(workspace.is_own, own)):
         return True
     # Auto-memory belongs to the top of a repository, not to each folder in it.
     has_memory = any(file.role in ("memory", "topic") for file in workspace.static)
     is_memory_folder = workspace.state_dir.parent == folder
-    return has_memory and (is_memory_folder or claude_code.repository_of(folder) in (None, folder))
+    return has_memory and (is_memory_folder or repository_of(folder) in (None, folder))
 
 
 def _is_memory_folder_of_parent(folder: Path) -> bool:

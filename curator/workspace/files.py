@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from curator import system
-from curator.hosts import Limit, find_layouts
+from curator.hosts import Limit, find_layouts, find_transcripts
 from curator.hosts.common.layout import HostFile, Role, Syntax
 from curator.hosts.common.reach import Reach, children_of, is_folder, is_present, real
 from curator.settings import FILE_NAME, Settings
@@ -59,7 +59,7 @@ class Workspace:
         self.problems = self._reach.problems
         """Grows when `sources` is first read."""
         self._reach.admits(root / FILE_NAME)
-        self._layouts = find_layouts(self._reach, settings)
+        self._layouts = find_layouts(self._reach, settings.limits)
         self.hosts = tuple(layout.host for layout in self._layouts)
         self.diary_days = max((layout.diary_days for layout in self._layouts), default=0)
         self.keeps_notes = any(layout.keeps_notes for layout in self._layouts)
@@ -85,8 +85,6 @@ class Workspace:
 
     def transcripts(self) -> dict[str, "Transcript"]:
         """By name, as they are now."""
-        from curator.hosts.common.transcripts.finding import find_transcripts
-
         asked = (*self.settings.transcripts, *self.given_transcripts)
         found = (
             (self.name_of(each.path), each) for each in find_transcripts(self._reach, self._layouts, asked)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from curator.errors import Problem
 from curator.text.credentials import find_credentials, mask, traced_values
+from curator.text.decoding import UnreadableError, decode, exact_text, read_bytes
 from curator.text.plain import split_lines
 from curator.workspace import WorkspaceFile
-from curator.workspace.decoding import UnreadableError, decode, exact_text, read_bytes
 from curator.workspace.document import parse_document
 from curator.workspace.entry import CredentialSite, Document
 

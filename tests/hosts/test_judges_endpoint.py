@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from curator.hosts.common.judges import endpoint
-from curator.hosts.common.judges.choosing import choose_judge
 from curator.hosts.common.judges.judge import CancelledError, JudgeError, Reply
+from curator.service.judges import choose_judge
 from curator.settings import Settings
 
 

@@ -14,8 +14,8 @@ import pytest
 from builders import Scratch
 
 from curator.errors import CuratorError
-from curator.hosts.common.judges.choosing import choose_judge, installed_agents, remember_agent
 from curator.hosts.common.judges.judge import CancelledError, JudgeError, Reply
+from curator.service.judges import choose_judge, installed_agents, remember_agent
 from curator.settings import Settings, load_settings, user_settings_path
 
 NOTES = "Ask ann@example.com about @~/plans.md and $deploy, for $5."
@@ -252,7 +252,7 @@ def test_a_client_is_found_where_it_installs_itself_but_not_in_the_current_folde
 
 
 def test_looking_for_agents_loads_no_route():
-    code = "import sys, curator.hosts.common.judges.choosing as c; c.installed_agents(); print(*sys.modules)"
+    code = "import sys, curator.service.judges as c; c.installed_agents(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"urllib3", "tomlkit", "curator.hosts.common.judges.process"} & set(loaded)
 

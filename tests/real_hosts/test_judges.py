@@ -27,7 +27,7 @@ TESTS = Path(__file__).parents[1] / "support"
 TURNS = "import pathlib, sys, transcripts; print(transcripts.indexed_turns(pathlib.Path(sys.argv[1])))"
 ASK = """
 import json, pathlib, sys, threading, time
-from curator.hosts.common.judges.choosing import choose_judge
+from curator.service.judges import choose_judge
 from curator.hosts.common.judges.judge import JudgeError
 from curator.settings import Settings
 

@@ -16,15 +16,15 @@ from invoking import invoke, run
 from transcripts import connect
 
 from curator.errors import CuratorError
-from curator.hosts.common.hook_protocol import HOSTS, protocol_of
+from curator.hosts import hosts_with
 from curator.service.hooks.answering import answer
 from curator.service.hooks.request import open_request
 from curator.settings import KEYS, load_settings, user_settings_path
 from curator.text.clauses import analyse
 from curator.text.credentials import mask
 from curator.text.dates import find_dates
+from curator.text.decoding import decode
 from curator.text.plain import split_lines
-from curator.workspace.decoding import decode
 from curator.workspace.document import parse_document
 
 TESTS = Path(__file__).parents[1]
@@ -178,7 +178,8 @@ def hook_events(chance, folder):
     scratch = lived_in(folder)
     _command(chance, scratch, "prompt")
     for _ in range(100):
-        protocol, data = protocol_of(chance.choice(list(HOSTS))), chance.choice(EVENTS)
+        host, data = chance.choice(list(hosts_with("hooks").values())), chance.choice(EVENTS)
+        protocol = host.load("hooks").PROTOCOL
         data = mutated_json(chance, data | {"cwd": str(scratch.root), "workspaceDir": str(scratch.root)})
         if isinstance(data, dict) and (event := protocol.read(data)):
             with open_request(protocol, event, scratch.root) as request:

@@ -7,7 +7,7 @@ import pytest
 from acting import faulty
 from invoking import run, run_json
 
-from curator.workspace.decoding import MAX_FILE_BYTES
+from curator.text.decoding import MAX_FILE_BYTES
 from curator.workspace.document import MAX_ENTRIES, MAX_LINE_LENGTH, MAX_LINES, parse_document
 from curator.workspace.history.repository import MAX_COMMITS
 from curator.workspace.markdown import MAX_NESTING

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from curator import system
+from curator.text.decoding import UnreadableError, decode, read_bytes
 from curator.workspace import Workspace, WorkspaceFile
-from curator.workspace.decoding import UnreadableError, decode, read_bytes
 
 Audience = Literal["private", "group"]
 CacheState = Literal["warm", "behind", "cold"]

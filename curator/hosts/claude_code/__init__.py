@@ -1,1 +1,14 @@
-"""Claude Code: its files, transcripts, hooks and judge call."""
+"""Claude Code, which works in projects and keeps its memory outside them."""
+
+from curator.hosts.common.host import Host
+
+HOST = Host(
+    __name__,
+    name="claude-code",
+    title="Claude Code",
+    parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge"),
+    program="claude",
+    program_folders=(".claude/local",),
+    limits=("index_lines", "index_chars"),
+    variables=("CLAUDE_CONFIG_DIR",),
+)

@@ -8,8 +8,6 @@ from curator.hosts.claude_code.layout import NAME
 from curator.hosts.common.hook_events import Event, Reply, folder_in
 from curator.hosts.common.hook_protocol import Protocol
 from curator.hosts.common.json_values import Data, table_in, text_in
-from curator.workspace import Workspace
-from curator.workspace.discovery import workspace_around
 
 EVENT_NAMES = {
     "start": "SessionStart",
@@ -54,8 +52,4 @@ def _write(event: Event, reply: Reply) -> str:
     return json.dumps({"hookSpecificOutput": {"hookEventName": EVENT_NAMES[event.chokepoint], **fields}})
 
 
-def _locate(folder: Path | None) -> Workspace | None:
-    return workspace_around(folder) if folder else None
-
-
-PROTOCOL = Protocol(NAME, _read, _write, _locate, advises_on_tools=True)
+PROTOCOL = Protocol(NAME, _read, _write, advises_on_tools=True)

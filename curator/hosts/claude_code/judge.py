@@ -43,3 +43,6 @@ class ClaudeCode(Agent):
             tokens_at(usage, "output_tokens"),
             next(filter(None, (text_at(each, "message", "model") for each in records)), ""),
         )
+
+
+JUDGE = ClaudeCode

@@ -1,9 +1,10 @@
 """Claude Code: instructions in the project, and auto-memory in a folder outside it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from curator.hosts.claude_code import HOST
 from curator.hosts.claude_code.loaded_text import IndexLimit, imports_in, is_scoped_rule
 from curator.hosts.common.layout import HostFile, Layout
 from curator.hosts.common.reach import (
@@ -15,11 +16,11 @@ from curator.hosts.common.reach import (
     is_present,
     json_value,
     peek,
+    project_of,
     real,
 )
-from curator.settings import Settings
 
-NAME = "claude-code"
+NAME = HOST.name
 INDEX_LINES = 200
 INDEX_CHARS = 25_000
 _IMPORT_HOPS = 4
@@ -35,26 +36,20 @@ def slug(project: Path) -> str:
     return re.sub(r"[^A-Za-z0-9]", "-", str(project))
 
 
-def repository_of(folder: Path) -> Path | None:
-    return next((each for each in (folder, *folder.parents) if is_present(each / ".git")), None)
-
-
-def project_of(folder: Path) -> Path:
-    """The folder whose memory a session in this one gets."""
-    return _main_checkout(repository_of(folder) or folder)
-
-
-def find_memory_folder(reach: Reach, settings: Settings) -> Layout | None:
+def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
     """The root is an auto-memory folder."""
     root = reach.root
     if (root.name == "memory" and _is_project_store(root.parent)) or root == _users_memory_folder():
-        return Layout(NAME, _memory_files(reach, settings, root), root)
+        return Layout(NAME, _memory_files(reach, limits, root), root)
     return None
 
 
-def find_project(reach: Reach, settings: Settings) -> Layout | None:
+def find_project(reach: Reach, limits: Mapping[str, int], owner: Layout | None) -> Layout | None:
+    """The root has instructions or auto-memory, whichever other host keeps its memory there."""
+    if owner and owner.host == NAME:
+        return None
     folder = _memory_folder(reach)
-    memory = [file for file in _memory_files(reach, settings, folder) if is_present(file.path)]
+    memory = [file for file in _memory_files(reach, limits, folder) if is_present(file.path)]
     static = [*_instructions(reach), *memory]
     return Layout(NAME, static, folder if memory else None) if static else None
 
@@ -65,10 +60,10 @@ def _is_project_store(folder: Path) -> bool:
     )
 
 
-def _memory_files(reach: Reach, settings: Settings, folder: Path) -> list[HostFile]:
+def _memory_files(reach: Reach, limits: Mapping[str, int], folder: Path) -> list[HostFile]:
     limit = IndexLimit(
-        settings.limits.get("claude-code.index_chars", INDEX_CHARS),
-        lines=settings.limits.get("claude-code.index_lines", INDEX_LINES),
+        limits.get("claude-code.index_chars", INDEX_CHARS),
+        lines=limits.get("claude-code.index_lines", INDEX_LINES),
     )
     index = folder / "MEMORY.md"
     topics = [path for path in reach.markdown_in(folder) if path != index]
@@ -99,20 +94,6 @@ def _users_memory_folder() -> Path | None:
 def _folder_set_in(settings_json: str, base: Path) -> Path | None:
     value = json_value(settings_json, _MEMORY_KEY)
     return real(base / home_path(value)) if isinstance(value, str) and value and value.isprintable() else None
-
-
-def _main_checkout(repository: Path) -> Path:
-    """Worktrees share one memory. The main checkout has to confirm that this is a worktree of it."""
-    pointer = peek(repository / ".git").strip()
-    if not pointer.startswith("gitdir: "):
-        return repository
-    record = real(repository / pointer.removeprefix("gitdir: "))
-    if (
-        record.match("*/.git/worktrees/*")
-        and real(record / peek(record / "gitdir").strip()).parent == repository
-    ):
-        return record.parents[2]
-    return repository
 
 
 def _instructions(reach: Reach) -> list[HostFile]:

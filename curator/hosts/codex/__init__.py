@@ -1,1 +1,12 @@
-"""Codex: its transcripts and judge call."""
+"""Codex, as a source of transcripts and as a judge."""
+
+from curator.hosts.common.host import Host
+
+HOST = Host(
+    __name__,
+    name="codex",
+    title="Codex",
+    parts=("transcript_files", "transcripts", "judge"),
+    program="codex",
+    variables=("CODEX_HOME",),
+)

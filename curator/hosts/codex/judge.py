@@ -111,3 +111,6 @@ def _carried_settings(home: Path) -> dict[str, object]:
             f'cli_auth_credentials_store = "file" in {path} and log in again, or use verify --export'
         )
     return {name: settings[name] for name in _CARRIED if name in settings}
+
+
+JUDGE = Codex

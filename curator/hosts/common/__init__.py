@@ -1,1 +1,1 @@
-"""What the hosts share."""
+"""What the hosts share. Nothing here imports a particular host."""

@@ -84,6 +84,29 @@ def json_value(text: str, *keys: str) -> object:
     return value
 
 
+def repository_of(folder: Path) -> Path | None:
+    return next((each for each in (folder, *folder.parents) if is_present(each / ".git")), None)
+
+
+def project_of(folder: Path) -> Path:
+    """The top of the folder's repository, which its worktrees share; outside one, the folder itself."""
+    return _main_checkout(repository_of(folder) or folder)
+
+
+def _main_checkout(repository: Path) -> Path:
+    """The main checkout has to confirm that this is a worktree of it."""
+    pointer = peek(repository / ".git").strip()
+    if not pointer.startswith("gitdir: "):
+        return repository
+    record = real(repository / pointer.removeprefix("gitdir: "))
+    if (
+        record.match("*/.git/worktrees/*")
+        and real(record / peek(record / "gitdir").strip()).parent == repository
+    ):
+        return record.parents[2]
+    return repository
+
+
 class Reach:
     def __init__(self, root: Path, allowed: Iterable[Path] = ()) -> None:
         self.root = root

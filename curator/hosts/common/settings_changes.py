@@ -1,4 +1,4 @@
-"""Changes to a host's files: planned first, so that they can be shown."""
+"""Plan changes to a host's settings, so that they can be shown before they are made."""
 
 import os
 import shlex
@@ -8,11 +8,9 @@ import sysconfig
 from pathlib import Path
 from typing import NamedTuple
 
-from curator import system
-from curator.edits.request import RefusedError
-from curator.edits.writing import Target, change, read_current
 from curator.errors import CuratorError
-from curator.hosts.common.reach import real
+from curator.hosts.common.reach import is_present, real
+from curator.text.decoding import UnreadableError, read_bytes
 
 _COMMAND_SECONDS = 90
 
@@ -41,42 +39,12 @@ def ask(*command: str, text: str = "") -> "subprocess.CompletedProcess[bytes]":
 
 
 def read_settings(path: Path) -> str | None:
+    target = real(path)
     try:
-        data = read_current(real(path))
-        return None if data is None else data.decode()
-    except (RefusedError, UnicodeDecodeError) as error:
-        raise CuratorError(f"{path} cannot be read as text, so nothing was changed: {error}") from error
-
-
-def make(changes: list[Change]) -> None:
-    """Each file is replaced in one step, through any link, and keeps its permissions."""
-    for each in changes:
-        if each.command:
-            _run(each)
-            continue
-        path = real(each.path)
-        target = Target(str(each.path), path, path.with_name(f".{path.name}.curator"), False, 0o600)
-        before, after = (None if text is None else text.encode() for text in (each.before, each.after))
-        try:
-            change(target, before, after, lambda data, path=path: _rescue(path, data))  # type: ignore[misc]
-        except RefusedError as error:
-            raise CuratorError(str(error)) from error
-        if each.is_ours and after is None and not any(path.parent.iterdir()):
-            path.parent.rmdir()
-
-
-def _run(change: Change) -> None:
-    done = ask(*change.command, text=change.after or "")
-    if done.returncode:
-        raise CuratorError(f"`{shlex.join(change.command)}` failed: {os.fsdecode(done.stderr).strip()}")
-
-
-def _rescue(path: Path, data: bytes) -> str:
-    kept = path.with_name(f"{path.name}.{os.getpid()}.bak")
-    kept.touch(0o600)
-    system.give_to_owner(kept)
-    kept.write_bytes(data)
-    return str(kept)
+        return read_bytes(target).decode() if is_present(target) else None
+    except (UnreadableError, UnicodeDecodeError) as error:
+        reason = f"{target.name} {error}" if isinstance(error, UnreadableError) else error
+        raise CuratorError(f"{path} cannot be read as text, so nothing was changed: {reason}") from error
 
 
 def curator_command() -> list[str]:

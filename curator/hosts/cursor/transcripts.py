@@ -8,10 +8,12 @@ from curator.hosts.common.transcripts.database import Database
 from curator.hosts.common.transcripts.events import (
     Called,
     Event,
+    Owns,
     Place,
     Returned,
     Said,
     Skipped,
+    Store,
     moment_of,
     table_of,
 )
@@ -33,6 +35,10 @@ def _read(record: Data) -> Iterator[Event]:
 DIALECT = Dialect(
     lambda record: "role" in record and bool(table_in(record, "message")), _read, lambda _: ("", "")
 )
+
+
+def open_store(database: Database, owns: Owns | None) -> Store | None:
+    return BubbleStore(database) if {"key", "value"} <= database.columns("cursorDiskKV") else None
 
 
 class BubbleStore:

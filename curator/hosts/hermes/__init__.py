@@ -1,1 +1,13 @@
-"""Hermes Agent: its files, transcripts, hooks and judge call."""
+"""Hermes Agent, which takes one memory along to every project."""
+
+from curator.hosts.common.host import Host
+
+HOST = Host(
+    __name__,
+    name="hermes",
+    title="Hermes",
+    parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge"),
+    program="hermes",
+    limits=("memory_chars", "user_chars"),
+    variables=("HERMES_HOME",),
+)

@@ -1,14 +1,11 @@
 """Hermes's shell hooks: `pre_llm_call` adds text to a message, and `pre_tool_call` can only block."""
 
 import json
-from pathlib import Path
 
 from curator.hosts.common.hook_events import Event, Reply, folder_in
 from curator.hosts.common.hook_protocol import Protocol
 from curator.hosts.common.json_values import Data, table_in, tables_in, text_in, words_in
 from curator.hosts.hermes.layout import NAME, SUMMARY_OPENINGS, default_place
-from curator.workspace import Workspace
-from curator.workspace.discovery import workspace_around, workspace_at
 
 # Every chat gateway names its platform; a script that drives the agent names none.
 _TERMINALS = ("cli", "tui", "")
@@ -43,14 +40,4 @@ def _write(event: Event, reply: Reply) -> str:
     return json.dumps({"action": "block", "message": reply.text} if reply.hold else {"context": reply.text})
 
 
-def _locate(folder: Path | None) -> Workspace | None:
-    """Its own memory comes along to every project."""
-    found = workspace_around(folder) if folder else None
-    if found and (
-        NAME in found.hosts or any(file.role == "memory" and found.is_own(file) for file in found.static)
-    ):
-        return found
-    return workspace_at(default_place())
-
-
-PROTOCOL = Protocol(NAME, _read, _write, _locate, starts_with_message=True)
+PROTOCOL = Protocol(NAME, _read, _write, default_place, starts_with_message=True)

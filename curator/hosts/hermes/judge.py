@@ -50,3 +50,6 @@ class Hermes(Agent):
 def _start_of(script: Path) -> str:
     with script.open(encoding="utf-8", errors="replace") as file:
         return file.read(4096)
+
+
+JUDGE = Hermes

@@ -1,14 +1,15 @@
 """Hermes Agent: two small files of `§` records in its home, shared by every project."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from curator.hosts.common.layout import HostFile, Layout
 from curator.hosts.common.limits import Limit
 from curator.hosts.common.reach import Reach, host_home, is_present
-from curator.settings import Settings
+from curator.hosts.hermes import HOST
 
-NAME = "hermes"
+NAME = HOST.name
 MEMORY_CHARS = 2_200
 USER_CHARS = 1_375
 RECORD_DELIMITER = "§"
@@ -30,42 +31,46 @@ def default_place() -> Path:
     return host_home("HERMES_HOME", "~/.hermes")
 
 
-def find(reach: Reach, settings: Settings) -> Layout | None:
+def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
     """The root is Hermes's home, a copy of it, or its memory folder."""
     root, home = reach.root, default_place()
     if root == home or (_has_memory(root / "memories") and not is_present(root / "MEMORY.md")):
-        return _layout(reach, settings, root, root / "memories", root / "AGENTS.md")
+        return _layout(reach, limits, root, root / "memories", root / "AGENTS.md")
     if root == home / "memories":
         reach.allow(home)
-        return _layout(reach, settings, home, root, root / "AGENTS.md")
+        return _layout(reach, limits, home, root, root / "AGENTS.md")
     memory = root / "MEMORY.md"
     if reach.holds(memory) and RECORD_SEPARATOR in reach.text(memory):
-        return _layout(reach, settings, root, root, root / "AGENTS.md")
+        return _layout(reach, limits, root, root, root / "AGENTS.md")
     return None
 
 
-def find_project(reach: Reach, settings: Settings) -> Layout | None:
+def find_project(reach: Reach, limits: Mapping[str, int], owner: Layout | None) -> Layout | None:
     """The root is a project with instructions that Hermes loads next to its own memory."""
+    if owner:
+        return None
     home = default_place()
     instructions = next((reach.root / name for name in _PROJECT_FILES if is_present(reach.root / name)), None)
     if not instructions or (instructions.name == "AGENTS.md" and not _has_memory(home / "memories")):
         return None
     reach.allow(home)
     reach.allow(home / "memories")
-    return _layout(reach, settings, home, home / "memories", instructions)
+    return _layout(reach, limits, home, home / "memories", instructions)
 
 
 def _has_memory(folder: Path) -> bool:
     return is_present(folder / "MEMORY.md") or is_present(folder / "USER.md")
 
 
-def _layout(reach: Reach, settings: Settings, home: Path, memories: Path, instructions: Path) -> Layout:
+def _layout(
+    reach: Reach, limits: Mapping[str, int], home: Path, memories: Path, instructions: Path
+) -> Layout:
     config = reach.text(home / "config.yaml")
 
     def limit(name: str, default: int) -> WriteLimit:
         # A YAML parser takes longer to import than a hook may run, and these keys are unique.
         found = re.search(rf"(?m)^[^#\n]{{0,200}}\b{name}_char_limit: {{1,9}}([1-9]\d{{0,8}})\b", config)
-        return WriteLimit(settings.limits.get(f"hermes.{name}_chars", int(found[1]) if found else default))
+        return WriteLimit(limits.get(f"hermes.{name}_chars", int(found[1]) if found else default))
 
     static = [
         HostFile(home / "SOUL.md", "identity", private=home != reach.root),

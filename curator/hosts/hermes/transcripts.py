@@ -6,8 +6,8 @@ from functools import cached_property
 
 from curator.hosts.common.json_values import text_in, words_in
 from curator.hosts.common.transcripts.chat import chat_events
-from curator.hosts.common.transcripts.database import Row, TableStore
-from curator.hosts.common.transcripts.events import Event, Place, parsed
+from curator.hosts.common.transcripts.database import Database, Row, TableStore
+from curator.hosts.common.transcripts.events import Event, Owns, Place, Store, parsed
 from curator.hosts.hermes.layout import SUMMARY_OPENINGS
 
 _TERMINALS = ("cli", "tui", "acp", "desktop")
@@ -15,6 +15,12 @@ _UNATTENDED = ("cron", "subagent", "webhook")
 _OWN_PROMPTS = ("[SYSTEM:", "[System:", "[IMPORTANT:", "[Your active task list")
 _PARTS = "\0json:"
 _FACTS = ("id", "source", "user_id", "chat_type", "cwd", "parent_session_id", "model_config")
+
+
+def open_store(database: Database, owns: Owns | None) -> Store | None:
+    has_sessions = {"id", "source", "started_at"} <= database.columns("sessions")
+    is_its = has_sessions and {"id", "session_id", "role", "content"} <= database.columns("messages")
+    return MessageStore(database, owns) if is_its else None
 
 
 class MessageStore(TableStore):

@@ -1,1 +1,5 @@
-"""nanobot: its files and transcripts."""
+"""nanobot, whose workspace and transcripts are read."""
+
+from curator.hosts.common.host import Host
+
+HOST = Host(__name__, name="nanobot", title="nanobot", parts=("layout", "transcript_files", "transcripts"))

@@ -1,19 +1,20 @@
 """nanobot: like OpenClaw's workspace, but with memory/MEMORY.md, which is injected whole."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from curator.hosts.common.layout import HostFile, Layout
 from curator.hosts.common.reach import Reach, is_present
-from curator.settings import Settings
+from curator.hosts.nanobot import HOST
 
-NAME = "nanobot"
+NAME = HOST.name
 
 
 def default_place() -> Path:
     return Path.home() / ".nanobot" / "workspace"
 
 
-def find(reach: Reach, settings: Settings) -> Layout | None:
+def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
     root = reach.root
     memory = root / "memory" / "MEMORY.md"
     if is_present(root / "MEMORY.md") or not is_present(memory):

@@ -1,14 +1,11 @@
 """The events that our OpenClaw plugin passes on, under OpenClaw's own names."""
 
 import json
-from pathlib import Path
 
 from curator.hosts.common.hook_events import Event, Placement, Reply, folder_in
 from curator.hosts.common.hook_protocol import Protocol
 from curator.hosts.common.json_values import Data, list_in, table_in, text_in
 from curator.hosts.openclaw.layout import NAME, default_place
-from curator.workspace import Workspace
-from curator.workspace.discovery import workspace_at
 
 _SHARED = frozenset(["group", "channel", "room", "cron", "subagent"])
 _NOT_THE_USER = ("heartbeat", "cron", "memory")
@@ -62,8 +59,6 @@ def _write(event: Event, reply: Reply) -> str:
     return json.dumps({"text": reply.text, "block": reply.hold, "files": files})
 
 
-def _locate(folder: Path | None) -> Workspace | None:
-    return workspace_at(folder or default_place())
-
-
-PROTOCOL = Protocol(NAME, _read, _write, _locate, replaces_files=True, keeps_notes=False)
+PROTOCOL = Protocol(
+    NAME, _read, _write, default_place, runs_in_projects=False, replaces_files=True, keeps_notes=False
+)

@@ -34,3 +34,6 @@ class OpenClaw(Agent):
             raise outcome.failure(self.title, said)
         model = "/".join(filter(None, [text_at(result, "provider"), text_at(result, "model")]))
         return Reply(text_at(result, "outputs", 0, "text"), model=model)
+
+
+JUDGE = OpenClaw

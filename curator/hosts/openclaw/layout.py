@@ -3,6 +3,7 @@
 import os
 import re
 from bisect import bisect_right
+from collections.abc import Mapping
 from itertools import accumulate
 from pathlib import Path
 
@@ -17,9 +18,9 @@ from curator.hosts.common.reach import (
     peek,
     spelled_otherwise,
 )
-from curator.settings import Settings
+from curator.hosts.openclaw import HOST
 
-NAME = "openclaw"
+NAME = HOST.name
 FILE_CHARS = 20_000
 USER_CHARS = 4_000
 TOTAL_CHARS = 60_000
@@ -76,22 +77,22 @@ def default_place() -> Path:
     return home() / ("workspace" if profile in ("", "default") else f"workspace-{profile}")
 
 
-def find(reach: Reach, settings: Settings) -> Layout | None:
+def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
     root = reach.root
     if not any(is_present(root / name) for name in _OWN_FILES) and root.parent != home():
         return None
     file_chars = _configured_count("bootstrapMaxChars") or FILE_CHARS
     total_chars = _configured_count("bootstrapTotalMaxChars") or TOTAL_CHARS
-    static = bootstrap_files(root, settings, file_chars, total_chars)
+    static = bootstrap_files(root, limits, file_chars, total_chars)
     return Layout(NAME, static, root, keeps_notes=True, diary_days=_DIARY_DAYS)
 
 
 def bootstrap_files(
-    root: Path, settings: Settings, file_chars: int = FILE_CHARS, total_chars: int = TOTAL_CHARS
+    root: Path, limits: Mapping[str, int], file_chars: int = FILE_CHARS, total_chars: int = TOTAL_CHARS
 ) -> list[HostFile]:
-    chars = settings.limits.get("openclaw.file_chars", file_chars)
-    user_chars = settings.limits.get("openclaw.user_chars", min(chars, USER_CHARS))
-    total = settings.limits.get("openclaw.total_chars", total_chars)
+    chars = limits.get("openclaw.file_chars", file_chars)
+    user_chars = limits.get("openclaw.user_chars", min(chars, USER_CHARS))
+    total = limits.get("openclaw.total_chars", total_chars)
     limit = BootstrapLimit(chars, total=total)
     memory = root / "MEMORY.md"
     misnamed = [] if is_present(memory) else spelled_otherwise(memory)

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from curator.hosts.common.json_values import Data, table_in, tables_in, text_in, words_in
-from curator.hosts.common.transcripts.database import Row, TableStore
+from curator.hosts.common.transcripts.database import Database, Row, TableStore
 from curator.hosts.common.transcripts.events import (
     Called,
     Event,
+    Owns,
     Place,
     Returned,
     Said,
     Skipped,
+    Store,
     events_of,
     moment_of,
     table_of,
@@ -99,6 +101,11 @@ def _origin(event: Data) -> tuple[str, str]:
 
 
 DIALECT = Dialect(_recognises, _read, _origin)
+
+
+def open_store(database: Database, owns: Owns | None) -> Store | None:
+    is_its = {"session_id", "seq", "event_json"} <= database.columns("transcript_events")
+    return EventStore(database, owns) if is_its else None
 
 
 class EventStore(TableStore):

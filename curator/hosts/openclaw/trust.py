@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from curator.hosts.common.reach import is_file, is_present, json_value, real
-from curator.hosts.openclaw import layout as openclaw
+from curator.hosts.openclaw.layout import GUARDED_FILES, home
 
 Trust = Literal["trusted", "edited", "untrusted", "unreadable"]
 """`edited`: still trusted, but the file has changed since the agent wrote it."""
@@ -18,8 +18,8 @@ _QUERY = "SELECT value_json FROM plugin_state_entries WHERE plugin_id = 'core:me
 
 def trust_of(root: Path, name: str, content: bytes) -> Trust | None:
     """None when the record does not cover the file, so that anyone may edit it."""
-    database = openclaw.home() / "state" / "openclaw.sqlite"
-    if name.lower() not in openclaw.GUARDED_FILES or not is_file(database):
+    database = home() / "state" / "openclaw.sqlite"
+    if name.lower() not in GUARDED_FILES or not is_file(database):
         return None
     try:
         rows = _rows(database)

@@ -9,6 +9,7 @@ from curator.mcp.tools.calling import TOOLS, call
 from curator.mcp.tools.envelope import Envelope
 from curator.service.hooks.request import is_private
 from curator.service.results import Workspace
+from curator.workspace.discovery import workspace_of_session
 
 
 def listing() -> str:
@@ -23,7 +24,7 @@ def answer(request: str) -> Envelope:
         raise CuratorError("Standard input must be a JSON object with `toolName` and `params`.")
 
     def find() -> Workspace:
-        workspace = PROTOCOL.locate(event.folder)
+        workspace = workspace_of_session(PROTOCOL, event.folder)
         if workspace is None:
             raise CuratorError("This agent's workspace has no memory files.")
         if not is_private(event, workspace):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from curator import system
 from curator.errors import CuratorError
+from curator.hosts import HOSTS
 from curator.hosts.common.settings_changes import Change, curator_command, read_settings
 from curator.service.background.run_state import log_path
 from curator.service.background.schedulers import plan_start, plan_stop
@@ -16,8 +17,8 @@ from curator.workspace import Workspace, find_workspace
 NEXT_STEP = "The first run starts within the hour, and `curator status` shows how it went."
 # They decide where the settings, the cache and the hosts' files are. None holds a credential.
 _CARRIED = (
-    *("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "HERMES_HOME"),
-    *("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE"),
+    *("HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"),
+    *(name for host in sorted(HOSTS, key=lambda host: host.name) for name in host.variables),
 )
 _LOG_BYTES = 256 * 1024
 

@@ -14,9 +14,9 @@ from typing import Literal
 from curator.hosts.claude_code.loaded_text import counted_lines
 from curator.hosts.common.limits import BYTES_PER_TOKEN, USUAL_CONTEXT_TOKENS
 from curator.text.dated_names import date_in_name
+from curator.text.decoding import decode
 from curator.text.plain import split_lines
 from curator.workspace import Workspace, WorkspaceFile
-from curator.workspace.decoding import decode
 from curator.workspace.history import History
 from curator.workspace.history.snapshots import Snapshots
 from curator.workspace.journal import Journal

@@ -20,7 +20,7 @@ from curator.service.background.timing import local_time
 from curator.service.doctor.hooks import Hooks, Installation
 from curator.service.doctor.usage import Usage
 from curator.text.credentials import mask
-from curator.workspace.decoding import UnreadableError, read_bytes
+from curator.text.decoding import UnreadableError, read_bytes
 from curator.workspace.journal import JournalError
 
 _RECENT_DAYS = 7

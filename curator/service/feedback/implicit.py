@@ -8,9 +8,9 @@ from curator.corvin.finding import Finding
 from curator.corvin.report import Report
 from curator.edits.diffing import Diffs
 from curator.edits.targets import Describer
+from curator.text.decoding import decode
 from curator.text.plain import plain, split_lines
 from curator.text.terms import terms
-from curator.workspace.decoding import decode
 from curator.workspace.journal import Journal, Record
 from curator.workspace.journal.decisions import Decision, field, read_decisions, standing
 from curator.workspace.journal.store import new_id

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Protocol
 
+from curator.hosts import hosts_with
 from curator.hosts.common.hook_events import HookError
 from curator.hosts.common.json_values import Data
 from curator.service.hooks.pausing import is_paused
@@ -22,14 +23,13 @@ class Output(Protocol):
 
 
 def dispatch(host: str, pinned: Path | None, raw: bytes, run: Output) -> None:
-    from curator.hosts.common.hook_protocol import HOSTS, protocol_of
-
-    if host not in HOSTS:
-        raise HookError(f"the host must be one of {', '.join(HOSTS)}")
+    hosts = hosts_with("hooks")
+    if host not in hosts:
+        raise HookError(f"the host must be one of {', '.join(hosts)}")
     run.note(host=host)
     if is_paused():
         return run.note(reason="paused")
-    protocol = protocol_of(host)
+    protocol = hosts[host].load("hooks").PROTOCOL
     if not (event := protocol.read(_decode(raw))):
         return run.note(reason="not a chokepoint")
     run.note(chokepoint=event.chokepoint)

@@ -62,8 +62,8 @@ def is_current(workspace: Workspace, index: IndexReader, name: str, session: str
     if stamp and stamp.partition("|")[0] == transcript_stamp(path):
         return True
 
+    from curator.hosts import open_transcript
     from curator.hosts.common.transcripts.events import Place, TranscriptError
-    from curator.hosts.common.transcripts.opening import open_transcript
 
     try:
         with open_transcript(path) as store:

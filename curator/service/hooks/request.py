@@ -9,6 +9,7 @@ from curator.hosts.common.hook_events import Event
 from curator.hosts.common.hook_protocol import Protocol
 from curator.service.hooks.session import Session, digest, open_session, stored_root
 from curator.workspace import Workspace, find_workspace
+from curator.workspace.discovery import workspace_of_session
 
 
 class HookRequest:
@@ -33,7 +34,7 @@ def open_request(protocol: Protocol, event: Event, pinned: Path | None) -> Itera
     if pinned:
         workspace: Workspace | None = find_workspace(pinned)
     else:
-        workspace = protocol.locate(event.folder or stored_root(protocol.name, event.session))
+        workspace = workspace_of_session(protocol, event.folder or stored_root(protocol.name, event.session))
     if not workspace:
         yield None
         return

@@ -11,7 +11,7 @@ from typing import Self
 from curator import __version__
 from curator.text.cues import language_files
 from curator.text.dates import find_dates
-from curator.workspace.decoding import UnreadableError, decode, read_bytes
+from curator.text.decoding import UnreadableError, decode, read_bytes
 from curator.workspace.document import Syntax
 from curator.workspace.entry import Document
 from curator.workspace.git import find_top

@@ -10,11 +10,11 @@ from rapidfuzz.distance import Indel
 
 from curator.hosts.hermes.layout import RECORD_DELIMITER
 from curator.text.credentials import MASK
+from curator.text.decoding import decode
 from curator.text.hidden import without_hidden
 from curator.text.plain import split_lines
 from curator.text.remarks import LEFT_OUT, is_remark, remarks_in, without_remarks
 from curator.workspace import Workspace, WorkspaceFile
-from curator.workspace.decoding import decode
 from curator.workspace.entry import Document, Entry
 from curator.workspace.history.history import History
 from curator.workspace.journal import Journal, JournalError

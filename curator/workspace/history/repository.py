@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.hosts.common.reach import is_folder, peek, real
-from curator.workspace.decoding import MAX_FILE_BYTES
+from curator.text.decoding import MAX_FILE_BYTES
 from curator.workspace.git import ENVIRONMENT, SETTINGS
 
 MAX_COMMITS = 20_000

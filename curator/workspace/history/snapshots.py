@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
-from curator.workspace.decoding import decode
+from curator.text.decoding import decode
 from curator.workspace.history.versions import Version, VersionReader
 from curator.workspace.journal import Journal, JournalError
 from curator.workspace.journal.snapshots import Snapshot, snapshots_of

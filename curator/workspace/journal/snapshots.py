@@ -7,8 +7,8 @@ from datetime import date
 from typing import NamedTuple
 
 from curator import system
+from curator.text.decoding import UnreadableError, read_bytes
 from curator.workspace import Workspace, WorkspaceFile
-from curator.workspace.decoding import UnreadableError, read_bytes
 from curator.workspace.journal.store import Bookmark, Journal
 
 _AGENTS_OWN_ROLES = ("memory", "user", "topic")

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from curator import system
 from curator.errors import CuratorError
+from curator.text.decoding import MAX_FILE_BYTES
 from curator.workspace import Workspace
-from curator.workspace.decoding import MAX_FILE_BYTES
 from curator.workspace.exposure import git_would_publish
 from curator.workspace.git import find_top, is_tracked
 from curator.workspace.journal.lines import (

@@ -1,1 +1,1 @@
-"""Find and read the conversations that the hosts keep. Hooks import `finding` and `opening`."""
+"""What the hosts share for finding and reading their conversations."""

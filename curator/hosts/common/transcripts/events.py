@@ -1,7 +1,7 @@
 """What happens in a conversation, in the same words for every host. All text is still unmasked."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import datetime
 from enum import Enum
 from typing import NamedTuple, Protocol
@@ -47,10 +47,10 @@ class TranscriptError(Exception):
 
 
 class UnknownFormatError(TranscriptError):
-    def __init__(self) -> None:
+    def __init__(self, titles: Sequence[str]) -> None:
+        known = f"{', '.join(titles[:-1])} and {titles[-1]}"
         super().__init__(
-            "is in an unknown format, and was skipped; curator reads the transcripts of "
-            "OpenClaw, Claude Code, Hermes, nanobot, Codex and Cursor"
+            f"is in an unknown format, and was skipped; curator reads the transcripts of {known}"
         )
 
 

@@ -3,7 +3,7 @@
 import io
 import os
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import IO, NamedTuple
 
 from curator.hosts.common.json_values import Data
@@ -33,7 +33,15 @@ class Dialect(NamedTuple):
 
 
 class LineStore:
-    def __init__(self, file: IO[bytes], name: str, dialects: Iterable[Dialect], owns: Owns | None) -> None:
+    def __init__(
+        self,
+        file: IO[bytes],
+        name: str,
+        dialects: Iterable[Dialect],
+        titles: Sequence[str],
+        owns: Owns | None,
+    ) -> None:
+        self._titles = titles
         self._file, self._name, self._dialects, self._owns = file, name, tuple(dialects), owns
         self._is_packed = os.pread(file.fileno(), len(_ZSTANDARD), 0) == _ZSTANDARD
         self._read: Callable[[Data], Iterable[Event]] = lambda _: ()
@@ -54,7 +62,7 @@ class LineStore:
             is_bookkeeping = "sessionId" in record or "leafUuid" in record or "snapshot" in record
             is_whole |= bool(line.strip()) and not is_begun and not is_bookkeeping
         if is_whole:
-            raise UnknownFormatError
+            raise UnknownFormatError(self._titles)
         return []
 
     def holds(self, session: str, place: Place) -> bool:

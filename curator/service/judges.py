@@ -2,23 +2,15 @@
 
 import os
 import shutil
-from importlib import import_module
 from pathlib import Path
 
 from curator.errors import CuratorError
+from curator.hosts import AGENTS
 from curator.hosts.common.judges.judge import LARGE_PACKET_CHARS, Judge
-from curator.settings import AGENTS, Settings, model_address, save_user_setting, user_settings_path
+from curator.settings import Settings, model_address, save_user_setting, user_settings_path
 
-__all__ = ["AGENTS", "choose_judge", "installed_agents", "remember_agent"]
-
-_CLIENTS = {
-    "claude": ("claude_code", "ClaudeCode"),
-    "openclaw": ("openclaw", "OpenClaw"),
-    "codex": ("codex", "Codex"),
-    "hermes": ("hermes", "Hermes"),
-}
-# Where the clients' installers put them, which cron's PATH lacks.
-_HOME_FOLDERS = (".local/bin", ".claude/local", ".npm-global/bin", ".openclaw/bin", ".local/share/pnpm")
+# Where package managers put programs, which cron's PATH lacks.
+_PACKAGE_FOLDERS = (".npm-global/bin", ".local/share/pnpm")
 
 
 def choose_judge(
@@ -54,7 +46,8 @@ def remember_agent(name: str) -> Path:
 def _program(name: str) -> str | None:
     # A relative folder on PATH could let a workspace supply the program.
     folders = [folder for folder in os.get_exec_path() if folder.startswith("/")]
-    folders += [str(Path.home() / folder) for folder in _HOME_FOLDERS]
+    usual = (".local/bin", *AGENTS[name].program_folders, *_PACKAGE_FOLDERS)
+    folders += [str(Path.home() / folder) for folder in usual]
     return shutil.which(name, path=os.pathsep.join(folders))
 
 
@@ -66,10 +59,8 @@ def _agent(settings: Settings, name: str, model: str) -> Judge:
         others = ", ".join(installed_agents())
         found = f"installed here: {others}" if others else f"nor is any other of {', '.join(AGENTS)}"
         raise CuratorError(f"{name} is not installed, or not on PATH; {found}")
-    module, kind = _CLIENTS[name]
-    client = getattr(import_module(f"curator.hosts.{module}.judge"), kind)
     size = settings.model_packet_chars or LARGE_PACKET_CHARS
-    judge: Judge = client(name, Path(program), model, settings.model_timeout, size)
+    judge: Judge = AGENTS[name].load("judge").JUDGE(name, Path(program), model, settings.model_timeout, size)
     return judge
 
 

@@ -1,0 +1,32 @@
+"""Where OpenClaw keeps each agent's sessions."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+from curator.hosts.common.layout import Layout
+from curator.hosts.common.reach import Reach, is_file, is_present, real
+from curator.hosts.common.transcripts.finding import Transcript, files_in, paths_in, session_folder
+from curator.hosts.openclaw.layout import default_place, home
+
+
+def find(reach: Reach, layout: Layout | None) -> Iterator[Transcript]:
+    root = reach.root
+    for agent in paths_in(home() / "agents"):
+        usual = default_place() if agent.name == "main" else home() / f"workspace-{agent.name}"
+        owns = _of_agent(root, real(usual) == root)
+        database = agent / "agent" / "openclaw-agent.sqlite"
+        for path in (*filter(is_file, [database]), *files_in(agent / "sessions")):
+            yield Transcript(path, owns)
+
+
+def _of_agent(root: Path, is_usual: bool) -> Callable[[str], bool]:
+    """An agent's old sessions stay its own when its workspace has been moved."""
+
+    @cache
+    def owns(folder: str) -> bool:
+        path = session_folder(folder)
+        is_elsewhere = path and any(is_present(path / name) for name in ("AGENTS.md", "MEMORY.md"))
+        return path == root or (is_usual and not is_elsewhere)
+
+    return owns
