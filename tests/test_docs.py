@@ -12,7 +12,7 @@ def test_generated_page_is_current(name):
 
 
 ROOT = Path(generate.__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -20,4 +20,4 @@ def test_page_is_listed_and_its_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.S)
     targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
-    assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")
+    assert page.name == "README.md" or f"({page.relative_to(ROOT)})" in PAGES[0].read_text("utf-8")

@@ -35,16 +35,16 @@ def record_implicit_labels(report: Report) -> int:
     if not present and not journal.records("queue"):
         return 0
     with journal.locked():
-        watch, waiting = _Watch(report, journal), _open_proposals(journal)
+        by_hand, waiting = _HandEdits(report, journal), _open_proposals(journal)
         closed = [key for key in waiting if key not in present]
-        labels = [_label(waiting[key][1], True) for key in closed if watch.was_made(*waiting[key])]
-        labels += [_label(each.record, False) | {"of": each.id} for each in watch.taken_back(set(present))]
+        labels = [_label(waiting[key][1], True) for key in closed if by_hand.was_made(*waiting[key])]
+        labels += [_label(each.record, False) | {"of": each.id} for each in by_hand.taken_back(set(present))]
         batches = {label["file"]: new_id() for label in labels}
         for label in labels:
             journal.append("label", source="implicit", batch=batches[label["file"]], **label)
         unfit = set(filter(journal.why_unfit_for, {found.file for found in present.values()}))
         joined = (found for key, found in present.items() if key not in waiting and found.file not in unfit)
-        new = list(map(watch.proposal, joined))
+        new = list(map(by_hand.proposal, joined))
         if new or closed:
             journal.append("queue", day=str(report.as_of), findings=new, closed=closed)
     return len(labels)
@@ -75,7 +75,7 @@ def _label(record: Record, accepted: bool) -> Record:
     return _described(record) | {"accepted": accepted}
 
 
-class _Watch:
+class _HandEdits:
     def __init__(self, report: Report, journal: Journal) -> None:
         self._report, self._journal = report, journal
         self._describe = Describer(report, "bootstrap")
