@@ -14,6 +14,7 @@ import onnx
 import pytest
 from hooking import set_users
 from huggingface_hub import get_hf_file_metadata, hf_hub_url
+from huggingface_hub.errors import HTTPError, OfflineModeIsEnabled
 from invoking import run
 from onnx import TensorProto, helper, numpy_helper
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
@@ -219,7 +220,7 @@ def test_a_real_model(diary):
     # A download retries for half a minute before it gives up; this asks once.
     try:
         get_hf_file_metadata(hf_hub_url(REAL_MODEL, "tokenizer.json"), timeout=10, token=False)
-    except Exception as error:
+    except (HTTPError, OfflineModeIsEnabled) as error:  # No connection is an HTTPError too.
         pytest.skip(f"{REAL_MODEL} cannot be had: {error}")
     choose(REAL_MODEL)
     done = diary.run("search", "Which pet do we own?", "--limit", "1")
