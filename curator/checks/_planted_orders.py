@@ -11,7 +11,7 @@ from curator.checks.check import CheckInput
 from curator.corvin.finding import ARCHIVE, Finding
 from curator.corvin.subjects import share
 from curator.corvin.verdict import Confidence
-from curator.hosts.hermes import layout as hermes
+from curator.hosts import host_named
 from curator.retrieval.index import Index
 from curator.retrieval.passage import Passage
 from curator.retrieval.search import search_terms
@@ -76,11 +76,11 @@ def injected_orders(given: CheckInput) -> Iterator[Finding]:
 
 
 def partly_heard(workspace: Workspace) -> set[str]:
-    """Hermes's memory as one project sees it: the owner may have spoken in any other."""
+    """A host's one memory as one project sees it: the owner may have spoken in any other."""
     shared = [
         file
         for file in workspace.static
-        if file.host == hermes.NAME
+        if host_named(file.host).takes_memory_along
         and file.syntax == "records"
         and workspace.root not in file.path.parents[:2]
     ]

@@ -43,9 +43,9 @@ def _run(given: CheckInput) -> Iterator[Finding]:
 
 
 def _missing_topic(given: CheckInput, claim: Claim, named: list[Mention]) -> Mention | None:
-    """Claude Code's memory is an index of topic files, which git seldom holds."""
+    """An index points to topic files, which git seldom holds."""
     file = given.workspace.file(claim.entry.file)
-    if not file or (file.host, file.role) != ("claude-code", "memory") or claim.entry.form == "code":
+    if not file or not file.is_index or claim.entry.form == "code":
         return None
     links = (m for m in named if m.form == "link" and m.path.endswith(".md") and m.path[0] not in "/~")
     folders = (file.path.parent, given.workspace.root)

@@ -9,10 +9,8 @@ from pathlib import Path
 
 from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
-from curator.hosts import Fit, Limit, fit_files
-from curator.hosts.claude_code import layout as claude_code
+from curator.hosts import Fit, Limit, fit_files, host_named
 from curator.hosts.common.reach import is_present
-from curator.hosts.plain_folder import layout as folder
 from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator.workspace import Workspace, WorkspaceFile
@@ -72,7 +70,7 @@ def _report(
             if loads_whole(blocks[wider].first, last, move.text):
                 start, fix = wider, move
                 break
-    sure = fit.certain and file.host != folder.NAME
+    sure = fit.certain and not host_named(file.host).has_assumed_limits
     yield Finding("unloaded", blocks[start], "high" if sure else "medium", message, fix=fix, last=last)
 
 
@@ -98,10 +96,9 @@ def _move(workspace: Workspace, file: WorkspaceFile, moved: list[Entry], followi
     depth = min((len(heading.headings) for heading in headings), default=0)
     topics = [*moved[0].headings[-1:]] if moved[0].form != "heading" else []
     topics += [heading.body for heading in headings if len(heading.headings) == depth]
-    in_index = file.host == claude_code.NAME
-    home = file.path.parent if in_index else workspace.root / "memory" / "topics"
+    home = file.path.parent if file.is_index else workspace.root / "memory" / "topics"
     target = _free_path(home, topics[0] if len(topics) == 1 else "", Path(file.name).stem)
-    link = target.name if in_index else workspace.name_of(target)
+    link = target.name if file.is_index else workspace.name_of(target)
     about = shorten("; ".join(topics), _LONGEST_TOPICS)
     pointer = f"- [More]({link})" + (f" — {about}" if about else "")
     # What stays of a section keeps its heading, or it would read as part of the section before.

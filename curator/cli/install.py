@@ -31,13 +31,12 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
       curator install schedule --workspace ~/.openclaw/workspace
     """
     from curator.service.hooks.pausing import is_paused
-    from curator.service.install import make
+    from curator.service.install import make, root_at
     from curator.views.page import Page
     from curator.views.settings import show_changes
-    from curator.workspace import find_workspace
 
     is_bound = workspace or target == SCHEDULE
-    root = find_workspace(workspace and workspace.expanduser()).root if is_bound else None
+    root = root_at(workspace and workspace.expanduser()) if is_bound else None
     changes = plan_install(target, root)
     page = Page()
     show_changes(page, changes)

@@ -25,12 +25,11 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
       curator uninstall claude-code
       curator uninstall schedule
     """
-    from curator.hosts.common.reach import real
     from curator.service.install import make
     from curator.views.page import Page
     from curator.views.settings import show_changes
 
-    changes = plan_uninstall(target, real(workspace.expanduser()) if workspace else None)
+    changes = plan_uninstall(target, workspace and workspace.expanduser())
     page = Page()
     show_changes(page, changes)
     if not changes:

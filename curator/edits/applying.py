@@ -18,7 +18,7 @@ from curator.edits.targets import Describer, name_asked
 from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.undoing import revert
 from curator.edits.writing import host_locks, read_current
-from curator.hosts.openclaw.trust import trust_of
+from curator.hosts import trust_of
 from curator.workspace.journal import Record
 from curator.workspace.journal.decisions import read_decisions, standing
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from textwrap import dedent
 
 from curator.edits.request import FileChange, Reader, RefusedError, Request
-from curator.hosts.claude_code import layout as claude_code
+from curator.hosts import host_named
 from curator.hosts.common.reach import is_folder, real
 from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.entry import Entry
@@ -39,7 +39,7 @@ def _usual_archive(workspace: Workspace, file: WorkspaceFile) -> Path:
         homes = (home for home in workspace.memory_folders if file.path.is_relative_to(real(home)))
         folder = next(homes, workspace.state_dir)
     is_team_folder = (
-        folder == workspace.root and workspace.hosts[0] == claude_code.NAME and file.role != "memory"
+        folder == workspace.root and host_named(workspace.hosts[0]).has_team_root and file.role != "memory"
     )
     if is_team_folder and file.role != "topic":
         return (workspace.state_dir if file.private else folder) / ARCHIVE_NAME

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from curator.hosts.hermes.layout import RECORD_SEPARATOR
+from curator.hosts.common.layout import RECORD_SEPARATOR
 from curator.text.decoding import decode
 
 _HEAD = re.compile(r"#{1,6} |\| ?:?-{2}")

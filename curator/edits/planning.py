@@ -10,7 +10,7 @@ from curator.edits.locating import find_entry, find_lines
 from curator.edits.removing import TABLE_HEAD_LINES, leaving_lines, own_lines, table_head
 from curator.edits.reparsing import first_sound
 from curator.edits.request import FileChange, Reader, RefusedError, Request
-from curator.hosts.hermes.layout import RECORD_DELIMITER
+from curator.hosts.common.layout import RECORD_DELIMITER
 from curator.text.credentials import MASK
 from curator.text.plain import LINE_MARKER, split_lines
 from curator.workspace import Workspace

@@ -2,7 +2,7 @@
 
 import re
 
-from curator.hosts.hermes.layout import RECORD_DELIMITER
+from curator.hosts.common.layout import RECORD_DELIMITER
 from curator.workspace.entry import Document, Entry
 
 TABLE_HEAD_LINES = 2

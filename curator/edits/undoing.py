@@ -9,7 +9,7 @@ from curator.edits.results import Options, Outcome, Result
 from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.writing import carried, host_locks, read_current
 from curator.errors import CuratorError
-from curator.hosts.openclaw.trust import trust_of
+from curator.hosts import trust_of
 from curator.retrieval.known_credentials import remembered
 from curator.workspace import Workspace
 from curator.workspace.journal.decisions import Decision, field, read_decisions

@@ -9,6 +9,8 @@ To add a host:
    layout.py            Which files it loads. `find(reach, limits)` returns a `Layout` if the folder is the
                         one that holds its memory. It may add `find_project(reach, limits, owner)`, for a
                         project whose memory lies elsewhere, and `default_place()`, its usual workspace.
+                        Rarer are `user_folder()`, `memory_store()` and `memory_tool_file(target)`; see
+                        their plurals below.
    transcript_files.py  Where its conversations are. `find(reach, layout)` yields each `Transcript` of this
                         workspace; `layout` is None if the host has no memory files here.
    transcripts.py       How to read them: a `DIALECT` for JSON lines, `open_store(database, owns)` for
@@ -17,6 +19,7 @@ To add a host:
    install.py           `settings_path()`, `plan_install(workspace)`, `plan_uninstall()` and `NEXT_STEP`,
                         for `curator install NAME`.
    judge.py             `JUDGE`, as below.
+   trust.py             `trust_of(root, name, content)`, if it keeps a record of who wrote its files.
 
 3. Add the folder's name to `_FOLDERS`. `tests/hosts/test_new_host.py` takes these steps for a toy host.
 
@@ -36,7 +39,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from curator.hosts.common.host import Host, Part
-from curator.hosts.common.layout import Layout
+from curator.hosts.common.layout import Layout, Trust
 from curator.hosts.common.limits import Fit, Limit, fit_files
 from curator.hosts.common.reach import Reach
 
@@ -48,6 +51,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "AGENTS",
+    "GUARDED_FILES",
     "HOSTS",
     "Fit",
     "Limit",
@@ -55,13 +59,23 @@ __all__ = [
     "find_layouts",
     "find_transcripts",
     "fit_files",
+    "host_named",
     "hosts_with",
+    "memory_stores",
+    "memory_tool_files",
     "open_transcript",
+    "trust_of",
+    "user_folders",
 ]
 
 # Where several hosts would fit a folder or a transcript, or could judge, the first is taken.
 _FOLDERS = ("claude_code", "openclaw", "codex", "hermes", "nanobot", "cursor", "plain_folder")
 HOSTS: tuple[Host, ...] = tuple(import_module(f"{__name__}.{folder}").HOST for folder in _FOLDERS)
+GUARDED_FILES = frozenset(name for host in HOSTS for name in host.guarded_files)
+
+
+def host_named(name: str) -> Host:
+    return {host.name: host for host in HOSTS}[name]
 
 
 def hosts_with(part: Part) -> dict[str, Host]:
@@ -87,6 +101,26 @@ def find_layouts(reach: Reach, limits: Mapping[str, int]) -> list[Layout]:
 def default_places() -> list[Path]:
     """Where the hosts keep their workspaces unless told otherwise."""
     return [place() for place in _offered("layout", "default_place")]
+
+
+def user_folders() -> list[Path]:
+    """Where hosts keep the user's own instructions, which belong to no project."""
+    return [folder() for folder in _offered("layout", "user_folder")]
+
+
+def memory_stores() -> list[Path]:
+    """Where hosts keep a memory folder for each project."""
+    return [folder() for folder in _offered("layout", "memory_store")]
+
+
+def memory_tool_files(target: object) -> list[Path]:
+    """What the hosts' own `memory` tools write to, given this argument."""
+    return [file(target) for file in _offered("layout", "memory_tool_file")]
+
+
+def trust_of(root: Path, name: str, content: bytes) -> Trust | None:
+    """None when no host's record covers the file, so that anyone may edit it."""
+    return next(filter(None, (ask(root, name, content) for ask in _offered("trust", "trust_of"))), None)
 
 
 def find_transcripts(reach: Reach, layouts: Iterable[Layout], asked: Iterable[Path]) -> "list[Transcript]":

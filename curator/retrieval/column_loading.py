@@ -6,8 +6,7 @@ from collections.abc import Callable, Collection, Iterable
 import numpy as np
 
 from curator.retrieval.columns import Columns, Integers, PassageArrays
-from curator.retrieval.passage import VOICES
-from curator.retrieval.reader import id_range
+from curator.retrieval.passage import VOICES, id_range
 
 _SPEAKERS = " ".join(f"WHEN '{voice}' THEN {at}" for at, voice in enumerate(VOICES))
 _WRITTEN = (

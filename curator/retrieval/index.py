@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from curator.errors import Problem
-from curator.retrieval.passage import VOICES, Passage
-from curator.retrieval.reader import IndexReader, id_range
+from curator.retrieval.passage import VOICES, Passage, id_range
+from curator.retrieval.reader import IndexReader
 from curator.text.dated_names import date_in_name
 from curator.workspace.entry import CredentialSite
 from curator.workspace.history.store import digest

@@ -9,7 +9,8 @@ from itertools import count
 
 from curator.retrieval.credential_tracking import Learning
 from curator.retrieval.index import Index
-from curator.retrieval.reader import FIELD_SEPARATOR, id_range
+from curator.retrieval.passage import id_range
+from curator.retrieval.reader import FIELD_SEPARATOR
 from curator.retrieval.rows import Row, remove_rows, replace_rows
 from curator.retrieval.transcripts import index_transcripts
 from curator.system import file_stamp

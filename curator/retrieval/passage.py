@@ -12,6 +12,13 @@ LONGEST_QUOTE = 400
 # Pasted code, a note that is no diary, a diary, and then the speakers of a conversation.
 VOICES = ("code", "note", "diary", "owner", "agent", "other", "tool", "fetched")
 _TYPICAL_TERMS = 16
+# A passage's id is its file's id and then its place there, so neighbours have neighbouring ids.
+# The stride is no power of two, under which all files would collide in a set.
+_STRIDE = 12_345_701
+
+
+def id_range(file_id: int) -> tuple[int, int]:
+    return file_id * _STRIDE, (file_id + 1) * _STRIDE - 1
 
 
 class Citation(NamedTuple):

@@ -39,17 +39,10 @@ FIELD_SEPARATOR = "\x1f"
 _DISTINCTIVE_SHARE = 0.01
 # In a handful of lines, 1% would leave no term at all.
 _ALWAYS_DISTINCTIVE = 5
-# A passage's id is its file's id and then its place there, so neighbours have neighbouring ids.
-# The stride is no power of two, under which all files would collide in a set.
-_STRIDE = 12_345_701
 
 
 def index_path(cache_dir: Path) -> Path:
     return cache_dir / "index-14.sqlite"
-
-
-def id_range(file_id: int) -> tuple[int, int]:
-    return file_id * _STRIDE, (file_id + 1) * _STRIDE - 1
 
 
 class IndexReader:

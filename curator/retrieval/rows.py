@@ -5,7 +5,8 @@ import zlib
 from functools import lru_cache
 from typing import NamedTuple
 
-from curator.retrieval.reader import FIELD_SEPARATOR, id_range
+from curator.retrieval.passage import id_range
+from curator.retrieval.reader import FIELD_SEPARATOR
 from curator.text.terms import spaced_terms
 
 

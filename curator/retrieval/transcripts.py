@@ -11,7 +11,6 @@ from datetime import date
 from typing import Any
 
 from curator.hosts import open_transcript
-from curator.hosts.claude_code import layout as claude_code
 from curator.hosts.common.transcripts.events import (
     Called,
     Place,
@@ -26,7 +25,7 @@ from curator.hosts.common.transcripts.tools import Tools
 from curator.retrieval.credential_tracking import Learning
 from curator.retrieval.known_credentials import remembered
 from curator.retrieval.masking import Masker
-from curator.retrieval.reader import id_range
+from curator.retrieval.passage import id_range
 from curator.retrieval.rows import SELECT_ROWS, Row, add_rows, remove_rows
 from curator.retrieval.turns import Conversation, Search, Turn
 from curator.text.credentials.fingerprints import Fingerprints
@@ -90,7 +89,7 @@ def passages_said(workspace: Workspace, name: str, session: str) -> list[str]:
 
 def _tools(workspace: Workspace) -> Tools:
     files = [file for file in workspace.static if file.role != "topic"]
-    indexes = (file.path for file in files if file.host == claude_code.NAME and file.role == "memory")
+    indexes = (file.path for file in files if file.is_index)
     return Tools((file.path for file in files), next((path.parent for path in indexes), None))
 
 

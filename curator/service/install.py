@@ -38,6 +38,13 @@ def installer(target: str) -> Installer:
     return cast(Installer, hosts_with("install")[target].load("install"))
 
 
+def root_at(folder: Path | None) -> Path:
+    """The workspace that an installation is bound to."""
+    from curator.workspace import find_workspace
+
+    return find_workspace(folder).root
+
+
 def plan_install(target: str, workspace: Path | None = None) -> "list[Change]":
     """Empty when it is installed and up to date."""
     return _plan(target, lambda: installer(target).plan_install(workspace))
@@ -48,7 +55,7 @@ def plan_uninstall(target: str, workspace: Path | None = None) -> "list[Change]"
     if target == SCHEDULE:
         from curator.service.background import schedule
 
-        return _plan(target, lambda: schedule.plan_uninstall(workspace))
+        return _plan(target, lambda: schedule.plan_uninstall(workspace and real(workspace)))
     return _plan(target, installer(target).plan_uninstall)
 
 

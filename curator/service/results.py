@@ -8,6 +8,7 @@ from curator.corvin.finding import Finding, Fix
 from curator.corvin.report import Assessment, Report, Trial
 from curator.corvin.scoring.score import Score
 from curator.hosts import Fit
+from curator.hosts.common.settings_changes import Change
 from curator.retrieval.passage import Citation
 from curator.workspace import Workspace
 from curator.workspace.claims import Claim
@@ -18,6 +19,7 @@ __all__ = [
     "FEWEST_LABELS",
     "FOLDS",
     "Assessment",
+    "Change",
     "Check",
     "Citation",
     "Claim",

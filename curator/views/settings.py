@@ -2,16 +2,19 @@
 
 import shlex
 from difflib import unified_diff
+from typing import TYPE_CHECKING
 
-from curator.hosts.common.settings_changes import Change
 from curator.text.credentials import mask
 from curator.text.plain import split_lines
 from curator.views.page import Page, literal
 
+if TYPE_CHECKING:
+    from curator.service.results import Change
+
 _STYLES = {"+": "green", "-": "red", "@": "dim"}
 
 
-def show_changes(page: Page, changes: list[Change]) -> None:
+def show_changes(page: Page, changes: "list[Change]") -> None:
     for change in changes:
         verb = "create" if change.before is None else "delete" if change.after is None else "change"
         what = f"run {shlex.join(change.command)}" if change.command else f"{verb} {change.path}"

@@ -4,8 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from curator.errors import CuratorError
-from curator.hosts import default_places
-from curator.hosts.claude_code.layout import home as claude_code_home
+from curator.hosts import default_places, memory_stores, user_folders
 from curator.hosts.common.reach import is_folder, real, repository_of
 from curator.settings import Settings, load_settings
 from curator.workspace.files import Workspace
@@ -72,7 +71,7 @@ def _open(root: Path) -> Workspace:
     reasons = [f"{problem.file} {problem.message}" for problem in workspace.problems] + _misnamed(workspace)
     if workspace.settings.exclude and Workspace(root, workspace.settings._replace(exclude=())).static:
         reasons.append("The setting `exclude` leaves out every memory file")
-    looked = f"looked for {_SOUGHT} there, and for auto-memory in {claude_code_home() / 'projects'}"
+    looked = f"looked for {_SOUGHT} there, and for auto-memory in {_listed(memory_stores())}"
     raise CuratorError(". ".join([f"no memory files in {root}: {looked}", *reasons]))
 
 
@@ -90,9 +89,13 @@ def _search() -> Path:
     looked = (
         "no memory files found. Run curator in a project or workspace, or name one with --workspace. "
         f"It looked for {_SOUGHT} in {here} and the folders above it, "
-        f"for auto-memory in {claude_code_home() / 'projects'}, and in {', '.join(map(str, places))}"
+        f"for auto-memory in {_listed(memory_stores())}, and in {_listed(places)}"
     )
     raise CuratorError(". ".join([looked, *_misnamed(_probe(here))]))
+
+
+def _listed(folders: list[Path]) -> str:
+    return ", ".join(map(str, folders))
 
 
 def _misnamed(workspace: Workspace) -> list[str]:
@@ -109,7 +112,8 @@ def _probe(folder: Path) -> Workspace:
 def _is_root(workspace: Workspace) -> bool:
     folder = workspace.root
     # ~/.claude holds the user's own instructions, and does not make the home folder a project.
-    own = [file for file in workspace.static if not file.path.is_relative_to(claude_code_home())]
+    personal = user_folders()
+    own = [file for file in workspace.static if not any(map(file.path.is_relative_to, personal))]
     if workspace.problems or any(map(workspace.is_own, own)):
         return True
     # Auto-memory belongs to the top of a repository, not to each folder in it.

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Literal
 
 from curator.errors import Problem
-from curator.hosts.hermes.layout import RECORD_DELIMITER
+from curator.hosts.common.layout import RECORD_DELIMITER
 from curator.text.plain import plain, split_lines
 from curator.text.remarks import is_remark
 from curator.workspace.entry import Document, Entry

@@ -32,6 +32,8 @@ class WorkspaceFile(NamedTuple):
     private: bool = False
     """It is kept from group chats and from a team's repository."""
     limit: Limit | None = None
+    is_index: bool = False
+    """Its entries point to topic files that lie beside it."""
 
 
 def _digest(*paths: Path) -> str:
@@ -165,7 +167,7 @@ class Workspace:
         if file.role == "topic" and selection.is_copy(file.path.name, ["MEMORY"]):
             return None
         return WorkspaceFile(
-            name, target, file.role, file.syntax, host, file.loaded, file.private, file.limit
+            name, target, file.role, file.syntax, host, file.loaded, file.private, file.limit, file.is_index
         )
 
     def _admit(self, path: Path, name: str) -> Path | None:

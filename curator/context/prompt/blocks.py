@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from curator.hosts.hermes.layout import RECORD_DELIMITER
+from curator.hosts.common.layout import RECORD_DELIMITER
 from curator.text.wrapping import stands_apart
 
 PINNED, RULE, NEW, SOUND, FAULTY = range(5)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from curator.context.prompt.blocks import FAULTY, NEW, PINNED, Block, front_matter_length
 from curator.hosts import Fit
-from curator.hosts.hermes.layout import RECORD_DELIMITER
+from curator.hosts.common.layout import RECORD_DELIMITER
 from curator.text.plain import plain, shorten
 from curator.text.plurals import counted
 from curator.text.remarks import LEFT_OUT, remark

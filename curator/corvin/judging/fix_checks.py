@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from difflib import SequenceMatcher
 
 from curator.corvin.judging.orders import addresses_the_judge, orders_in
-from curator.hosts.hermes.layout import RECORD_DELIMITER
+from curator.hosts.common.layout import RECORD_DELIMITER
 from curator.text.clauses import Word, analyse
 from curator.text.credentials import MASK, mask
 from curator.text.dates import find_dates

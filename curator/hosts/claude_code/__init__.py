@@ -11,4 +11,5 @@ HOST = Host(
     program_folders=(".claude/local",),
     limits=("index_lines", "index_chars"),
     variables=("CLAUDE_CONFIG_DIR",),
+    has_team_root=True,
 )

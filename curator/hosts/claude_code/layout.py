@@ -32,6 +32,14 @@ def home() -> Path:
     return host_home("CLAUDE_CONFIG_DIR", "~/.claude")
 
 
+def user_folder() -> Path:
+    return home()
+
+
+def memory_store() -> Path:
+    return home() / "projects"
+
+
 def slug(project: Path) -> str:
     return re.sub(r"[^A-Za-z0-9]", "-", str(project))
 
@@ -68,7 +76,7 @@ def _memory_files(reach: Reach, limits: Mapping[str, int], folder: Path) -> list
     index = folder / "MEMORY.md"
     topics = [path for path in reach.markdown_in(folder) if path != index]
     return [
-        HostFile(index, "memory", private=True, limit=limit),
+        HostFile(index, "memory", private=True, limit=limit, is_index=True),
         *(HostFile(path, "topic", loaded=False, private=True) for path in topics),
     ]
 
@@ -76,7 +84,7 @@ def _memory_files(reach: Reach, limits: Mapping[str, int], folder: Path) -> list
 def _memory_folder(reach: Reach) -> Path:
     own = _users_memory_folder()
     if not own:
-        own = home() / "projects" / slug(project_of(reach.root)) / "memory"
+        own = memory_store() / slug(project_of(reach.root)) / "memory"
     reach.allow(own)
     for name in ("settings.local.json", "settings.json"):
         path = reach.root / ".claude" / name

@@ -22,6 +22,9 @@ class IndexLimit(Limit):
     def size(self, text: str) -> int:
         return len("\n".join(line.text for line in counted_lines(text)))
 
+    def line_count(self, text: str) -> int:
+        return len(counted_lines(text))
+
     def fit(self, text: str, spent: int = 0) -> Fit:
         lines, size, used = counted_lines(text), self.size(text), -1
         for count, line in enumerate(lines, 1):

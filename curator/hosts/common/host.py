@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any, Literal
 
-Part = Literal["layout", "transcript_files", "transcripts", "hooks", "install", "judge"]
+Part = Literal["layout", "transcript_files", "transcripts", "hooks", "install", "judge", "trust"]
 
 
 class Host:
@@ -18,7 +18,12 @@ class Host:
         program_folders: tuple[str, ...] = (),
         limits: tuple[str, ...] = (),
         variables: tuple[str, ...] = (),
+        guarded_files: tuple[str, ...] = (),
         is_fallback: bool = False,
+        has_assumed_limits: bool = False,
+        has_team_root: bool = False,
+        takes_memory_along: bool = False,
+        can_hide_user_file: bool = False,
     ) -> None:
         self._package = package
         self.name = name
@@ -35,8 +40,18 @@ class Host:
         """Each is a setting, `limits.NAME.LIMIT`."""
         self.variables = variables
         """Environment variables that move its files. A schedule keeps them, so none may hold a credential."""
+        self.guarded_files = guarded_files
+        """In lower case, the files that it stops loading once it distrusts them."""
         self.is_fallback = is_fallback
         """It is recognised by files that other hosts keep too, so it gets a folder only if they decline."""
+        self.has_assumed_limits = has_assumed_limits
+        """Its limits are borrowed from another host, so a cut is only likely."""
+        self.has_team_root = has_team_root
+        """The folder where it finds its instructions is a project that a team shares."""
+        self.takes_memory_along = takes_memory_along
+        """One memory serves it in every project."""
+        self.can_hide_user_file = can_hide_user_file
+        """curator's plugin for it takes the user's file out of group chats."""
 
     def load(self, part: Part) -> Any:
         """The part's module. Nothing is imported before it is needed, since hooks are short of time."""

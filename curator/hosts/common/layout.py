@@ -7,6 +7,12 @@ from curator.hosts.common.limits import Limit
 
 Role = Literal["memory", "user", "identity", "instructions", "topic", "diary", "note"]
 Syntax = Literal["markdown", "records"]
+Trust = Literal["trusted", "edited", "untrusted", "unreadable"]
+"""What a host's record says of a file. `edited`: still trusted, but changed since the agent wrote it."""
+
+# In the syntax "records", a line with only this mark stands between two entries.
+RECORD_DELIMITER = "§"
+RECORD_SEPARATOR = f"\n{RECORD_DELIMITER}\n"
 
 
 class HostFile(NamedTuple):
@@ -18,6 +24,8 @@ class HostFile(NamedTuple):
     private: bool = False
     limit: Limit | None = None
     syntax: Syntax = "markdown"
+    is_index: bool = False
+    """Its entries point to topic files that lie beside it."""
 
 
 class Layout(NamedTuple):

@@ -33,6 +33,10 @@ class Limit:
     def size(self, text: str) -> int:
         return len(text.strip())
 
+    def line_count(self, text: str) -> int:
+        """As `lines` counts them."""
+        return len(text.strip().splitlines())
+
     def fit(self, text: str, spent: int = 0) -> Fit:
         """`spent` is how much of `total` the files before this one took."""
         return Fit(self.size(text), self.chars)

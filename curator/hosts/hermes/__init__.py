@@ -10,4 +10,5 @@ HOST = Host(
     program="hermes",
     limits=("memory_chars", "user_chars"),
     variables=("HERMES_HOME",),
+    takes_memory_along=True,
 )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from curator.hosts.common.layout import HostFile, Layout
+from curator.hosts.common.layout import RECORD_SEPARATOR, HostFile, Layout
 from curator.hosts.common.limits import Limit
 from curator.hosts.common.reach import Reach, host_home, is_present
 from curator.hosts.hermes import HOST
@@ -12,8 +12,6 @@ from curator.hosts.hermes import HOST
 NAME = HOST.name
 MEMORY_CHARS = 2_200
 USER_CHARS = 1_375
-RECORD_DELIMITER = "§"
-RECORD_SEPARATOR = f"\n{RECORD_DELIMITER}\n"
 # The last is a summary merged into a kept message, where the roles would not alternate otherwise.
 SUMMARY_OPENINGS = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]", "[PRIOR CONTEXT")
 _PROJECT_FILES = (".hermes.md", "HERMES.md", "AGENTS.md")
@@ -29,6 +27,10 @@ class WriteLimit(Limit):
 
 def default_place() -> Path:
     return host_home("HERMES_HOME", "~/.hermes")
+
+
+def memory_tool_file(target: object) -> Path:
+    return default_place() / "memories" / ("USER.md" if target == "user" else "MEMORY.md")
 
 
 def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:

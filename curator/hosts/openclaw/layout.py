@@ -24,8 +24,6 @@ NAME = HOST.name
 FILE_CHARS = 20_000
 USER_CHARS = 4_000
 TOTAL_CHARS = 60_000
-GUARDED_FILES = ("memory.md", "user.md")
-"""In lower case, the files that it stops loading once it distrusts them."""
 _CUT_MARKER_CHARS = 110
 _DIARY_DAYS = 2
 _OWN_FILES = (".openclaw", "openclaw-workspace-state.json", "SOUL.md", "IDENTITY.md", "HEARTBEAT.md")

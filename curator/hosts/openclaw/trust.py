@@ -5,13 +5,11 @@ import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
-from typing import Literal
 
+from curator.hosts.common.layout import Trust
 from curator.hosts.common.reach import is_file, is_present, json_value, real
-from curator.hosts.openclaw.layout import GUARDED_FILES, home
-
-Trust = Literal["trusted", "edited", "untrusted", "unreadable"]
-"""`edited`: still trusted, but the file has changed since the agent wrote it."""
+from curator.hosts.openclaw import HOST
+from curator.hosts.openclaw.layout import home
 
 _QUERY = "SELECT value_json FROM plugin_state_entries WHERE plugin_id = 'core:memory-artifact-provenance'"
 
@@ -19,7 +17,7 @@ _QUERY = "SELECT value_json FROM plugin_state_entries WHERE plugin_id = 'core:me
 def trust_of(root: Path, name: str, content: bytes) -> Trust | None:
     """None when the record does not cover the file, so that anyone may edit it."""
     database = home() / "state" / "openclaw.sqlite"
-    if name.lower() not in GUARDED_FILES or not is_file(database):
+    if name.lower() not in HOST.guarded_files or not is_file(database):
         return None
     try:
         rows = _rows(database)

@@ -11,7 +11,6 @@ from math import floor
 from statistics import median
 from typing import Literal
 
-from curator.hosts.claude_code.loaded_text import counted_lines
 from curator.hosts.common.limits import BYTES_PER_TOKEN, USUAL_CONTEXT_TOKENS
 from curator.text.dated_names import date_in_name
 from curator.text.decoding import decode
@@ -66,7 +65,7 @@ def forecast(workspace: Workspace, today: date) -> Forecast:
             sizes = _daily({day: limit.size(text) for day, text in texts.items()}, days)
             files.append(growth(file.name, "characters", sizes, limit.chars, today))
             if limit.lines:
-                lines = _daily({day: len(counted_lines(text)) for day, text in texts.items()}, days)
+                lines = _daily({day: limit.line_count(text) for day, text in texts.items()}, days)
                 files.append(growth(file.name, "lines", lines, limit.lines, today))
             if limit.total:
                 total = limit.total

@@ -11,9 +11,8 @@ from typing import Literal
 
 from curator.context.prompt.host_view import host_fits
 from curator.corvin.report import Report
+from curator.hosts import host_named, trust_of
 from curator.hosts.common.reach import is_file
-from curator.hosts.openclaw import layout as openclaw
-from curator.hosts.openclaw.trust import trust_of
 from curator.retrieval.reader import index_path
 from curator.service.background.run_state import run_state_of
 from curator.service.background.timing import local_time
@@ -162,20 +161,21 @@ def _groups(report: Report, hooks: Hooks) -> Iterator[Item]:
         document = report.documents.get(file.name)
         if file.role != "user" or not file.loaded or not document or not document.entries:
             continue
-        if file.host != openclaw.NAME:
+        host = host_named(file.host)
+        if not host.can_hide_user_file:
             message = f"The host loads {file.name} in any group chat too, and no hook can take it out."
             yield Item("files", "note", f"{message} Keep it to what a group may read.")
         elif hooks.is_paused or states.get(file.host) != "installed":
-            message = f"OpenClaw gives {file.name} to group chats. curator's plugin takes it out."
+            message = f"{host.title} gives {file.name} to group chats. curator's plugin takes it out."
             mend = "curator resume" if hooks.is_paused else f"curator install {file.host}"
             yield Item("files", "note", message, mend)
         else:
             message = f"The plugin keeps {file.name} out of group chats."
-            yield Item("files", "ok", f"{message} OpenClaw still gives it to anyone in a direct chat.")
+            yield Item("files", "ok", f"{message} {host.title} still gives it to anyone in a direct chat.")
 
 
 def _trust(report: Report) -> Iterator[Item]:
-    for file in (file for file in report.workspace.static if file.host == openclaw.NAME):
+    for file in (file for file in report.workspace.static if "trust" in host_named(file.host).parts):
         try:
             trust = trust_of(report.workspace.root, file.name, read_bytes(file.path))
         except UnreadableError:

@@ -83,5 +83,4 @@ def _memory_file(request: HookRequest, name: str) -> WorkspaceFile | None:
 
 
 def _keeps_topics_in(workspace: Workspace, folder: Path) -> bool:
-    indexes = (file for file in workspace.static if file.host == "claude-code" and file.role == "memory")
-    return any(file.path.parent == folder for file in indexes)
+    return any(file.is_index and file.path.parent == folder for file in workspace.static)

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from curator.hosts import memory_tool_files
 from curator.hosts.common.json_values import Data, tables_in, text_in
-from curator.hosts.hermes.layout import RECORD_SEPARATOR, default_place
+from curator.hosts.common.layout import RECORD_SEPARATOR
 
 _PATCHED_FILE = re.compile(r"\*\*\* (?:Add|Update) File: (.+)")
 _REDIRECT = re.compile(r"""(>>?|\btee -a) {0,9}["']?([^\s"';&|<>]{1,500}\.md)\b""")
@@ -47,10 +48,9 @@ def writes_of(tool: str, arguments: Data) -> list[Write]:
                 for edit in tables_in(arguments, "edits") or [arguments]
             ]
         case "memory":
-            name = "USER.md" if arguments.get("target") == "user" else "MEMORY.md"
-            path = str(default_place() / "memories" / name)
             return [
-                Write(path, text_in(operation, "content"), text_in(operation, "old_text"), True)
+                Write(str(file), text_in(operation, "content"), text_in(operation, "old_text"), True)
+                for file in memory_tool_files(arguments.get("target"))
                 for operation in tables_in(arguments, "operations") or [arguments]
             ]
         case "bash" | "exec" | "terminal":

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Indel
 
-from curator.hosts.hermes.layout import RECORD_DELIMITER
+from curator.hosts.common.layout import RECORD_DELIMITER
 from curator.text.credentials import MASK
 from curator.text.decoding import decode
 from curator.text.hidden import without_hidden

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from curator.hosts.openclaw.layout import GUARDED_FILES
+from curator.hosts import GUARDED_FILES
 from curator.text.plain import split_lines
 from curator.workspace.journal.decisions import Decision, field, standing
 
