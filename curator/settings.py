@@ -49,6 +49,7 @@ class Settings(NamedTuple):
 class Key(NamedTuple):
     parse: Callable[[object], object]
     """Raises ValueError with words that follow the key's name."""
+    meaning: str
     user_only: bool = False
     """The agent can write the workspace's file, so that file may not widen what curator does."""
 
@@ -151,27 +152,49 @@ def _tool_patterns(value: object) -> tuple[str, ...]:
 
 # `name` fills the field of Settings with that name; `table.name` fills an item of the field `table`.
 KEYS = {
-    "exclude": Key(_strings),
-    "disabled_checks": Key(_checks),
-    "allow_folders": Key(_folders, user_only=True),
-    "transcripts": Key(_folders, user_only=True),
-    "novelty_gate": Key(_gate_mode, user_only=True),
-    "high_stakes": Key(_tool_patterns),
-    "private_sessions": Key(_strings, user_only=True),
-    "context_tokens": Key(_positive, user_only=True),
-    "semantic_model": Key(_model, user_only=True),
-    "judge": Key(_agent, user_only=True),
-    "model": Key(_text, user_only=True),
-    "model_url": Key(model_address, user_only=True),
-    "model_command": Key(_command, user_only=True),
-    "model_key_env": Key(_variable, user_only=True),
-    "model_timeout": Key(_positive, user_only=True),
-    "model_tokens": Key(_positive, user_only=True),
-    "model_packet_chars": Key(_packet_chars, user_only=True),
-    "model_packets": Key(_positive, user_only=True),
-    "run_every_hours": Key(_positive, user_only=True),
-    "auto_apply": Key(_checks, user_only=True),
-    **{f"limits.{host.name}.{limit}": Key(_positive) for host in HOSTS for limit in host.limits},
+    "exclude": Key(_strings, "Globs of files that are neither checked, even for credentials, nor evidence"),
+    "disabled_checks": Key(_checks, "Checks to switch off. Credentials stay masked when `secret` is off"),
+    "allow_folders": Key(
+        _folders, "Folders outside the workspace that links and imports may lead to", user_only=True
+    ),
+    "transcripts": Key(_folders, "More transcripts, as files or folders", user_only=True),
+    "novelty_gate": Key(
+        _gate_mode, "When the agent writes a repeat to memory: `advise`, `block` or `off`", user_only=True
+    ),
+    "high_stakes": Key(
+        _tool_patterns, "Tool calls that get recall before they run, as `TOOL` or `TOOL(TEXT)`"
+    ),
+    "private_sessions": Key(_strings, "Globs of chat sessions that only you can read", user_only=True),
+    "context_tokens": Key(
+        _positive, "The context window; unset, what the host reports, or 200,000", user_only=True
+    ),
+    "semantic_model": Key(
+        _model, "An embedding model for search: a Hugging Face name, or a folder", user_only=True
+    ),
+    "judge": Key(
+        _agent, "Your own agent's client. It wins over `model_url` and `model_command`", user_only=True
+    ),
+    "model": Key(_text, "The model's name at the endpoint or command", user_only=True),
+    "model_url": Key(model_address, "An OpenAI-compatible endpoint", user_only=True),
+    "model_command": Key(
+        _command, "A program and its arguments, used when there is no `model_url`", user_only=True
+    ),
+    "model_key_env": Key(_variable, "The environment variable that holds the API key", user_only=True),
+    "model_timeout": Key(_positive, "Seconds to wait for one answer", user_only=True),
+    "model_tokens": Key(_positive, "The longest reply from an endpoint, thinking included", user_only=True),
+    "model_packet_chars": Key(
+        _packet_chars, "A packet's size; unset, 68,000, or 12,000 for a local endpoint", user_only=True
+    ),
+    "model_packets": Key(_positive, "The most packets in one run", user_only=True),
+    "run_every_hours": Key(_positive, "The time between scheduled runs", user_only=True),
+    "auto_apply": Key(
+        _checks, "Checks whose safe fixes of high confidence a run applies unasked", user_only=True
+    ),
+    **{
+        f"limits.{host.name}.{limit}": Key(_positive, meaning)
+        for host in HOSTS
+        for limit, meaning in host.limits
+    },
 }
 
 

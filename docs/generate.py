@@ -1,51 +1,17 @@
 """Write the reference pages from the code. Run it with `make docs`."""
 
+import json
 from pathlib import Path
 
 import click
 
 from curator.checks.registry import CHECKS
 from curator.cli.group import curator
+from curator.mcp.tools.calling import TOOLS
+from curator.settings import KEYS, Settings
 from curator.views.checks import example_lines
 
 NOTICE = "<!-- Written by `make docs` from the code. -->"
-
-OUTPUT = """\
-## Exit status
-
-| Status | Meaning |
-|---|---|
-| 0 | Done |
-| 1 | The answer is no: `scan --strict` has findings, an edit was refused, there is nothing to undo, \
-or a claim is not new |
-| 2 | An error, given in one line on standard error |
-| 130, 141 | Interrupted; the reader of the output closed the pipe |
-
-Colour is used only in a terminal, and `NO_COLOR` turns it off.
-
-## JSON
-
-Every object has `"schema": 1`. Keys may be added; none is changed or removed. Files are relative to the
-workspace, or start with `~/` when outside it. `lines` is `[first, last]`, counted from 1.
-
-| Object | Keys |
-|---|---|
-| `scan`, `demo` | `as_of`, `entries`, `findings`, `worth_a_look`, `problems`, `weak_dates`, `summary` |
-| `show` | `entry`, `history`, `findings` |
-| `search` | `results`, a list of citations |
-| `recall` | `notes`, a list of citations |
-| `novelty` | `novel`, `evidence` |
-| `calibrate` | `passages`, `nonsense_floor`, `names_floor`, `threshold`, `probes`, `silent` |
-| `explain` | `checks`, each with `name`, `summary`, `explanation` |
-| entry | `id`, `file`, `lines`, `text`, `kind`, `written`, `staleness`, `decay`, `verdict`, `evidence`, \
-`reasons` |
-| finding | `id`, `check`, `file`, `lines`, `entry` (its id), `confidence`, `message`, `evidence`, `fix` |
-| worth a look | `entry` (its id), `file`, `lines`, `staleness`, `note` (a citation) |
-| fix | `action`, `text` (the entry's new text), `target` |
-| citation | `file`, `lines`, `quote`, `date` |
-| problem | `file`, `message` |
-
-The other commands' keys are on their own pages."""
 
 
 def commands_page() -> str:
@@ -55,7 +21,23 @@ def commands_page() -> str:
         command = curator.get_command(root, name)
         assert command is not None
         parts += [f"## curator {name}", _block(command.get_help(click.Context(command, root, name)))]
-    return "\n\n".join([*parts, OUTPUT]) + "\n"
+    return "\n\n".join([*parts, "## Settings", _settings_table(), "## Agent tools", _tools_table()]) + "\n"
+
+
+def _settings_table() -> str:
+    rows = ["| Setting | Default | Only in your file | Meaning |", "|---|---|---|---|"]
+    for name, key in KEYS.items():
+        default = f"`{json.dumps(value)}`" if (value := Settings._field_defaults.get(name)) else ""
+        rows.append(f"| `{name}` | {default} | {'Yes' * key.user_only} | {key.meaning} |")
+    return "\n".join(rows)
+
+
+def _tools_table() -> str:
+    rows = ["| Tool | Parameters | Writes | What the agent is told |", "|---|---|---|---|"]
+    for name, tool in TOOLS.items():
+        parameters = ", ".join(f"`{each}`" for each in tool.parameters)
+        rows.append(f"| `{name}` | {parameters} | {'Yes' * tool.writes} | {tool.description} |")
+    return "\n".join(rows)
 
 
 def checks_page() -> str:

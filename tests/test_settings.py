@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import pytest
@@ -6,19 +5,15 @@ from builders import Scratch
 from invoking import run, run_json
 
 from curator.checks.registry import CHECKS
-from curator.settings import CHECK_NAMES, KEYS, load_settings
+from curator.settings import CHECK_NAMES, load_settings
 
-MANUAL = Path(__file__).parents[1] / "docs" / "settings.md"
+MANUAL = Path(__file__).parents[1] / "docs" / "reference.md"
 USERS = ".config/curator/curator.toml"
 LEAK = "- Password: invented-Tr0mbone-77\n"
 
 
 def flagged(scratch):
     return {found["file"] for found in run_json(scratch, "scan")["findings"] if found["check"] == "secret"}
-
-
-def test_every_setting_is_documented_and_no_other():
-    assert set(re.findall(r"(?m)^\| `([\w.-]+)` \|", MANUAL.read_text("utf-8"))) == set(KEYS)
 
 
 def test_documented_example_loads(scratch):

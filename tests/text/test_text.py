@@ -81,9 +81,10 @@ def test_the_longest_cue_wins_and_identifiers_signal_nothing():
 
 
 def test_the_manual_lists_exactly_the_kinds_of_cue():
-    page = (Path(__file__).parents[2] / "docs/languages.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference.md").read_text("utf-8")
+    table = page.partition("| Kinds |")[2].partition("\n\n")[0]
     kinds = {kind for path in language_files() for kind in tomllib.loads(path.read_text("utf-8"))}
-    assert set(re.findall(r"^\| `(\w+)` \|", page, re.M)) == kinds
+    assert set(re.findall(r"`(\w+)`", table)) == kinds
 
 
 def test_a_user_can_add_a_language(scratch, home, monkeypatch):

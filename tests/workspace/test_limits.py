@@ -1,4 +1,4 @@
-"""Past each limit in docs/limits.md a message names it, and the other files are still scanned."""
+"""Past each limit in docs/reference.md a message names it, and the other files are still scanned."""
 
 import subprocess
 from pathlib import Path
@@ -12,7 +12,7 @@ from curator.workspace.document import MAX_ENTRIES, MAX_LINE_LENGTH, MAX_LINES, 
 from curator.workspace.history.repository import MAX_COMMITS
 from curator.workspace.markdown import MAX_NESTING
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "limits.md").read_text()
+MANUAL = (Path(__file__).parents[2] / "docs" / "reference.md").read_text()
 
 
 def nested(levels):

@@ -9,7 +9,10 @@ HOST = Host(
     parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge"),
     program="claude",
     program_folders=(".claude/local",),
-    limits=("index_lines", "index_chars"),
+    limits=(
+        ("index_lines", "Lines of the auto-memory index; unset, 200"),
+        ("index_chars", "Characters of that index; unset, 25,000"),
+    ),
     variables=("CLAUDE_CONFIG_DIR",),
     has_team_root=True,
 )

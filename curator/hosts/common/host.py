@@ -16,7 +16,7 @@ class Host:
         parts: tuple[Part, ...],
         program: str = "",
         program_folders: tuple[str, ...] = (),
-        limits: tuple[str, ...] = (),
+        limits: tuple[tuple[str, str], ...] = (),
         variables: tuple[str, ...] = (),
         guarded_files: tuple[str, ...] = (),
         is_fallback: bool = False,
@@ -37,7 +37,7 @@ class Host:
         self.program_folders = program_folders
         """Where its installers put the client, below the home folder. Cron's PATH lacks them."""
         self.limits = limits
-        """Each is a setting, `limits.NAME.LIMIT`."""
+        """Each is a setting, `limits.NAME.LIMIT`, with its meaning."""
         self.variables = variables
         """Environment variables that move its files. A schedule keeps them, so none may hold a credential."""
         self.guarded_files = guarded_files

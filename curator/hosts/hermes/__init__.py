@@ -8,7 +8,10 @@ HOST = Host(
     title="Hermes",
     parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge"),
     program="hermes",
-    limits=("memory_chars", "user_chars"),
+    limits=(
+        ("memory_chars", "MEMORY.md; unset, Hermes's `memory_char_limit`, or 2,200"),
+        ("user_chars", "USER.md; unset, its `user_char_limit`, or 1,375"),
+    ),
     variables=("HERMES_HOME",),
     takes_memory_along=True,
 )

@@ -9,7 +9,11 @@ HOST = Host(
     parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge", "trust"),
     program="openclaw",
     program_folders=(".npm-global/bin", ".openclaw/bin"),
-    limits=("file_chars", "user_chars", "total_chars"),
+    limits=(
+        ("file_chars", "Each file, also of a plain folder; unset, `bootstrapMaxChars`, or 20,000"),
+        ("user_chars", "USER.md; unset, 4,000, or the file limit if lower"),
+        ("total_chars", "All files together; unset, `bootstrapTotalMaxChars`, or 60,000"),
+    ),
     variables=("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_PROFILE"),
     guarded_files=("memory.md", "user.md"),
     is_fallback=True,
