@@ -12,6 +12,7 @@ from curator.workspace import Workspace
 from curator.workspace.claims import Claim
 from curator.workspace.entry import Document
 from curator.workspace.history import History
+from curator.workspace.tracked import TrackedFiles
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,7 @@ class CheckInput:
     decay: Mapping[Claim, Score]
     history: History
     index: Index
+    tracked: TrackedFiles
     headings: list[Claim] = field(default_factory=list)
 
 

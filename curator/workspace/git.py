@@ -42,7 +42,7 @@ def is_tracked(path: Path) -> bool:
         return False
 
 
-def ask_git(top: Path, *arguments: str, given: bytes = b"") -> bytes:
+def ask_git(top: Path, *arguments: str, given: bytes = b"", inside: Path | None = None) -> bytes:
     """What a command that only reads prints. Exit status 1 is git's "no", and no failure."""
     import subprocess
 
@@ -51,7 +51,12 @@ def ask_git(top: Path, *arguments: str, given: bytes = b"") -> bytes:
     environment = os.environ | ENVIRONMENT
     try:
         done = subprocess.run(
-            command, input=given, cwd=top, env=environment, capture_output=True, timeout=_WAIT_SECONDS
+            command,
+            input=given,
+            cwd=inside or top,
+            env=environment,
+            capture_output=True,
+            timeout=_WAIT_SECONDS,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise GitFailedError from error

@@ -44,6 +44,7 @@ from curator.workspace.journal.opinions import latest_opinions, read_answered
 from curator.workspace.journal.overlays import Placed
 from curator.workspace.loading import load_document
 from curator.workspace.strays import misnamed_files, unread_diaries
+from curator.workspace.tracked import TrackedFiles
 
 T = TypeVar("T")
 
@@ -134,9 +135,11 @@ class _Scanner:
     clock: Clock
     progress: Progress
     journal: Journal = field(init=False)
+    tracked: TrackedFiles = field(init=False)
 
     def __post_init__(self) -> None:
         self.journal = Journal(self.workspace)
+        self.tracked = TrackedFiles(self.workspace)
 
     def report(self, findings_only: bool = False) -> Report:
         static = {file.name: self.load(file) for file in self.workspace.static}
@@ -192,6 +195,7 @@ class _Scanner:
             {claim: assessment.decay for claim, assessment in assessed.items()},
             self.history,
             self.index,
+            self.tracked,
             [claim for claim in claims if claim.entry.file in static and claim.entry.form == "heading"],
         )
         enabled = [check for name, check in CHECKS.items() if name not in workspace.settings.disabled_checks]
