@@ -1,45 +1,38 @@
 """Entries that name a file which was deleted or moved."""
 
 import os
-import posixpath
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import get_args
 
+from curator.checks._faults import Fault, line_findings
+from curator.checks._mentions import folder_of, is_history, is_unasserted
 from curator.checks._paths import Locator, Loss, Mention, find_mentions
 from curator.checks.check import Check, CheckInput, Example
-from curator.corvin.finding import ARCHIVE, Finding, Fix
+from curator.corvin.finding import Finding
 from curator.corvin.verdict import Confidence
-from curator.text.clauses import analyse, title
-from curator.text.credentials import mask
-from curator.text.plain import plain
+from curator.text.clauses import analyse
 from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
 
-_KNOWN_GONE = frozenset({"removed", "change"})
-_NOT_HERE = frozenset({"plan", "past", "negation"})
-_JUST_BEFORE = 40
-
-
-@dataclass(frozen=True, slots=True)
-class LostPath(Finding):
-    cause: str = ""
-    """The same for all that left one folder on one day, so that a report can group them."""
-
 
 def _run(given: CheckInput) -> Iterator[Finding]:
+    faults = [
+        *_path_faults(given),
+    ]
+    return line_findings(faults, given.index.known_credentials)
+
+
+def _path_faults(given: CheckInput) -> Iterator[Fault]:
     locator = Locator(given.workspace.root, given.history)
     for claim in given.claims + given.headings:
         named = find_mentions(claim.entry)
-        folder = "" if claim.entry.file.startswith(("~/", "/")) else posixpath.dirname(claim.entry.file)
-        found = (locator.loss(mention, folder) for mention in named)
-        losses = {loss: _confidence(claim, loss) for loss in found if loss and not _is_meant(claim, loss)}
-        if losses:
-            yield _finding(claim.entry, losses, given.index.known_credentials)
-        elif link := _missing_topic(given, claim, named):
-            fix = ARCHIVE if len(named) == 1 and claim.entry.end <= claim.entry.last else None
+        found = (locator.loss(mention, folder_of(claim.entry)) for mention in named)
+        losses = [loss for loss in found if loss and not _is_meant(claim, loss)]
+        for loss in losses:
+            yield _fault(claim, loss, len(named) == len(losses) and _is_only_subject(claim.entry, loss))
+        if not losses and (link := _missing_topic(given, claim, named)):
+            is_whole = len(named) == 1 and claim.entry.end <= claim.entry.last
             message = f"The index links to {link.path}, which does not exist."
-            yield Finding("dead-ref", claim.entry, "high", message, fix=fix)
+            yield Fault(claim.entry, link.start, link.text, "high", message, is_whole=is_whole)
 
 
 def _missing_topic(given: CheckInput, claim: Claim, named: list[Mention]) -> Mention | None:
@@ -63,60 +56,41 @@ def _is_meant(claim: Claim, loss: Loss) -> bool:
     keeps_name = loss.match != "exact" and f"/{loss.removal.moved_to}".endswith(
         f"/{mention.path.rstrip('/')}"
     )
-    if keeps_name:
-        return True
-    if "removed" in title(entry.context).kinds:
-        return True
-    text = entry.body
-    if entry.form == "code":
-        text = plain(entry.text.split("\n")[entry.text.count("\n", 0, mention.start)])
-    at = max(0, text.find(mention.text))
-    near = (cue for cue in analyse(text).clause_at(at).cues if not at <= cue.start < at + len(mention.text))
-    return any(
-        cue.kinds & _KNOWN_GONE or (0 <= at - cue.end <= _JUST_BEFORE and cue.kinds & _NOT_HERE)
-        for cue in near
-    )
+    return keeps_name or is_unasserted(entry, mention.start, mention.text)
 
 
 def _confidence(claim: Claim, loss: Loss) -> Confidence:
     removal = loss.removal
-    is_history = claim.kind == "event" and claim.dated is not None
     # Whoever named it after it was deleted probably meant a copy somewhere else.
     is_later = claim.written > removal.day and not claim.lineage.weak
-    if is_history or (is_later and not removal.moved_to):
+    if is_history(claim) or (is_later and not removal.moved_to):
         return "low"
     return "high" if loss.match == "exact" and removal.commit and not is_later else "medium"
 
 
-def _finding(entry: Entry, losses: dict[Loss, Confidence], known: frozenset[str]) -> Finding:
-    worst = min(losses, key=lambda loss: get_args(Confidence).index(losses[loss]))
-    shown = [loss for loss in losses if losses[loss] != "low" or losses[worst] == "low"]
-    removal = worst.removal
+def _fault(claim: Claim, loss: Loss, is_whole: bool) -> Fault:
+    mention, removal = loss.mention, loss.removal
     what = f"moved to {removal.moved_to}" if removal.moved_to else "was deleted"
     when = f"on {removal.day} (commit {removal.commit})" if removal.commit else "since the last commit"
-    slash = "/" * worst.mention.path.endswith("/")
-    others = len({loss.removal.path for loss in shown}) - 1
-    more = f", and {others} more of its paths {'is' if others == 1 else 'are'} gone" if others else ""
-    message = mask(f"{removal.path}{slash} {what} {when}{more}.", known)
+    slash = "/" * mention.path.endswith("/")
     folder = f"{removal.path.partition('/')[0]}/" if "/" in removal.path + slash else "the top folder"
-    cause = mask(f"{'moved' if removal.moved_to else 'deleted'} from {folder} on {removal.day}", known)
-    return LostPath("dead-ref", entry, losses[worst], message, fix=_fix(entry, shown, known), cause=cause)
+    return Fault(
+        claim.entry,
+        mention.start,
+        mention.text,
+        _confidence(claim, loss),
+        f"{removal.path}{slash} {what} {when}.",
+        new="" if mention.form == "tree" else loss.new_text,
+        is_safe=loss.match == "exact" and bool(removal.commit),
+        is_whole=is_whole,
+        cause=f"{'moved' if removal.moved_to else 'deleted'} from {folder} on {removal.day}",
+    )
 
 
-def _fix(entry: Entry, losses: list[Loss], known: frozenset[str]) -> Fix | None:
-    text = entry.text
-    for loss in reversed(losses):
-        start, old = loss.mention.start, loss.mention.text
-        if loss.new_text and loss.mention.form != "tree":
-            text = text[:start] + mask(loss.new_text, known) + text[start + len(old) :]
-    if text != entry.text:
-        return Fix(
-            "relink", text, is_safe=all(loss.match == "exact" and loss.removal.commit for loss in losses)
-        )
-    # Only an entry that is about nothing but the deleted file can go with it.
+def _is_only_subject(entry: Entry, loss: Loss) -> bool:
+    """Only an entry that is about nothing but the deleted file can go with it."""
     is_alone = entry.form in ("item", "row", "field") and entry.end <= entry.last
-    is_only_subject = len(find_mentions(entry)) == len(losses) and len(analyse(entry.body).clauses) == 1
-    return ARCHIVE if is_alone and is_only_subject and entry.body.startswith(losses[0].mention.text) else None
+    return is_alone and len(analyse(entry.body).clauses) == 1 and entry.body.startswith(loss.mention.text)
 
 
 def _example(title: str, memory: str, moved_to: str = "", flagged: str = "") -> Example:

@@ -1,7 +1,7 @@
 """What a report is made of. The fronts take these names from here, and not from the layers below."""
 
+from curator.checks._faults import LostPath
 from curator.checks.check import Check, Example
-from curator.checks.dead_ref import LostPath
 from curator.checks.ranker.holdout import FEWEST_LABELS, FOLDS
 from curator.checks.registry import CHECKS
 from curator.corvin.finding import Finding, Fix

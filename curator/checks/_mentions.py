@@ -1,0 +1,49 @@
+"""Whether an entry says that a thing which it names is in the repository now."""
+
+import posixpath
+import re
+
+from curator.text.clauses import analyse, title
+from curator.text.plain import plain
+from curator.workspace.claims import Claim
+from curator.workspace.entry import Entry
+
+_KNOWN_GONE = frozenset({"removed", "change"})
+_NOT_HERE = frozenset({"plan", "past", "negation"})
+_JUST_BEFORE = 40
+_PLACEHOLDER = re.compile(
+    r"(?<![A-Za-z])(?i:foo|bar|baz|xxx+|xyz|my|your|some|example|sample|path/to)(?![a-z])|[<>{}*]|\.\.\.|…"
+)
+
+
+def is_unasserted(entry: Entry, start: int, name: str) -> bool:
+    """The name at this offset of the entry's text is hypothetical, an example, denied or called gone."""
+    if "removed" in title(entry.context).kinds:
+        return True
+    line_start = entry.text.rfind("\n", 0, start) + 1
+    if entry.form == "code":
+        text, before = plain(entry.text[line_start:].partition("\n")[0]), entry.text[line_start:start]
+    else:
+        text, before = entry.body, entry.text[:start]
+    places = [match.start() for match in re.finditer(re.escape(name), text)] or [0]
+    at = places[min(before.count(name), len(places) - 1)]
+    near = (cue for cue in analyse(text).clause_at(at).cues if not at <= cue.start < at + len(name))
+    return any(
+        cue.kinds & _KNOWN_GONE or (0 <= at - cue.end <= _JUST_BEFORE and cue.kinds & _NOT_HERE)
+        for cue in near
+    )
+
+
+def is_placeholder(name: str) -> bool:
+    """Such as `my-script`, `path/to/file` or `<name>`."""
+    return bool(_PLACEHOLDER.search(name))
+
+
+def is_history(claim: Claim) -> bool:
+    """It tells what happened on a day, and stays true when the repository moves on."""
+    return claim.kind == "event" and claim.dated is not None
+
+
+def folder_of(entry: Entry) -> str:
+    """Of the entry's file, from the root; empty for the root and for a file outside it."""
+    return "" if entry.file.startswith(("~/", "/", "../")) else posixpath.dirname(entry.file)
