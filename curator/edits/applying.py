@@ -19,6 +19,7 @@ from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.undoing import revert
 from curator.edits.writing import host_locks, read_current
 from curator.hosts import trust_of
+from curator.workspace.entry import Entry
 from curator.workspace.journal import Record
 from curator.workspace.journal.decisions import read_decisions, standing
 
@@ -62,7 +63,7 @@ def apply(report: Report, findings: list[Finding], options: Options) -> Result:
 def _turn(finding: Finding) -> tuple[int, int]:
     """From the bottom up, so that the scan's line numbers hold. A credential goes before it can be copied."""
     action = finding.fix.action if finding.fix else ""
-    return {"redact": 0, "move": 2, "promote": 3, "restore": 4}.get(action, 1), -finding.entry.first
+    return {"redact": 0, "move": 2, "promote": 3, "restore": 4}.get(action, 1), -finding.lines[0]
 
 
 def _lines_taken(finding: Finding, fix: Fix) -> range:
@@ -80,6 +81,7 @@ class _Batch:
         self._report, self._options = report, options
         self._describe = Describer(report, options.source)
         self._taken: list[tuple[Finding, range]] = []
+        self._mended: dict[Entry, str] = {}
         self._pretended: dict[Path, bytes | None] = {}
 
     def attempt(self, finding: Finding) -> Outcome:
@@ -90,11 +92,26 @@ class _Batch:
                 raise RefusedError(self.groundless[finding.id])
             lines = _lines_taken(finding, finding.fix)
             self._require_free(finding, lines)
-            outcome = self._in_place_of_overlay(finding, finding.fix)
+            entry, fix = self._after_lines_below(finding, finding.fix)
+            outcome = self._in_place_of_overlay(replace(finding, entry=entry, fix=fix), fix)
         except (RefusedError, OSError) as error:
             return Outcome(name_asked(finding), "refused", finding.file, finding.lines[0], why_failed(error))
         self._taken.append((finding, lines))
+        if outcome.status == "applied" and fix.text:
+            self._mended[finding.entry] = fix.text
+        else:
+            self._taken.append((finding, range(entry.first, entry.last + 1) if lines else lines))
         return outcome
+
+    def _after_lines_below(self, finding: Finding, fix: Fix) -> tuple[Entry, Fix]:
+        """A fix of some lines of an entry, laid over this batch's fixes of the lines below them."""
+        entry, now = finding.entry, self._mended.get(finding.entry)
+        if now is None or not fix.text or not finding.first:
+            return entry, fix
+        own, below = finding.lines[1] - entry.first + 1, entry.last - finding.lines[1]
+        lines = fix.text.split("\n")
+        text = "\n".join(lines[: len(lines) - below] + now.split("\n")[own:])
+        return replace(entry, text=now), replace(fix, text=text)
 
     def _require_free(self, finding: Finding, lines: range) -> None:
         # What is nested under an archived entry may leave before it.

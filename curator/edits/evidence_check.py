@@ -31,6 +31,9 @@ def groundless(report: Report, findings: Iterable[Finding]) -> dict[str, str]:
         # Its fix takes no word from its evidence, which is a transcript that the host may have deleted.
         if finding.check == "untrusted":
             continue
+        # Its evidence is git's and the tracked files', which the index does not hold.
+        if finding.check == "dead-ref" and not finding.model:
+            continue
         if lost := next((cited for cited in finding.evidence if not sources.hold(cited)), None):
             refused[finding.id] = (
                 f"its evidence is not in {lost.place}: that has changed, or the cache was damaged. "

@@ -34,7 +34,8 @@ class Citation(NamedTuple):
     def place(self) -> str:
         """Where it stands, for people."""
         if not self.session:
-            return f"{self.file}:{self.lines[0]}"
+            # A commit has no lines.
+            return f"{self.file}:{self.lines[0]}" if self.lines[0] else self.file
         session = "" if self.session in self.file else f", session {self.session}"
         return f"{self.file}{session}, turn {self.lines[0]} ({self.speaker})"
 

@@ -88,3 +88,13 @@ def test_the_report_groups_what_went_with_one_folder(scratch):
     report = scratch.run("scan").stdout
     assert report.count(": dead-ref: ") == 3
     assert "7 name files that were deleted from glazes/ on 2026-03-09" in report
+
+
+def test_each_faulty_line_of_a_block_is_reported_and_mended(scratch):
+    block = "```sh\npython bin/fire.py\nsh bin/stay.sh\npython bin/fire.py --cool\npython bin/fire.py\n```"
+    found = after_tidying(scratch, block)
+    assert [each.lines for each in found] == [(2, 2), (4, 4), (5, 5)]
+    assert scratch.run("apply", found[1].id).returncode == 0
+    assert [each.id for each in findings(scratch.root)] == [found[0].id, found[2].id]
+    assert scratch.run("apply", "--all").returncode == 0
+    assert (scratch.root / "MEMORY.md").read_text() == block.replace("bin/fire", "kiln/burn") + "\n"
