@@ -17,7 +17,7 @@ from curator.workspace.entry import Document, Entry
 from curator.workspace.journal.opinions import Opinion
 from curator.workspace.journal.overlays import Overlay
 
-Why = Literal["rejected", "snoozed", "pinned", "overlaid", "settled"]
+Why = Literal["rejected", "snoozed", "pinned", "overlaid", "settled", "baselined"]
 
 _A_HANDFUL = 5
 _WORTH_A_LOOK = 0.15

@@ -25,6 +25,10 @@ from curator.workspace.history.tracing import Trace, trace
 from curator.workspace.history.versions import Item, Version, VersionReader
 
 _ENCRYPTED = b"\0GITCRYPT"
+_SHALLOW_COST = (
+    " Files and names that were removed or renamed before then are not reported; "
+    "run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
+)
 
 
 class History:
@@ -141,7 +145,8 @@ class History:
         if count := len(self._outside_git):
             files = "1 file, which is" if count == 1 else f"{count} files, which are"
             reasons.append(f"git does not hold {files} dated by file time and snapshots")
-        return f"Some dates are weak: {'; '.join(reasons)}." if reasons else ""
+        cost = _SHALLOW_COST if self._log.shallow_edge else ""
+        return f"Some dates are weak: {'; '.join(reasons)}.{cost}" if reasons else ""
 
     @cached_property
     def _path_history(self) -> PathHistory:
