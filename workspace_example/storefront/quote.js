@@ -1,0 +1,3 @@
+import { postageInCents } from "./shipping.js";
+
+console.log(postageInCents(Number(process.argv[2])));
