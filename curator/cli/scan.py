@@ -89,7 +89,9 @@ def command(
         report = without_known(report, publisher, known)
     shown = report.findings if everything else report.queue
     if publisher and new_baseline:
-        _write_baseline(new_baseline, publisher, shown)
+        # The owner's decisions are not committed, so a build finds what they set aside.
+        decided = [each.finding for each in report.set_aside if not wanted or each.finding.check in wanted]
+        _write_baseline(new_baseline, publisher, shown + decided)
     elif publisher and form in _FOR_CI:
         _print_for_ci(form, report, publisher, shown)
         shown = [found for found in shown if found in publisher.fingerprints]

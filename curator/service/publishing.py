@@ -57,7 +57,8 @@ class Publisher:
         """Of the findings in public files. One lasts while the faulty words do, wherever they move."""
         seen: Counter[str] = Counter()
         found = {}
-        for finding in sorted(self._report.findings, key=lambda each: (each.confidence == "low", each.lines)):
+        every = [*self._report.findings, *(each.finding for each in self._report.set_aside)]
+        for finding in sorted(every, key=lambda each: (each.confidence == "low", each.lines)):
             if name := self.name_of(finding.file):
                 key = f"{finding.check}\0{name}\0{_faulty_words(finding)}"
                 seen[key] += 1
@@ -112,6 +113,6 @@ def _faulty_words(finding: Finding) -> str:
         # The fault is the file's. Its entry is whichever one the cut happens to fall on.
         return ""
     entry, (first, last) = finding.entry, finding.lines
-    if entry.form != "code":
+    if first == entry.first and last >= entry.last:
         return entry.body
     return plain(" ".join(entry.text.split("\n")[max(0, first - entry.first) : last - entry.first + 1]))

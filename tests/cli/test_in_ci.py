@@ -3,7 +3,7 @@ import re
 
 import pytest
 from builders import Scratch
-from invoking import invoke, run
+from invoking import invoke, run, run_json
 
 MEMORY = "- Shrink photos with `bin/resize.py`.\n- Crop photos with `bin/crop.py`.\n"
 PORT = "- The orders-lumen staging database listens on port 5432.\n"
@@ -114,6 +114,27 @@ def test_baseline_holds_in_another_clone_and_with_other_line_ends(project, basel
     baseline.write_bytes(b"\xef\xbb\xbf" + baseline.read_bytes().replace(b"\n", b"\r\n"))
     done = run(Scratch(tmp_path / "clone"), "scan", "--strict", "--baseline", baseline)
     assert done.exit_code == 0 and "1 baselined" in done.stdout
+
+
+def test_baseline_holds_what_was_rejected_on_this_machine(project, tmp_path):
+    (finding,) = run_json(project, "scan")["findings"]
+    assert run(project, "reject", finding["id"]).exit_code == 0
+    run(project, "scan", "--write-baseline", tmp_path / "known")
+    project.git("clone", "-q", ".", tmp_path / "clone")
+    clone = Scratch(tmp_path / "clone")
+    assert run(clone, "scan", "--strict").exit_code == 1
+    assert run(clone, "scan", "--strict", "--baseline", tmp_path / "known").exit_code == 0
+
+
+@pytest.mark.parametrize("block", ["```sh\n{}\npython bin/resize.py\n```\n", "{},\nthen bin/resize.py.\n"])
+def test_each_line_of_a_block_is_known_by_itself(scratch, tmp_path, block):
+    scripts = {"bin/resize.py": "resize\n", "bin/crop.py": "crop\n"}
+    scratch.commit("2026-03-02", {"CLAUDE.md": block.format("python bin/crop.py")} | scripts)
+    scratch.commit("2026-03-09", {"bin/resize.py": None})
+    run(scratch, "scan", "--write-baseline", tmp_path / "known")
+    scratch.commit("2026-03-10", {"bin/crop.py": None})
+    (new,) = results(scratch, "--baseline", tmp_path / "known")
+    assert "bin/crop.py" in new["message"]["text"]
 
 
 @pytest.mark.parametrize(
