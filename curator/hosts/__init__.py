@@ -11,6 +11,8 @@ To add a host:
                         project whose memory lies elsewhere, and `default_place()`, its usual workspace.
                         Rarer are `user_folder()`, `memory_store()` and `memory_tool_file(target)`; see
                         their plurals below.
+   nested.py            Which files it loads only later. `find(reach, limits, search)` yields them, and
+                        `search(*globs)` asks git for the project's own files. No hook waits for it.
    transcript_files.py  Where its conversations are. `find(reach, layout)` yields each `Transcript` of this
                         workspace; `layout` is None if the host has no memory files here.
    transcripts.py       How to read them: a `DIALECT` for JSON lines, `open_store(database, owns)` for

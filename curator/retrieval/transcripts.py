@@ -88,7 +88,7 @@ def passages_said(workspace: Workspace, name: str, session: str) -> list[str]:
 
 
 def _tools(workspace: Workspace) -> Tools:
-    files = [file for file in workspace.static if file.role != "topic"]
+    files = [file for file in workspace.at_hand if file.role != "topic"]
     indexes = (file.path for file in files if file.is_index)
     return Tools((file.path for file in files), next((path.parent for path in indexes), None))
 

@@ -1,13 +1,13 @@
 """A workspace and its files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from curator import system
-from curator.hosts import Limit, find_layouts, find_transcripts
+from curator.hosts import Limit, find_layouts, find_transcripts, host_named
 from curator.hosts.common.layout import HostFile, Role, Syntax
 from curator.hosts.common.reach import Reach, children_of, is_folder, is_present, real
 from curator.settings import FILE_NAME, Settings
@@ -34,6 +34,12 @@ class WorkspaceFile(NamedTuple):
     limit: Limit | None = None
     is_index: bool = False
     """Its entries point to topic files that lie beside it."""
+    scope: str = ""
+    """The folder, from the root, for which it holds; a scoped rule's is its own name. Empty for all."""
+    is_loaded_in_scope: bool = False
+    """The host loads it once the agent touches a file in that folder."""
+    is_for_other_hosts: bool = False
+    """An AGENTS.md beside a CLAUDE.md that does not import it."""
 
 
 def _digest(*paths: Path) -> str:
@@ -65,14 +71,26 @@ class Workspace:
         self.hosts = tuple(layout.host for layout in self._layouts)
         self.diary_days = max((layout.diary_days for layout in self._layouts), default=0)
         self.keeps_notes = any(layout.keeps_notes for layout in self._layouts)
-        self.static = self._find_static()
+        self.at_hand = self._merged((layout.host, file) for layout in self._layouts for file in layout.static)
+        """The static files that take no search, among them all that are loaded. Hooks use only these."""
 
     def __repr__(self) -> str:
         return f"Workspace({str(self.root)!r}, hosts={self.hosts})"
 
     @cached_property
+    def static(self) -> tuple[WorkspaceFile, ...]:
+        """Every file that is checked."""
+        nested = [
+            (name, file)
+            for name in self.hosts
+            if "nested" in (host := host_named(name)).parts
+            for file in host.load("nested").find(self._reach, self.settings.limits, self._search)
+        ]
+        return self._merged(nested, self.at_hand)
+
+    @cached_property
     def sources(self) -> tuple[WorkspaceFile, ...]:
-        originals = {"MEMORY", *(Path(file.name).stem for file in self.static if file.role != "topic")}
+        originals = {"MEMORY", *(Path(file.name).stem for file in self.at_hand if file.role != "topic")}
         taken = {file.path for file in self.static}
         found = []
         # A file goes by its own name rather than that of a link to it.
@@ -142,33 +160,47 @@ class Workspace:
         return not file.name.startswith(("~/", "/"))
 
     def file(self, name: str) -> WorkspaceFile | None:
-        static = next((file for file in self.static if file.name == name), None)
-        return static or self._sources_by_name.get(name)
+        return self._static_by_name.get(name) or self._sources_by_name.get(name)
+
+    @cached_property
+    def _static_by_name(self) -> dict[str, WorkspaceFile]:
+        return {file.name: file for file in reversed(self.static)}
 
     @cached_property
     def _sources_by_name(self) -> dict[str, WorkspaceFile]:
         return {file.name: file for file in self.sources}
 
-    def _find_static(self) -> tuple[WorkspaceFile, ...]:
-        found: dict[Path, WorkspaceFile] = {}
-        for layout in self._layouts:
-            for wanted in layout.static:
-                if file := self._static_file(wanted, layout.host):
-                    earlier = found.get(file.path, file)
-                    kept = file if file.loaded and not earlier.loaded else earlier
-                    name = file.name if wanted.path == file.path else earlier.name
-                    found[file.path] = kept._replace(name=name, private=file.private or earlier.private)
+    def _search(self, *globs: str) -> list[Path]:
+        from curator.workspace.git import kept_files
+
+        names = kept_files(self.root, globs)
+        return [self.root / name for name in names if not selection.is_foreign(name)]
+
+    def _merged(
+        self, wanted: Iterable[tuple[str, HostFile]], known: Iterable[WorkspaceFile] = ()
+    ) -> tuple[WorkspaceFile, ...]:
+        """A file, the links to it and its imports are one file, which is loaded as early as any of them."""
+        found = {file.path: file for file in known}
+        for host, each in wanted:
+            if file := self._static_file(each, host):
+                earlier = found.get(file.path, file)
+                kept = max(earlier, file, key=lambda one: (one.loaded, one.is_loaded_in_scope))
+                is_index = file.is_index or earlier.is_index
+                found[file.path] = kept._replace(
+                    name=file.name if each.path == file.path else earlier.name,
+                    private=file.private or earlier.private,
+                    limit=kept.limit or (file.limit if is_index and not kept.loaded else None),
+                    is_index=is_index,
+                )
         return tuple(found.values())
 
     def _static_file(self, file: HostFile, host: str) -> WorkspaceFile | None:
         name = self.name_of(file.path)
         if not is_present(file.path) or not (target := self._admit(file.path, name)):
             return None
-        if file.role == "topic" and selection.is_copy(file.path.name, ["MEMORY"]):
+        if file.role == "topic" and not file.is_index and selection.is_copy(file.path.name, ["MEMORY"]):
             return None
-        return WorkspaceFile(
-            name, target, file.role, file.syntax, host, file.loaded, file.private, file.limit, file.is_index
-        )
+        return WorkspaceFile(name=name, host=host, **file._replace(path=target)._asdict())
 
     def _admit(self, path: Path, name: str) -> Path | None:
         if selection.is_own_archive(name) or selection.is_excluded(name, self.settings.exclude):

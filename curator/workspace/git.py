@@ -1,6 +1,7 @@
 """What every use of git shares. A repository is untrusted, so nothing that it configures may run."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from curator.hosts.common.reach import is_file, real
@@ -40,6 +41,18 @@ def is_tracked(path: Path) -> bool:
         )
     except GitFailedError:
         return False
+
+
+def kept_files(folder: Path, globs: Iterable[str]) -> list[str]:
+    """Those that git tracks or does not ignore, from the folder. It enters no other repository."""
+    if not (top := find_top(folder)):
+        return []
+    asked = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--")
+    try:
+        listed = ask_git(top, *asked, *(f":(glob){glob}" for glob in globs), inside=folder)
+    except GitFailedError:
+        return []
+    return [name for name in os.fsdecode(listed).split("\0")[:-1] if not name.endswith("/")]
 
 
 def ask_git(top: Path, *arguments: str, given: bytes = b"", inside: Path | None = None) -> bytes:

@@ -36,6 +36,16 @@ _DIARY_WORDS = frozenset(
     | {"dagboek", "tagebuch", "diario", "дневник", "日记", "日志"}
 )
 _DIARY_QUALIFIERS = frozenset({"my", "work", "dev", "personal", "session", "weekly", "note", "memory"})
+_FOREIGN_FOLDERS = frozenset(
+    {"vendor", "vendored", "third_party", "third-party", "thirdparty", "node_modules", "site-packages"}
+    | {"fixtures", "fixture", "__fixtures__", "test-fixtures", "testdata", "test_data", "test-data"}
+    | {"__snapshots__", "templates", "template", ".venv", "venv"}
+)
+
+
+def is_foreign(name: str) -> bool:
+    """It lies among other projects' code, test inputs or templates, and says nothing of this project."""
+    return not _FOREIGN_FOLDERS.isdisjoint(name.lower().split("/")[:-1])
 
 
 def is_excluded(name: str, globs: Collection[str]) -> bool:

@@ -31,7 +31,7 @@ __all__ = ["Addition", "Audience", "CacheState", "Served", "ServedFile", "serve"
 
 def serve(workspace: Workspace, day: date, audience: Audience = "private") -> Served:
     """Never text older than the files. It writes nothing, and starts nothing."""
-    texts, plan = loaded_texts(workspace.static), load_plan(workspace)
+    texts, plan = loaded_texts(workspace.at_hand), load_plan(workspace)
     if plan is None or plan.texts != digest_of(texts) or _has_new_decisions(workspace, plan):
         return _served_afresh(workspace, texts, plan, audience)
     contents, corrections, past_cut = plan.served["private" if audience == "private" else "group"]
@@ -50,7 +50,7 @@ def serve(workspace: Workspace, day: date, audience: Audience = "private") -> Se
 
 def serve_under(workspace: Workspace, limits: Mapping[str, Limit]) -> Served:
     """With other limits for some files, by name. It is slower than a warm `serve`."""
-    files = (file._replace(limit=limits.get(file.name, file.limit)) for file in workspace.static)
+    files = (file._replace(limit=limits.get(file.name, file.limit)) for file in workspace.at_hand)
     return _served_afresh(workspace, loaded_texts(files), load_plan(workspace), "private")
 
 

@@ -6,7 +6,7 @@ HOST = Host(
     __name__,
     name="claude-code",
     title="Claude Code",
-    parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge"),
+    parts=("layout", "nested", "transcript_files", "transcripts", "hooks", "install", "judge"),
     program="claude",
     program_folders=(".claude/local",),
     limits=(

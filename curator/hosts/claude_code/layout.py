@@ -9,6 +9,7 @@ from curator.hosts.claude_code.loaded_text import IndexLimit, imports_in, is_sco
 from curator.hosts.common.layout import HostFile, Layout
 from curator.hosts.common.reach import (
     Reach,
+    children_of,
     home_path,
     host_home,
     is_file,
@@ -23,6 +24,7 @@ from curator.hosts.common.reach import (
 NAME = HOST.name
 INDEX_LINES = 200
 INDEX_CHARS = 25_000
+PROJECT_MEMORY = ".claude/memory"
 _IMPORT_HOPS = 4
 _MEMORY_KEY = "autoMemoryDirectory"
 _PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".txt")
@@ -48,7 +50,7 @@ def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
     """The root is an auto-memory folder."""
     root = reach.root
     if (root.name == "memory" and _is_project_store(root.parent)) or root == _users_memory_folder():
-        return Layout(NAME, _memory_files(reach, limits, root), root)
+        return Layout(NAME, memory_files(reach, limits, root), root)
     return None
 
 
@@ -57,9 +59,27 @@ def find_project(reach: Reach, limits: Mapping[str, int], owner: Layout | None) 
     if owner and owner.host == NAME:
         return None
     folder = _memory_folder(reach)
-    memory = [file for file in _memory_files(reach, limits, folder) if is_present(file.path)]
-    static = [*_instructions(reach), *memory]
+    memory = [file for file in memory_files(reach, limits, folder) if is_present(file.path)]
+    static = [*instructions_in(reach, reach.root), *memory, *project_indexes(reach)]
     return Layout(NAME, static, folder if memory else None) if static else None
+
+
+def project_indexes(reach: Reach) -> list[HostFile]:
+    """Of the memory that a team keeps in the project, and of each subagent's."""
+    stores = [reach.root / ".claude" / name for name in ("agent-memory", "agent-memory-local")]
+    folders = [store / child.name for store in stores for child in children_of(store)]
+    return [
+        HostFile(
+            folder / "MEMORY.md",
+            "topic",
+            loaded=False,
+            private=folder.parent == stores[1],
+            is_index=True,
+            scope=reach.name_of(folder) if folder in folders else "",
+        )
+        for folder in (reach.root / PROJECT_MEMORY, *folders)
+        if is_file(folder / "MEMORY.md")
+    ]
 
 
 def _is_project_store(folder: Path) -> bool:
@@ -68,7 +88,7 @@ def _is_project_store(folder: Path) -> bool:
     )
 
 
-def _memory_files(reach: Reach, limits: Mapping[str, int], folder: Path) -> list[HostFile]:
+def memory_files(reach: Reach, limits: Mapping[str, int], folder: Path) -> list[HostFile]:
     limit = IndexLimit(
         limits.get("claude-code.index_chars", INDEX_CHARS),
         lines=limits.get("claude-code.index_lines", INDEX_LINES),
@@ -104,18 +124,22 @@ def _folder_set_in(settings_json: str, base: Path) -> Path | None:
     return real(base / home_path(value)) if isinstance(value, str) and value and value.isprintable() else None
 
 
-def _instructions(reach: Reach) -> list[HostFile]:
-    root = reach.root
+def instructions_in(reach: Reach, root: Path) -> list[HostFile]:
     shared = [path for path in (root / "CLAUDE.md", root / ".claude" / "CLAUDE.md") if is_present(path)]
     rules = reach.markdown_in((root if root == home() else root / ".claude") / "rules")
     named = [
         *(HostFile(path, "instructions") for path in shared),
-        *(HostFile(path, "instructions", loaded=not is_scoped_rule(reach.text(path))) for path in rules),
+        *(_rule(reach, path) for path in rules),
         HostFile(root / "CLAUDE.local.md", "instructions", private=True),
-        HostFile(root / "AGENTS.md", "instructions", loaded=not shared),
+        HostFile(root / "AGENTS.md", "instructions", loaded=not shared, is_for_other_hosts=bool(shared)),
     ]
     seen: set[Path] = set()
     return [each for file in named if is_present(file.path) for each in _with_imports(reach, file, seen)]
+
+
+def _rule(reach: Reach, path: Path) -> HostFile:
+    is_scoped = is_scoped_rule(reach.text(path))
+    return HostFile(path, "instructions", loaded=not is_scoped, scope=reach.name_of(path) * is_scoped)
 
 
 def _with_imports(reach: Reach, file: HostFile, seen: set[Path], hops: int = 0) -> Iterator[HostFile]:

@@ -26,6 +26,12 @@ class HostFile(NamedTuple):
     syntax: Syntax = "markdown"
     is_index: bool = False
     """Its entries point to topic files that lie beside it."""
+    scope: str = ""
+    """The folder, from the root, for which it holds; a scoped rule's is its own name. Empty for all."""
+    is_loaded_in_scope: bool = False
+    """The host loads it once the agent touches a file in that folder."""
+    is_for_other_hosts: bool = False
+    """An AGENTS.md beside a CLAUDE.md that does not import it."""
 
 
 class Layout(NamedTuple):

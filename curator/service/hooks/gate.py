@@ -59,7 +59,7 @@ def gate(request: HookRequest, writes: Writes) -> Reply:
 
 def _repeats(request: HookRequest, writes: Writes, index: IndexReader) -> Iterator[Repeat]:
     workspace = request.workspace
-    texts = {file: read_file(file) for file in (*workspace.static, *writes)}
+    texts = {file: read_file(file) for file in (*workspace.at_hand, *writes)}
     traced = (read_file(file) for file in map(workspace.file, index.with_credentials()) if file)
     known = {value for text in (*texts.values(), *traced) for value in text.credentials()[1]}
     prints = remembered(workspace)

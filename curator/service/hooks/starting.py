@@ -77,7 +77,7 @@ def _loaded(request: HookRequest) -> set[str]:
     """The files that this host reads by itself. Every host reads AGENTS.md."""
     return {
         file.name
-        for file in request.workspace.static
+        for file in request.workspace.at_hand
         if request.protocol.replaces_files or file.host == request.protocol.name or file.name == "AGENTS.md"
     }
 
@@ -85,7 +85,9 @@ def _loaded(request: HookRequest) -> set[str]:
 def _files_to_inject(request: HookRequest) -> set[str]:
     """The memory that it does not. Another host's, in that host's home, is not ours to pass on."""
     workspace = request.workspace
-    memory = (file for file in workspace.static if file.role in ("memory", "user") and workspace.is_own(file))
+    memory = (
+        file for file in workspace.at_hand if file.role in ("memory", "user") and workspace.is_own(file)
+    )
     return {file.name for file in memory} - _loaded(request)
 
 

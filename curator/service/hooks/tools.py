@@ -73,7 +73,7 @@ def _memory_file(request: HookRequest, name: str) -> WorkspaceFile | None:
     if not name.lower().endswith(".md") or not name.isprintable():
         return None
     path = real((request.event.folder or workspace.root) / home_path(name))
-    if static := next((file for file in workspace.static if file.path == path), None):
+    if static := next((file for file in workspace.at_hand if file.path == path), None):
         return static
     if _keeps_topics_in(workspace, path.parent):
         return WorkspaceFile(workspace.name_of(path), path, "topic")
@@ -83,4 +83,4 @@ def _memory_file(request: HookRequest, name: str) -> WorkspaceFile | None:
 
 
 def _keeps_topics_in(workspace: Workspace, folder: Path) -> bool:
-    return any(file.is_index and file.path.parent == folder for file in workspace.static)
+    return any(file.is_index and file.path.parent == folder for file in workspace.at_hand)

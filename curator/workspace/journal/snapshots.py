@@ -23,7 +23,7 @@ class Snapshot(NamedTuple):
 def take_snapshots(workspace: Workspace, journal: Journal | None = None, also: Collection[str] = ()) -> int:
     """Keep each memory file that differs from its last snapshot, and return how many did."""
     journal = journal or Journal(workspace)
-    files = [file for file in workspace.static if file.role in _AGENTS_OWN_ROLES or file.name in also]
+    files = [file for file in workspace.at_hand if file.role in _AGENTS_OWN_ROLES or file.name in also]
     stamps = {file.name: system.file_stamp(file.path) for file in files}
     # The last look is remembered, so that a start hook need not read years of records to learn nothing.
     last_look = workspace.usual_cache_dir / "snapshots-1.json"
