@@ -2,12 +2,14 @@
 
 import posixpath
 import re
+from datetime import date
 
 from curator.text.clauses import analyse, title
-from curator.text.plain import plain
+from curator.text.plain import PROMOTION_TAG, plain
 from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
 
+_UNSAID = re.compile(rf"~~[^~]{{1,500}}~~|<!--.{{0,500}}?-->|{PROMOTION_TAG.pattern}")
 _KNOWN_GONE = frozenset({"removed", "change"})
 _NOT_HERE = frozenset({"plan", "past", "negation"})
 _JUST_BEFORE = 40
@@ -42,6 +44,25 @@ def is_placeholder(name: str) -> bool:
 def is_history(claim: Claim) -> bool:
     """It tells what happened on a day, and stays true when the repository moves on."""
     return claim.kind == "event" and claim.dated is not None
+
+
+def is_named_after(claim: Claim, name: str, day: date) -> bool:
+    """The entry took up the name after that day. An edit of its other words does not count."""
+    if claim.lineage.weak or claim.written <= day:
+        return False
+    return not any(each.day <= day and name in each.text for each in claim.lineage.revisions)
+
+
+def said(entry: Entry) -> str:
+    """The entry's text, with blanks for what is struck out or commented out."""
+    return _UNSAID.sub(lambda match: " " * len(match[0]), entry.text)
+
+
+def around(entry: Entry, start: int) -> str:
+    """The text that speaks of what stands at this offset: in a code block its line, else the entry."""
+    if entry.form != "code":
+        return entry.text
+    return entry.text[entry.text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
 
 
 def folder_of(entry: Entry) -> str:

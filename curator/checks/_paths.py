@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from curator.text.plain import PROMOTION_TAG
+from curator.checks._mentions import said
+from curator.checks._trees import tree_leaves
 from curator.text.terms import UNSPACED
 from curator.workspace.entry import Entry
 from curator.workspace.history import History, Removal
 
-_UNSAID = re.compile(rf"~~[^~]{{1,500}}~~|<!--.{{0,500}}?-->|{PROMOTION_TAG.pattern}")
 _DELIMITED = re.compile(r"`([^`\n]{1,300})`|\]\(<?([^()<>\n#]{1,300})(?:#[^()\s]{0,100})?>?\)")
 _TOKEN = re.compile(rf"(?:[^\W{UNSPACED}]|[-.~$%<>{{}}@:\\/+]|(?<=[/_-])\*)+")
 _LINE_NUMBER = re.compile(r":\d{1,6}(?:[-:]\d{1,6})?$")
@@ -22,7 +22,6 @@ _SPACED_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/][^:]*[\\/][^ :\\/]*")
 _PERSONAL = re.compile(r"~|/(?:home|Users|root)/|[A-Za-z]:/|\$|%")
 _TEMPLATE = re.compile(r"[<>{}*]|YYYY|\.\.\.")
 _FILE_NAME = re.compile(r"[^/]\.[A-Za-z]\w{0,7}$")
-_BRANCH = re.compile(r"([ │|]{0,80})[├└|`+][─-]{1,3} (\S{1,200})")
 _MAX_PATH = 300
 
 
@@ -33,6 +32,8 @@ class Mention(NamedTuple):
     path: str
     """With forward slashes."""
     form: Literal["link", "code", "plain", "tree"]
+    top: str = ""
+    """A tree's first line, with which `path` starts. It may stand for the root, whatever it is called."""
 
 
 class Loss(NamedTuple):
@@ -45,8 +46,9 @@ class Loss(NamedTuple):
 
 
 def find_mentions(entry: Entry) -> list[Mention]:
-    text = _UNSAID.sub(lambda match: " " * len(match[0]), entry.text)
-    found = {mention.start: mention for mention in _tree(text)} if entry.form == "code" else {}
+    text = said(entry)
+    leaves = tree_leaves(text) if entry.form == "code" else ()
+    found = {leaf.start: Mention(leaf.text, leaf.start, leaf.path, "tree", leaf.top) for leaf in leaves}
     for match in _DELIMITED.finditer(text):
         group = 1 if match[1] else 2
         # With a space it may be a command, whose words are taken one by one below.
@@ -61,7 +63,7 @@ def find_mentions(entry: Entry) -> list[Mention]:
         if match.start() not in taken and ("/" in _normal(word) or _FILE_NAME.search(word)):
             start = match.start() + match[0].startswith("@")
             found[start] = Mention(word, start, _normal(word), "plain")
-    return [mention for _, mention in sorted(found.items()) if _is_local(mention.path)]
+    return [m for _, m in sorted(found.items()) if _is_local(m.path.removeprefix(m.top and f"{m.top}/"))]
 
 
 def _normal(path: str) -> str:
@@ -74,18 +76,6 @@ def _is_local(path: str) -> bool:
     return 0 < len(rest) <= _MAX_PATH and ":" not in rest and "\0" not in rest and not _TEMPLATE.search(rest)
 
 
-def _tree(text: str) -> Iterator[Mention]:
-    """The leaves of a drawn folder tree, each with the folders above it."""
-    above: list[tuple[int, str]] = []
-    offset = 0
-    for line in text.split("\n"):
-        if branch := _BRANCH.match(line):
-            depth = len(branch[1])
-            above = [*(outer for outer in above if outer[0] < depth), (depth, branch[2].rstrip("/"))]
-            yield Mention(branch[2], offset + branch.start(2), "/".join(name for _, name in above), "tree")
-        offset += len(line) + 1
-
-
 class Locator:
     """Ties mentions to the paths that git held in the workspace."""
 
@@ -94,6 +84,8 @@ class Locator:
 
     def loss(self, mention: Mention, folder: str) -> Loss | None:
         """`folder` holds the file that the mention stands in, and is empty for the root."""
+        if mention.top and not self._is_known(mention.top, folder):
+            mention = mention._replace(path=mention.path.removeprefix(f"{mention.top}/"))
         if _ROOTED.match(mention.path):
             return self._rooted(mention)
         bases = [folder] if mention.form == "link" else ["", folder]
@@ -110,6 +102,13 @@ class Locator:
                 new_text = _styled(mention, lead + target) if target else ""
                 return Loss(mention, removal, "name" if is_bare else "exact", new_text)
         return None if mention.form == "link" else self._by_ending(mention, paths[0])
+
+    def _is_known(self, name: str, folder: str) -> bool:
+        """Whether the workspace has, or had, such a folder."""
+        name = posixpath.normpath(name)
+        return not _ROOTED.match(name) and (
+            self._exists(posixpath.join(folder, name)) or bool(self._history.paths_ending_in(name))
+        )
 
     def _by_ending(self, mention: Mention, tail: str) -> Loss | None:
         removals = [self._history.removal_of(path) for path in self._history.paths_ending_in(tail)]

@@ -7,6 +7,7 @@ from datetime import date
 from curator.corvin.finding import Finding
 from curator.corvin.scoring.score import Score
 from curator.corvin.verdict import Verdict
+from curator.errors import Problem
 from curator.retrieval.index import Index
 from curator.workspace import Workspace
 from curator.workspace.claims import Claim
@@ -31,6 +32,8 @@ class CheckInput:
     index: Index
     tracked: TrackedFiles
     headings: list[Claim] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    """A check adds what it could not look at."""
 
 
 @dataclass(frozen=True, slots=True)

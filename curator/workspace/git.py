@@ -25,6 +25,10 @@ class GitFailedError(Exception):
     """Git is missing, too slow, or cannot read the repository."""
 
 
+class GitTooSlowError(GitFailedError):
+    pass
+
+
 def find_top(folder: Path) -> Path | None:
     """Found without git, which would obey the repository's `core.worktree`."""
     return next((top for top in (folder, *folder.parents) if os.path.lexists(top / ".git")), None)
@@ -71,7 +75,9 @@ def ask_git(top: Path, *arguments: str, given: bytes = b"", inside: Path | None 
             capture_output=True,
             timeout=_WAIT_SECONDS,
         )
-    except (OSError, subprocess.TimeoutExpired) as error:
+    except subprocess.TimeoutExpired as error:
+        raise GitTooSlowError from error
+    except OSError as error:
         raise GitFailedError from error
     if done.returncode not in (0, 1):
         raise GitFailedError

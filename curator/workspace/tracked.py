@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from posixpath import basename
 
@@ -35,12 +36,14 @@ class TrackedFiles:
     @cached_property
     def readable(self) -> frozenset[str]:
         """Those that may be quoted: not `.env` or key files, nor what git filters or the owner excludes."""
+        return self.quotable(name for name, mode in self._modes.items() if mode in _PLAIN_FILE_MODES)
+
+    def quotable(self, names: Iterable[str]) -> frozenset[str]:
+        """The same choice among any names, such as those of deleted files."""
         plain = [
             name
-            for name, mode in self._modes.items()
-            if mode in _PLAIN_FILE_MODES
-            and not _HOLDS_SECRETS.fullmatch(basename(name))
-            and not selection.is_excluded(name, self._exclude)
+            for name in names
+            if not _HOLDS_SECRETS.fullmatch(basename(name)) and not selection.is_excluded(name, self._exclude)
         ]
         try:
             answer = self.git("check-attr", "-z", "--stdin", "filter", given="\0".join(plain)).split("\0")
@@ -60,6 +63,12 @@ class TrackedFiles:
             return decode(read_bytes(path)).text
         except UnreadableError:
             return ""
+
+    def ignored(self, names: Iterable[str]) -> set[str]:
+        """Those that git would ignore. Raises GitFailedError."""
+        given = "\0".join(f"./{name}" for name in names)
+        answer = self.git("check-ignore", "-z", "--stdin", "--no-index", given=given) if given else ""
+        return {name.removeprefix("./") for name in answer.split("\0")[:-1]}
 
     def git(self, *arguments: str, given: str = "") -> str:
         """What a command that only reads prints, in the root. Raises GitFailedError."""

@@ -207,6 +207,7 @@ class _Scanner:
             *unread_diaries(workspace),
             *(p for d in static.values() for p in d.problems),
             *self.index.problems(),
+            *given.problems,
         ]
         weakness = self.history.weakness
         report = Report(

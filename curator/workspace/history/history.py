@@ -15,6 +15,7 @@ from curator.text.decoding import UnreadableError, decode, read_bytes
 from curator.workspace.document import Syntax
 from curator.workspace.entry import Document
 from curator.workspace.git import find_top
+from curator.workspace.history.dropped_names import Replaced, last_holders
 from curator.workspace.history.lineage import Basis, Lineage, Removal
 from curator.workspace.history.log import Event, Log, load_log
 from curator.workspace.history.path_history import PathHistory
@@ -23,6 +24,7 @@ from curator.workspace.history.snapshots import Snapshots
 from curator.workspace.history.store import Store, digest
 from curator.workspace.history.tracing import Trace, trace
 from curator.workspace.history.versions import Item, Version, VersionReader
+from curator.workspace.tracked import TrackedFiles
 
 _ENCRYPTED = b"\0GITCRYPT"
 _SHALLOW_COST = (
@@ -116,7 +118,7 @@ class History:
     @cached_property
     def active_days(self) -> frozenset[date]:
         """Days with a commit that touches the workspace."""
-        prefix = "".join(f"{part}/" for part in self._root.relative_to(self._top).parts)
+        prefix = self._prefix
         inside = (events for path, events in self._log.paths.items() if path.startswith(prefix))
         commits = {event[0] for events in inside for event in events}
         return frozenset(date.fromisoformat(self._log.commits[at][1]) for at in commits)
@@ -128,6 +130,30 @@ class History:
     def paths_ending_in(self, tail: str) -> list[str]:
         """Every file and folder that git has ever held in the workspace whose last parts are these."""
         return self._path_history.ending_in(tail)
+
+    def last_holders(self, names: Collection[str], tracked: TrackedFiles) -> dict[str, list[Replaced]]:
+        """For names that the code lacks, the last versions of files to hold each. Raises GitFailedError."""
+        if not names or not self._log.commits:
+            return {name: [] for name in names}
+        return last_holders(names, self._log, self._prefix, self._store, tracked)
+
+    def text_of(self, blob: str) -> str:
+        """Not masked yet. Empty when it cannot be read."""
+        data = self._repository.blob(blob) if self._repository and blob else None
+        return decode(data).text if data else ""
+
+    def subject_of(self, commit: str) -> str:
+        """The first line of its message, not masked yet."""
+        return self.text_of(commit).partition("\n\n")[2].partition("\n")[0]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether git's history is known from its first commit."""
+        return bool(self._log.commits) and not self._log.is_cut
+
+    @property
+    def _prefix(self) -> str:
+        return "".join(f"{part}/" for part in self._root.relative_to(self._top).parts)
 
     @property
     def weakness(self) -> str:
