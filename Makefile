@@ -27,6 +27,7 @@ bench: $(READY)
 	$(BIN)/python benchmarks/scan.py $(WORKSPACES) || status=1; \
 	$(BIN)/python benchmarks/hooks.py $(WORKSPACES) || status=1; \
 	$(BIN)/python benchmarks/scaling.py || status=1; \
+	$(BIN)/python benchmarks/repository.py || status=1; \
 	exit $$status
 
 docs: $(READY)

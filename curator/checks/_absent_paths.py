@@ -6,25 +6,22 @@ import re
 from collections.abc import Iterator
 
 from curator.checks._faults import Fault
-from curator.checks._mentions import folder_of, is_history, is_placeholder, is_unasserted
+from curator.checks._mentions import folder_of, is_history, is_placeholder, is_subject, is_unasserted
 from curator.checks._paths import Mention
 from curator.checks.check import CheckInput
 from curator.workspace.claims import Claim
-from curator.workspace.code_search import names_in_code
+from curator.workspace.code_search import is_prose, names_in_code
 
 _RELATIVE = re.compile(r"(?:\.\.?/)*[\w.][\w./-]*(?:/|\w\.[A-Za-z]\w{0,7})", re.ASCII)
 
 
 def absent_path_faults(given: CheckInput, named: list[tuple[Claim, Mention]]) -> Iterator[Fault]:
     """Raises GitFailedError."""
-    if not given.tracked.names:
+    # An assistant's repository is a backup of part of its workspace, and not a project that is whole.
+    if any(file.role in ("identity", "diary") for file in given.workspace.files):
         return
-    folders = {posixpath.dirname(name) for name in given.tracked.names}
-    for folder in list(folders):
-        while (folder := posixpath.dirname(folder)) not in folders:
-            folders.add(folder)
-            if not folder:
-                break
+    named = [(claim, mention) for claim, mention in named if _is_presented(claim, mention)]
+    folders = _code_folders(given.tracked.names) if named else set()
     absent = [(c, m, path) for c, m in named if (path := _absent(given, folders, c, m))]
     ignored = given.tracked.ignored({path for *_, path in absent})
     # What the code names, it may well write.
@@ -35,23 +32,36 @@ def absent_path_faults(given: CheckInput, named: list[tuple[Claim, Mention]]) ->
             yield Fault(claim.entry, mention.start, mention.text, "medium", f"{path} does not exist{past}.")
 
 
+def _is_presented(claim: Claim, mention: Mention) -> bool:
+    """In a map of the project. Elsewhere it may be a command's sample input, a plan or another project's."""
+    path = mention.path
+    if not _RELATIVE.fullmatch(path) or "/" not in path.rstrip("/") or is_placeholder(path):
+        return False
+    is_instruction = claim.role == "instructions" and claim.entry.form != "code"
+    is_mapped = mention.form in ("tree", "link") or is_subject(claim.entry, mention.start)
+    return (is_mapped or (is_instruction and mention.form == "code")) and not is_history(claim)
+
+
+def _code_folders(names: frozenset[str]) -> set[str]:
+    """A folder of notes fills up as the agent works, so what it lacks proves nothing."""
+    folders: set[str] = set()
+    for folder in {name.rpartition("/")[0] for name in names if not is_prose(name)}:
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders
+
+
 def _absent(given: CheckInput, folders: set[str], claim: Claim, mention: Mention) -> str:
     """Where it would be, from the root."""
     written, entry = mention.path, claim.entry
-    if not _RELATIVE.fullmatch(written) or is_placeholder(written) or is_history(claim):
+    paths = [posixpath.normpath(posixpath.join(base, written)) for base in (folder_of(entry), "")]
+    path = next((path for path in paths if posixpath.dirname(path) in folders), "")
+    if not path or any(os.path.lexists(given.workspace.root / at) for at in paths):
         return ""
-    bases = (folder_of(entry), "")
-    paths = [posixpath.normpath(posixpath.join(base, written)) for base in bases]
-    path = next((path for path in paths if posixpath.dirname(path) in folders and "/" in path), "")
-    if (
-        not path
-        or "/" not in written.rstrip("/")
-        or any(os.path.lexists(given.workspace.root / at) for at in paths)
-    ):
+    if any(map(given.history.paths_ending_in, paths)) or is_unasserted(entry, mention.start, mention.text):
         return ""
-    if given.history.paths_ending_in(paths[1]) or given.history.paths_ending_in(path):
-        return ""
-    return "" if is_unasserted(entry, mention.start, mention.text) else path + "/" * written.endswith("/")
+    return path + "/" * written.endswith("/")
 
 
 def _telling_end(path: str) -> str:

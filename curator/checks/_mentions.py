@@ -12,9 +12,12 @@ from curator.workspace.entry import Entry
 _UNSAID = re.compile(rf"~~[^~]{{1,500}}~~|<!--.{{0,500}}?-->|{PROMOTION_TAG.pattern}")
 _KNOWN_GONE = frozenset({"removed", "change"})
 _NOT_HERE = frozenset({"plan", "past", "negation"})
+_ARROW = re.compile(r"→|[-=]>")
+_LEAD = re.compile(r"[\s|*_`\[+-]*(?:\d{1,3}\.[\s*`]+)?")
 _JUST_BEFORE = 40
 _PLACEHOLDER = re.compile(
     r"(?<![A-Za-z])(?i:foo|bar|baz|xxx+|xyz|my|your|some|example|sample|path/to)(?![a-z])|[<>{}*]|\.\.\.|…"
+    r"|[/_](?:FILE|NAME|FILENAME|N{2,4}|X{1,2})[./_-]"
 )
 
 
@@ -29,7 +32,14 @@ def is_unasserted(entry: Entry, start: int, name: str) -> bool:
         text, before = entry.body, entry.text[:start]
     places = [match.start() for match in re.finditer(re.escape(name), text)] or [0]
     at = places[min(before.count(name), len(places) - 1)]
-    near = (cue for cue in analyse(text).clause_at(at).cues if not at <= cue.start < at + len(name))
+    if _ARROW.match(text[at + len(name) :].lstrip()):
+        return True
+    near = (
+        cue
+        for cue in analyse(text).clause_at(at).cues
+        # What an arrow points to is the present state.
+        if not at <= cue.start < at + len(name) and not (cue.start < at and _ARROW.match(text, cue.start))
+    )
     return any(
         cue.kinds & _KNOWN_GONE or (0 <= at - cue.end <= _JUST_BEFORE and cue.kinds & _NOT_HERE)
         for cue in near
@@ -39,6 +49,12 @@ def is_unasserted(entry: Entry, start: int, name: str) -> bool:
 def is_placeholder(name: str) -> bool:
     """Such as `my-script`, `path/to/file` or `<name>`."""
     return bool(_PLACEHOLDER.search(name))
+
+
+def is_subject(entry: Entry, start: int) -> bool:
+    """What stands at this offset opens its entry, or its line of a code block."""
+    opening = entry.text.rfind("\n", 0, start) + 1 if entry.form == "code" else 0
+    return bool(_LEAD.fullmatch(entry.text, opening, start))
 
 
 def is_history(claim: Claim) -> bool:

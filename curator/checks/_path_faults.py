@@ -1,6 +1,7 @@
 """Paths that git once held, and that are gone."""
 
 import os
+import posixpath
 from collections.abc import Iterator
 
 from curator.checks._absent_paths import absent_path_faults
@@ -59,6 +60,10 @@ def _missing_topic(given: CheckInput, claim: Claim, named: list[Mention]) -> Men
 def _is_meant(claim: Claim, loss: Loss) -> bool:
     """The entry knows that the path is gone, or does not say that it is here."""
     entry, mention = claim.entry, loss.mention
+    # As in "`docs/` holds `api/` and `guides/`".
+    new_parent = (loss.removal.moved_to or "").removesuffix(mention.path.rstrip("/"))
+    if new_parent.endswith("/") and new_parent in {each.path for each in find_mentions(entry)}:
+        return True
     rest = around(entry, mention.start).replace(mention.text, "").replace("\\", "/")
     if loss.removal.moved_to and loss.removal.moved_to in rest:
         return True
@@ -73,7 +78,9 @@ def _confidence(claim: Claim, loss: Loss) -> Confidence:
     removal = loss.removal
     # Whoever named it after it was deleted probably meant a copy somewhere else.
     is_later = is_named_after(claim, loss.mention.text, removal.day)
-    if is_history(claim) or (is_later and not removal.moved_to):
+    # Memory that is kept outside the repository speaks of other projects too.
+    is_vague = "/" not in loss.mention.path and loss.match == "name" and claim.entry.file.startswith("~/")
+    if is_vague or is_history(claim) or (is_later and not removal.moved_to):
         return "low"
     return "high" if loss.match == "exact" and removal.commit and not is_later else "medium"
 
@@ -91,11 +98,18 @@ def _fault(given: CheckInput, claim: Claim, loss: Loss, is_whole: bool) -> Fault
         _confidence(claim, loss),
         f"{removal.path}{slash} {what} {when}.",
         _commit_cited(given, removal),
-        new="" if mention.form == "tree" else loss.new_text,
+        new=_new_leaf(loss) if mention.form == "tree" else loss.new_text,
         is_safe=loss.match == "exact" and bool(removal.commit),
         is_whole=is_whole,
         cause=f"{'moved' if removal.moved_to else 'deleted'} from {folder} on {removal.day}",
     )
+
+
+def _new_leaf(loss: Loss) -> str:
+    """A tree can be mended in place only where the name changed and the folder did not."""
+    (folder, _), (new_folder, name) = map(posixpath.split, (loss.removal.path, loss.removal.moved_to or ""))
+    is_leaf = name and folder == new_folder and "/" not in loss.mention.text.rstrip("/")
+    return name + "/" * loss.mention.text.endswith("/") if is_leaf else ""
 
 
 def _commit_cited(given: CheckInput, removal: Removal) -> tuple[Citation, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from curator.checks._absent_symbols import absent_symbol_faults
 from curator.checks._faults import Fault
 from curator.checks._mentions import around, is_history, is_named_after, is_unasserted
 from curator.checks._symbols import Symbol, find_symbols, spellings
@@ -25,6 +26,10 @@ _DECLARES = (
 )
 _COMMENT = re.compile(r"\s*(?:#(?!define)|//|/?\*|--|<!--)")
 _TEST = re.compile(r"(?i)(?:^|[/._-])(?:tests?|specs?|fixtures?|examples?|vendor|node_modules)[/._-]")
+# The keys of these files are another program's.
+_FOREIGN_SETTINGS = re.compile(
+    r"(?i)(?:^|/)(?:\.github/.*|[^/]*compose[^/]*|(?:examples?|fixtures?)/.*)\.ya?ml$"
+)
 _WORD = re.compile(r"\w+")
 _LONGEST_LINE = 400
 
@@ -47,8 +52,8 @@ def symbol_faults(given: CheckInput) -> Iterator[Fault]:
     names = {symbol.name for _, symbol in named}
     try:
         lost = _lost(given, names)
-        named = [(c, s) for c, s in named if s.name in lost and not is_unasserted(c.entry, s.start, s.name)]
-        holders = given.history.last_holders({symbol.name for _, symbol in named}, given.tracked)
+        dead = [(c, s) for c, s in named if s.name in lost and not is_unasserted(c.entry, s.start, s.name)]
+        holders = given.history.last_holders({symbol.name for _, symbol in dead}, given.tracked)
     except GitFailedError as error:
         why = "took too long" if isinstance(error, GitTooSlowError) else "could not read it"
         given.problems.append(Problem(".git", f"was not searched for symbols and settings: git {why}"))
@@ -58,7 +63,9 @@ def symbol_faults(given: CheckInput) -> Iterator[Fault]:
         name: _drop(given, name, [version for version in found if version.path in quotable])
         for name, found in holders.items()
     }
-    for claim, symbol in named:
+    untraced = [(claim, symbol) for claim, symbol in dead if not holders[symbol.name]]
+    yield from absent_symbol_faults(given, named, lost, untraced)
+    for claim, symbol in dead:
         if (drop := drops[symbol.name]) and drop.new_name not in _WORD.findall(
             around(claim.entry, symbol.start)
         ):
@@ -87,7 +94,8 @@ def _drop(given: CheckInput, name: str, versions: list[Replaced]) -> _Drop | Non
         }
         new_name = _new_name(name, list(lines.values()), before, after)
         for number, line in lines.items():
-            is_own = not _COMMENT.match(line) and (name.isupper() or bool(declares.search(line)))
+            is_declared = not _COMMENT.match(line) and (name.isupper() or bool(declares.search(line)))
+            is_own = is_declared and not _FOREIGN_SETTINGS.search(version.path)
             found.append(_Drop(version, number, line, is_own, new_name))
     best = max(
         found, key=lambda d: (d.is_own, not _TEST.search(d.version.path), bool(d.new_name)), default=None

@@ -45,6 +45,8 @@ class TrackedFiles:
             for name in names
             if not _HOLDS_SECRETS.fullmatch(basename(name)) and not selection.is_excluded(name, self._exclude)
         ]
+        if not plain:
+            return frozenset()
         try:
             answer = self.git("check-attr", "-z", "--stdin", "filter", given="\0".join(plain)).split("\0")
         except GitFailedError:

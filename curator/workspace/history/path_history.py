@@ -61,7 +61,10 @@ class PathHistory:
             tail = file.removeprefix(folder)
             if (target := self._new_file(file)) and target.endswith(tail):
                 homes[target.removesuffix(tail)] += 1
-        return next((home for home, count in homes.items() if count * 2 > len(last_held)), None)
+        # A folder that was split up over several commits has no one successor.
+        earlier = (self._log.last(file) for file in files)
+        left = sum(e.commit < end and bool(e.other) and not e.other.startswith(f"{folder}/") for e in earlier)
+        return next((home for home, count in homes.items() if count * 2 > len(last_held) + left), None)
 
     @cached_property
     def _folders(self) -> dict[str, list[str]]:
