@@ -18,7 +18,7 @@ _RELATIVE = re.compile(r"(?:\.\.?/)*[\w.][\w./-]*(?:/|\w\.[A-Za-z]\w{0,7})", re.
 def absent_path_faults(given: CheckInput, named: list[tuple[Claim, Mention]]) -> Iterator[Fault]:
     """Raises GitFailedError."""
     # An assistant's repository is a backup of part of its workspace, and not a project that is whole.
-    if any(file.role in ("identity", "diary") for file in given.workspace.files):
+    if any(file.role == "diary" for file in given.workspace.sources):
         return
     named = [(claim, mention) for claim, mention in named if _is_presented(claim, mention)]
     folders = _code_folders(given.tracked.names) if named else set()
