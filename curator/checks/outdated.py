@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from curator.checks._project.drift import drifted
 from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.changes import places_of
 from curator.corvin.finding import ARCHIVE, Finding, Fix
@@ -24,6 +25,7 @@ def _run(given: CheckInput) -> Iterator[Finding]:
         fix = _fix(claim, found, is_alone=fits[claim.entry.file, found.citation, found.message] == 1)
         confidence = "low" if is_sample else found.confidence
         yield Finding("outdated", claim.entry, confidence, found.message, (found.citation,), fix)
+    yield from drifted(given)
 
 
 def _fix(claim: Claim, found: Contradiction, is_alone: bool) -> Fix | None:
@@ -55,6 +57,14 @@ def _example(title: str, entry: str, *notes: str, fixed: str | None = None) -> E
     return Example(title, days, "" if fixed is None else entry.removeprefix("- "), fixed or "")
 
 
+def _node_example(title: str, entry: str, fixed: str = "") -> Example:
+    days: dict[str, dict[str, str | None]] = {
+        "2026-03-02": {"AGENTS.md": f"- {entry}\n", ".nvmrc": "20\n"},
+        "2026-03-09": {".nvmrc": "22\n"},
+    }
+    return Example(title, days, entry if fixed else "", fixed)
+
+
 CHECK = Check(
     name="outdated",
     summary="is overtaken by a source, or garbles it",
@@ -64,7 +74,10 @@ CHECK = Check(
         "question or a quotation. Dated history is left alone. An older note counts if the entry was just "
         "written from it, and has its digits in another order.\n\n"
         "An update writes the note's whole, final value, or is not offered. It is safe only where the note "
-        "changes exactly the entry's value, and can mean no other entry."
+        "changes exactly the entry's value, and can mean no other entry.\n\n"
+        "A repository is a source too: a version that its manifests or toolchain files rule out, a package "
+        "manager that it has left, and a branch that is called open but was merged. A new version is safe "
+        "only where the entry names the manifest, and a commit changed exactly that number."
     ),
     run=_run,
     examples=(
@@ -85,5 +98,7 @@ CHECK = Check(
             "Put the indexer back to 2 threads.",
         ),
         _example("A plan", "- The wiki runs on Node 20.", "Might upgrade the wiki to Node 22 in May."),
+        _node_example("A version was raised", "Runtime: Node 20.", fixed="Node 22"),
+        _node_example("A minimum that still holds", "Runtime: Node 20+."),
     ),
 )

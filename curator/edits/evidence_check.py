@@ -10,7 +10,9 @@ from curator.retrieval.indexing import passages_written
 from curator.retrieval.passage import Citation
 from curator.retrieval.reader import index_path
 from curator.retrieval.transcripts import passages_said
-from curator.text.credentials import MASK
+from curator.text.credentials import MASK, mask
+from curator.text.plain import split_lines
+from curator.workspace.tracked import TrackedFiles
 
 # Planning reads the grounds of these from the files.
 _CHECKED_IN_PLANNING = ("merge", "restore")
@@ -47,7 +49,7 @@ def groundless(report: Report, findings: Iterable[Finding]) -> dict[str, str]:
 class _Sources:
     def __init__(self, report: Report) -> None:
         self._workspace, self._known = report.workspace, report.known_credentials
-        self._overlaid = report.overlaid
+        self._overlaid, self._tracked = report.overlaid, TrackedFiles(report.workspace)
         self._texts: dict[tuple[str, str], list[str]] = {}
 
     def hold(self, cited: Citation) -> bool:
@@ -67,7 +69,11 @@ class _Sources:
                 texts = passages_said(self._workspace, name, session)
             else:
                 file = self._workspace.file(name)
-                texts = passages_written(file, self._known) if file else []
+                texts = passages_written(file, self._known) if file else self._lines(name)
                 texts = [*texts, *(entry.body for entry in self._overlaid if entry.file == name)]
             self._texts[name, session] = [" ".join(text.split()) for text in texts]
         return self._texts[name, session]
+
+    def _lines(self, name: str) -> list[str]:
+        """Of a manifest or another file of the project."""
+        return [mask(line, self._known) for line in split_lines(self._tracked.text(name))]
