@@ -63,6 +63,7 @@ def test_renamed_target_gets_its_new_name(scratch, command, path, text):
         ("- In the site, run `npm run glaze`.", {"site/package.json": package({"glaze": "x"})}),
         ("- Run `pnpm glaze`.", {"package.json": package(devDependencies={"glaze": "1"})}),
         ("- Run `npm run fire`, `npm run my-script`, `npm run <name>`, `pnpm tsc` or `bun test`.", {}),
+        ("- In your own app: `npm run fire`, `npm run sell`, `npm run ship`.", {}),
         ("## Here\n- `npm run fire`\n## The shop's repository\n- `npm run sell`", {}),
     ],
 )
@@ -152,6 +153,9 @@ def test_safe_fixes_are_applied_and_undone(scratch):
         (["merge --no-ff --no-edit feat/lids", "branch -d feat/lids"], True),
         (["merge --no-ff -m Lids feat/lids"], True),
         (["merge --squash feat/lids", "commit -m Lids"], True),
+        (["merge --squash feat/lids", "commit -m Feat/lids_(#7)", "branch -D feat/lids"], True),
+        (["merge --squash feat/lids", "commit -m Lids_(#12)", "branch -D feat/lids"], True),
+        (["commit --allow-empty -m Pots_(#13)", "branch -D feat/lids"], False),
         ([], False),
         (["branch -D feat/lids"], False),
         (["branch -f feat/lids main"], False),
@@ -159,13 +163,15 @@ def test_safe_fixes_are_applied_and_undone(scratch):
     ],
 )
 def test_branch_called_open(scratch, steps, is_merged):
-    scratch.commit("2026-03-01", {"AGENTS.md": "- Lids are on `feat/lids`, not merged yet.\n"})
+    scratch.commit(
+        "2026-03-01", {"AGENTS.md": "- Lids are on branch `feat/lids` (PR #12), not merged yet.\n"}
+    )
     scratch.git("checkout", "-b", "feat/lids")
     scratch.commit("2026-03-02", {"lids.py": "print('lid')\n"})
     scratch.git("checkout", "main")
     scratch.commit("2026-03-03", {"pots.py": "print('pot')\n"})
     for step in steps:
-        scratch.git(*step.split(), day="2026-03-05")
+        scratch.git(*(word.replace("_", " ") for word in step.split()), day="2026-03-05")
     assert [found.message[:45] for found in findings(scratch)] == [
         "The branch feat/lids was merged on 2026-03-05"
     ] * is_merged

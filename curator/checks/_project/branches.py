@@ -25,6 +25,8 @@ _SENTENCE = re.compile(r"(?:[^.;!?]|[.;!?](?![\s*]))+")
 _MERGE_SUBJECT = re.compile(
     r"Merge (?:pull request \S+ from (\S+)|(?:remote-tracking )?branch '([^']+)'(?! of ))|Merged in (\S+)"
 )
+_SQUASH_SUBJECT = re.compile(r"(.*) \(#(\d+)\)")
+_PULL_REQUEST = re.compile(r"\b(?:PR|pull request) ?#(\d+)", re.IGNORECASE)
 _LASTING = re.compile(r"main|master|trunk|dev|develop|development|next|staging|production|stable|release.*")
 _MOST_SQUASHES = 200
 
@@ -47,7 +49,12 @@ class Branches:
             for match in _BRANCH.finditer(text, *sentence.span()) if _OPEN.search(sentence[0]) else ():
                 group = match.lastindex or 0
                 name = match[group].removeprefix("origin/")
-                if _LASTING.fullmatch(name) or is_placeholder(name) or not (merge := self._merge_of(name)):
+                requests = _PULL_REQUEST.findall(sentence[0])
+                is_one = (
+                    len(requests) == 1 and "branch" in sentence[0].lower() and "/" in name and "." not in name
+                )
+                is_short_lived = not _LASTING.fullmatch(name) and not is_placeholder(name)
+                if not is_short_lived or not (merge := self._merge_of(name, requests[0] if is_one else "")):
                     continue
                 # A name can be used again after its merge.
                 if claim.written <= merge.day or claim.lineage.weak:
@@ -84,12 +91,25 @@ class Branches:
                     merges.append((name.partition("/")[2], _merge(row)))
         return merges
 
-    def _find_merge(self, name: str) -> _Merge | None:
+    @cached_property
+    def _requests(self) -> dict[str, _Merge]:
+        """Squashed pull requests, by number and by title. GitHub's default title is the branch's name."""
+        merges = {}
+        log = self._git("log", "--reverse", "-F", "--grep= (#", "--format=%h %cs %s", *self._trunks, "--")
+        for row in log.split("\n"):
+            if row and (match := _SQUASH_SUBJECT.fullmatch(row.split(" ", 2)[2])):
+                merges[f"#{match[2]}"] = merges[match[1].lower()] = _merge(row)
+        return merges
+
+    def _find_merge(self, name: str, request: str) -> _Merge | None:
         is_named = re.compile(rf"refs/(?:heads|remotes/[^/]+)/{re.escape(name)}").fullmatch
         named = next((merge for each, merge in self._named_merges if each == name), None)
         tips = {tip for ref, tip in self._tips.items() if is_named(ref)}
         merges = [self._squash(tip) if self._is_ahead(tip) else named or self._joining(tip) for tip in tips]
-        return (merges[0] if all(merges) else None) if tips else named
+        if tips:
+            return merges[0] if all(merges) else None
+        title = re.sub("[-_]", " ", name.lower()) if "/" in name else ""
+        return named or self._requests.get(f"#{request}") or (self._requests.get(title) if title else None)
 
     def _is_ahead(self, tip: str) -> bool:
         return self._git("rev-list", "--count", tip, "--not", *self._trunks, "--").strip() != "0"

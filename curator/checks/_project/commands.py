@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 
@@ -17,7 +18,7 @@ from curator.workspace.claims import Claim
 def dead_commands(given: CheckInput) -> Iterator[Fault]:
     manifests = Manifests(given)
     project = _Project(manifests)
-    missing, sound = [], set()
+    missing, sound = [], defaultdict(set)
     for claim in given.claims:
         for call in find_invocations(claim.entry):
             if call.kind == "own" or not (paths := project.meant_by(call, folder_of(claim.entry))):
@@ -26,16 +27,21 @@ def dead_commands(given: CheckInput) -> Iterator[Fault]:
             section = () if manifests.is_shallow else claim.entry.headings[:2]
             place = (claim.entry.file, section, paths[0])
             if project.may_run(call, paths):
-                sound.add(place)
+                sound[place].add(call.name)
             elif not is_history(claim) and not is_unasserted(claim.entry, call.name_start, call.name):
                 missing.append((claim, call, paths, place))
+    undefined = defaultdict(list)
     for claim, call, paths, place in missing:
-        if not project.is_elsewhere(call, claim) and (
-            fault := project.removed(claim, call, paths)
-            # Without a commit, only sound commands beside it show that this project is meant.
-            or (project.undefined(claim, call, paths[0]) if place in sound else None)
-        ):
+        if project.is_elsewhere(call, claim):
+            continue
+        if fault := project.removed(claim, call, paths):
             yield fault
+        elif fault := project.undefined(claim, call, paths[0]):
+            undefined[place].append(fault)
+    for place, faults in undefined.items():
+        # Without a commit, only the sound commands beside them show that this project is meant.
+        if len({fault.old for fault in faults}) <= len(sound[place]):
+            yield from faults
 
 
 class _Project:
@@ -63,8 +69,9 @@ class _Project:
         """Prose may have told the reader to go to another package first, and make can build a file."""
         runner, names = RUNNERS[call.program], self._manifests.tracked.names
         folder = joined(folder_of(claim.entry), call.folder or "")
-        if "." in call.name or any(joined(folder, call.name + end) in names for end in (".c", ".cpp", ".sh")):
-            return call.program in ("make", "bun") or call.kind == "either"
+        is_source = any(joined(folder, call.name + end) in names for end in (".c", ".cpp", ".sh"))
+        if (call.program == "make" or call.kind == "either") and ("." in call.name or is_source):
+            return True
         is_on_its_line = (
             "\n" not in claim.entry.text[claim.entry.text.rfind("cd ", 0, call.start) : call.start]
         )
@@ -78,7 +85,7 @@ class _Project:
     def removed(self, claim: Claim, call: Invocation, paths: list[str]) -> Fault | None:
         runner = RUNNERS[call.program]
         for path in paths:
-            change = self._manifests.ending(path, partial(_defines, runner, path, call.name))
+            change = self._manifests.ending(path, call.name, partial(_defines, runner, path, call.name))
             today = self._targets(runner, path)
             if not change or not today:
                 continue
@@ -139,7 +146,7 @@ class _Project:
 
 
 def _defines(runner: Runner, path: str, name: str, text: str) -> bool:
-    return name in text and name in (runner.read(path, text) or Targets()).bodies
+    return name in (runner.read(path, text) or Targets()).bodies
 
 
 def _new_name(old: str, before: Targets, after: Targets, today: Targets) -> str:

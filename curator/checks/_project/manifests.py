@@ -51,9 +51,11 @@ class Manifests:
         paths = ("/".join([*parts[:depth], name]) for depth in range(len(parts), -1, -1) for name in names)
         return [path for path in paths if path in self.tracked.names]
 
-    def ending(self, path: str, held: Callable[[str], bool]) -> Change | None:
-        """The latest change before which the manifest's text passed this test."""
-        return next((change for change in self._changes(path) if held(change.before)), None)
+    def ending(self, path: str, word: str, held: Callable[[str], bool]) -> Change | None:
+        """The latest change to a line with this word, before which the manifest's text passed the test."""
+        lines = re.compile(rf"^.*{re.escape(word)}.*", re.MULTILINE).findall
+        touching = (c for c in self._changes(path) if word in c.before and lines(c.before) != lines(c.after))
+        return next((change for change in touching if held(change.before)), None)
 
     def cite(self, path: str, *patterns: str, day: date | None = None) -> tuple[Citation, ...]:
         """The first line that fits the first pattern that any line fits."""

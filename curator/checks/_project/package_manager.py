@@ -3,7 +3,6 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from functools import partial
 
 from curator.checks._faults import Fault
 from curator.checks._mentions import folder_of, is_unasserted
@@ -78,15 +77,11 @@ def _declared(text: str) -> str:
     return name if name in PACKAGE_MANAGERS else ""
 
 
-def _is_declared(name: str, text: str) -> bool:
-    return f'"{name}@' in text and _declared(text) == name
-
-
 def _leaving(manifests: Manifests, history: History, folder: str, old: str) -> Change | None:
     for lockfile in _LOCKFILES[old]:
         if removal := history.removal_of(joined(folder, lockfile)):
             return Change(removal.commit, removal.day, "", "")
-    return manifests.ending(joined(folder, "package.json"), partial(_is_declared, old))
+    return manifests.ending(joined(folder, "package.json"), f"{old}@", lambda text: _declared(text) == old)
 
 
 def _reworded(text: str, call: Invocation, new: str) -> str:

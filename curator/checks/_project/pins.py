@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 import nodesemver
@@ -51,15 +52,25 @@ def numbers_of(text: str) -> Numbers:
     return tuple(map(int, text.split(".")))
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """The same for `Next.js` and `next`, and for `React Router` and `react-router`."""
     key = re.sub(r"[\W_]", "", name.lower().removesuffix(".js"))
     return _SAME_TOOL.get(key, key)
 
 
-def pins_of(path: str, text: str) -> list[Pin]:
-    """Without those, like `latest` or an address, that name no range of releases."""
-    return [pin for pin in _READERS[posixpath.basename(path)](path, text) if _is_range(pin)]
+def pins_of(path: str, text: str) -> dict[str, list[Pin]]:
+    """By the key of their name."""
+    pins: dict[str, list[Pin]] = {}
+    for pin in _READERS[posixpath.basename(path)](path, text):
+        pins.setdefault(key_of(pin.name), []).append(pin)
+    return pins
+
+
+def ranges(pins: dict[str, list[Pin]], name: str) -> list[Pin]:
+    """Those for this name, unless one is `latest`, an address or the like, which may be any release."""
+    named = [pin for pin in pins.get(key_of(name), ()) if pin.wanted]
+    return named if all(map(_is_range, named)) else []
 
 
 def _is_range(pin: Pin) -> bool:
@@ -92,7 +103,7 @@ def _package_json(path: str, text: str) -> Iterator[Pin]:
 def _pyproject(path: str, text: str) -> Iterator[Pin]:
     data = data_of(path, text)
     project = table(data, "project")
-    yield Pin("python", str(project.get("requires-python")), "python", is_floor=True)
+    yield Pin("python", _wanted(project.get("requires-python")), "python", is_floor=True)
     groups = (*table(project, "optional-dependencies").values(), *table(data, "dependency-groups").values())
     for group in (project.get("dependencies"), *groups):
         yield from _requirements(path, "\n".join(strings(group)))

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from curator.checks._faults import Fault
 from curator.checks._mentions import folder_of, is_unasserted
 from curator.checks._project.manifests import Manifests
-from curator.checks._project.pins import PIN_FILES, Numbers, Pin, key_of, numbers_of, pins_of
+from curator.checks._project.pins import PIN_FILES, Numbers, Pin, key_of, numbers_of, pins_of, ranges
 from curator.corvin.verdict import Confidence
 from curator.workspace.claims import Claim
 
 _STATEMENT = re.compile(
-    r"(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{0,60}(?: [A-Za-z]{2,20}(?:\.js)?)??)"
+    r"(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{0,60}+(?: [A-Za-z]{2,20}(?:\.js)?)??)"
     r"(?P<gap>[ *`:|(]{0,8}(?:version[ *`:|]{1,6})?(?:[ @(`]|(?=[>≥=^~]))(?P<sign>>=|≥|==|\^|~>?)? ?v?)"
     r"(?P<version>\d{1,3}(?:\.\d{1,4}){0,2})(?:\.[x*])?(?![\w%]|\.\w)"
     r"(?P<plus>\+|[*`]* (?:or|and) (?:later|newer|higher|above|up))?"
@@ -46,7 +46,7 @@ class _Statement(NamedTuple):
 class Versions:
     def __init__(self, manifests: Manifests) -> None:
         self._manifests = manifests
-        self._pins = cache(lambda path: _by_key(path, manifests.text(path)))
+        self._pins = cache(lambda path: pins_of(path, manifests.text(path)))
 
     def contradicted(self, claim: Claim) -> Iterator[Fault]:
         entry = claim.entry
@@ -68,7 +68,7 @@ class Versions:
                 yield from self._fault(claim, said, near)
 
     def _found(self, paths: list[str], name: str) -> list[tuple[str, Pin]]:
-        return [(path, pin) for path in paths for pin in self._pins(path).get(key_of(name), ())]
+        return [(path, pin) for path in paths for pin in ranges(self._pins(path), name)]
 
     def _fault(self, claim: Claim, said: _Statement, near: list[str]) -> Iterator[Fault]:
         others = self._found(
@@ -78,7 +78,10 @@ class Versions:
         if any(_agrees(said, pin) for _, pin in others):
             return
         against = [(path, pin) for path, pin in self._found(near, said.name) if not _holds(said, [pin])]
-        changes = ((at, pin, self._manifests.ending(at, partial(_held, said, at))) for at, pin in against)
+        changes = (
+            (at, pin, self._manifests.ending(at, said.version, partial(_held, said, at)))
+            for at, pin in against
+        )
         path, pin, change = next((each for each in changes if each[2]), (*against[0], None))
         is_later = change and change.day and claim.written > change.day and not claim.lineage.weak
         if (not change or is_later) and not _is_plainly_a_version(claim, said):
@@ -99,16 +102,8 @@ class Versions:
         yield Fault(claim.entry, said.start, said.version, confidence, message, evidence, new, is_safe)
 
 
-def _by_key(path: str, text: str) -> dict[str, list[Pin]]:
-    pins: dict[str, list[Pin]] = {}
-    for pin in pins_of(path, text):
-        pins.setdefault(key_of(pin.name), []).append(pin)
-    return pins
-
-
 def _held(said: _Statement, path: str, text: str) -> bool:
-    pins = _by_key(path, text).get(key_of(said.name), ()) if said.version in text else ()
-    return any(_agrees(said, pin) for pin in pins)
+    return any(_agrees(said, pin) for pin in ranges(pins_of(path, text), said.name))
 
 
 def _is_plainly_a_version(claim: Claim, said: _Statement) -> bool:
