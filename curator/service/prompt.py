@@ -14,9 +14,9 @@ from curator.context.prompt.building import (
     PromptFile,
     build_prompt,
     inputs_of,
-    plan_of,
+    leave_plan,
 )
-from curator.context.prompt.plan import Audience, save_plan
+from curator.context.prompt.plan import Audience
 from curator.context.recall.calibration import current_calibration
 from curator.corvin.report import Report
 from curator.errors import CuratorError
@@ -59,7 +59,7 @@ def leave_for_hooks(report: Report, inputs: Inputs) -> None:
     copy_to_journal(workspace)
     with suppress(JournalError, OSError):
         keep_origins(workspace, report.known_credentials)
-    save_plan(workspace, plan_of(report, inputs))
+    leave_plan(report, inputs)
     _guard_against_writing_back(workspace, build_prompt(report, "private", None, False))
     with_index(workspace, report.as_of, lambda index: current_calibration(index, workspace.cache_dir))
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from curator.hosts.common.reach import is_file, real
+from curator.hosts.common.reach import is_file, peek, real
 
 SETTINGS = ["core.fsmonitor=false", f"core.hooksPath={os.devnull}", "log.showSignature=false"]
 # With `remerge`, showing a merge does it again, by the repository's own merge driver.
@@ -59,7 +59,9 @@ def kept_files(folder: Path, globs: Iterable[str]) -> list[str]:
     return [name for name in os.fsdecode(listed).split("\0")[:-1] if not name.endswith("/")]
 
 
-def ask_git(top: Path, *arguments: str, given: bytes = b"", inside: Path | None = None) -> bytes:
+def ask_git(
+    top: Path, *arguments: str, given: bytes = b"", inside: Path | None = None, seconds: float = _WAIT_SECONDS
+) -> bytes:
     """What a command that only reads prints. Exit status 1 is git's "no", and no failure."""
     import subprocess
 
@@ -73,7 +75,7 @@ def ask_git(top: Path, *arguments: str, given: bytes = b"", inside: Path | None 
             cwd=inside or top,
             env=environment,
             capture_output=True,
-            timeout=_WAIT_SECONDS,
+            timeout=seconds,
         )
     except subprocess.TimeoutExpired as error:
         raise GitTooSlowError from error
@@ -82,6 +84,14 @@ def ask_git(top: Path, *arguments: str, given: bytes = b"", inside: Path | None 
     if done.returncode not in (0, 1):
         raise GitFailedError
     return done.stdout
+
+
+def signs_of_work(folder: Path) -> list[Path]:
+    """The files that a commit, a checkout or a staged change writes."""
+    if not (top := find_top(folder)):
+        return []
+    own = top / (peek(top / ".git").strip().removeprefix("gitdir: ") or ".git")
+    return [own / "HEAD", own / "index", own / "logs" / "HEAD"]
 
 
 def may_be_tracked(top: Path, name: str) -> bool:

@@ -69,6 +69,21 @@ def test_an_outdated_entry_comes_with_its_correction_and_the_file_is_untouched(h
     assert host.memory.read_bytes() == before
 
 
+@on("claude-code")
+def test_a_topic_file_is_corrected_when_it_is_read(host):
+    project, topic = Scratch(host.root), host.memory.with_name("mail.md")
+    project.commit("2026-03-01", {"src/bounce.py": "LIMIT = 3\n", "src/send.py": "HOURLY = True\n"})
+    project.commit("2026-03-09", {"src/bounce.py": None})
+    topic.write_text("# Mail\n\n- Bounces are parsed in `src/bounce.py`.\n")
+    warm_up(host)
+    host.new_session()
+    before, after = map(text, host.say("Look it up.", host.read(topic), "Done."))
+    topic.unlink()
+    assert "src/bounce.py was deleted" not in before
+    assert "Bounces are parsed" in after
+    assert "src/bounce.py was deleted" in after
+
+
 @on(*HOSTS)
 def test_recall_is_silent_until_a_message_matches_and_then_speaks_once(host):
     unrelated = text(host.say(UNRELATED))

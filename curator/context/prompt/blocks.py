@@ -32,7 +32,7 @@ class Mark(NamedTuple):
     why: str = "written since the last scan"
     correction: str = ""
     finding: str = ""
-    """The id of the finding behind the correction."""
+    """The ids of the findings behind the correction, with spaces between."""
 
 
 class Block(NamedTuple):

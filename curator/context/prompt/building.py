@@ -1,5 +1,6 @@
 """The full build: a scan's report as the prompt, and as the plan that the hooks serve from."""
 
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,8 +9,10 @@ from typing import NamedTuple
 
 from curator.context.prompt import plan as plans
 from curator.context.prompt.blocks import FAULTY, NEW, RULE, SOUND, Block, Mark
+from curator.context.prompt.corrections import grounds_of, unloaded_corrections
 from curator.context.prompt.fitting import title_of
 from curator.context.prompt.marking import marks_of
+from curator.context.prompt.on_reading import save_triggers
 from curator.context.prompt.plan import Audience, Plan
 from curator.context.prompt.serving import decisions_of
 from curator.context.prompt.views import Knowledge, View, served_from, views_of
@@ -19,6 +22,7 @@ from curator.hosts.common.limits import utf16_units
 from curator.settings import FILE_NAME, user_settings_path
 from curator.text.dated_names import date_in_name
 from curator.workspace import Workspace, WorkspaceFile
+from curator.workspace.git import signs_of_work
 from curator.workspace.journal.overlays import read_overlays
 from curator.workspace.journal.store import Bookmark, Journal, JournalError
 
@@ -72,6 +76,8 @@ class Inputs(NamedTuple):
     journal: str
     bookmark: Bookmark
     decisions: list[str]
+    began: int
+    note_folders: list[str]
 
 
 class _ExactLimit(Limit):
@@ -97,15 +103,19 @@ def inputs_of(workspace: Workspace) -> Inputs:
     files = [file.path for file in (*workspace.static, *workspace.sources)]
     # A new file shows in the stamp of its folder.
     folders = {workspace.root / "memory", *(path.parent for path in files)}
-    watched = sorted(map(str, {*files, *folders, workspace.root / FILE_NAME, user_settings_path()}))
+    settings = (workspace.root / FILE_NAME, user_settings_path())
+    watched = sorted(map(str, {*files, *folders, *settings, *signs_of_work(workspace.root)}))
+    notes = sorted(map(str, {workspace.root / "memory", *(file.path.parent for file in workspace.sources)}))
+    began = time.time_ns()
     stamps, journal = plans.stamp_of(*watched), plans.journal_stamp(workspace)
     bookmark = Bookmark()
     with suppress(JournalError):
         bookmark = Journal(workspace).bookmark()
-    return Inputs(watched, stamps, journal, bookmark, [each.id for each in decisions_of(workspace)])
+    decisions = [each.id for each in decisions_of(workspace)]
+    return Inputs(watched, stamps, journal, bookmark, decisions, began, notes)
 
 
-def plan_of(report: Report, inputs: Inputs) -> Plan:
+def leave_plan(report: Report, inputs: Inputs) -> None:
     texts = plans.loaded_texts(report.workspace.static)
     knowledge, served = _knowledge(report, texts), {}
     for audience in ("private", "group"):
@@ -113,7 +123,16 @@ def plan_of(report: Report, inputs: Inputs) -> Plan:
         served[str(audience)] = [file.content for file in files], corrections, past_cut
     marks = {file.name: [list(mark) for mark in knowledge.marks[file.name]] for file in texts}
     places = [list(place) for place in _credential_places(report)]
-    return Plan(report.as_of.isoformat(), plans.digest_of(texts), *inputs, served, marks, places)
+    grounds, files_read_later = grounds_of(report), unloaded_corrections(report)
+    unloaded = {
+        file.name: (file.path, file.corrections, {c.finding: grounds[c.finding] for c in file.corrections})
+        for file in files_read_later
+    }
+    told = (one for file in texts for mark in knowledge.marks[file.name] for one in mark.finding.split())
+    loaded = {finding: grounds[finding] for finding in told}
+    day, digest = report.as_of.isoformat(), plans.digest_of(texts)
+    plans.save_plan(report.workspace, Plan(day, digest, *inputs, served, marks, places, loaded, unloaded))
+    save_triggers(report.workspace, files_read_later)
 
 
 def _knowledge(report: Report, texts: Mapping[WorkspaceFile, str]) -> Knowledge:

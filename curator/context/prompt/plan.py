@@ -13,7 +13,7 @@ from curator.workspace import Workspace, WorkspaceFile
 Audience = Literal["private", "group"]
 CacheState = Literal["warm", "behind", "cold"]
 
-_NAME = "prompt-plan-2"
+_NAME = "prompt-plan-3"
 
 
 class ServedFile(NamedTuple):
@@ -59,11 +59,18 @@ class Plan(NamedTuple):
     bookmark: tuple[int, int]
     """Where it ended, which spares reading the years before."""
     decisions: list[str]
+    began: int
+    """When the scan did, in nanoseconds."""
+    note_folders: list[str]
     served: dict[str, Any]
     """By audience: contents, corrections and the entries past the cut."""
     marks: dict[str, list[list[Any]]]
     credentials: list[list[Any]]
     """Never the values: for each, a file, its stamp, and the span in its text."""
+    grounds: dict[str, Any]
+    """By finding, for the corrections in the loaded files."""
+    unloaded: dict[str, Any]
+    """By name: a file's path, its corrections, and their grounds."""
 
 
 def read_text(path: Path) -> str | None:

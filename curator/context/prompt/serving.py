@@ -1,11 +1,12 @@
 """The prompt as a hook serves it: the files as they are now, and the last plan. Standard library only."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from curator.context.prompt.grounds import checksums, shaken
 from curator.context.prompt.plan import (
     Addition,
     Audience,
@@ -26,17 +27,28 @@ from curator.workspace import Workspace, WorkspaceFile
 if TYPE_CHECKING:
     from curator.workspace.journal.decisions import Decision
 
-__all__ = ["Addition", "Audience", "CacheState", "Served", "ServedFile", "serve", "serve_under"]
+__all__ = [
+    "Addition",
+    "Audience",
+    "CacheState",
+    "Served",
+    "ServedFile",
+    "serve",
+    "serve_under",
+    "serve_unloaded",
+]
 
 
 def serve(workspace: Workspace, day: date, audience: Audience = "private") -> Served:
     """Never text older than the files. It writes nothing, and starts nothing."""
     texts, plan = loaded_texts(workspace.at_hand), load_plan(workspace)
-    if plan is None or plan.texts != digest_of(texts) or _has_new_decisions(workspace, plan):
+    if plan is None:
         return _served_afresh(workspace, texts, plan, audience)
+    is_current = _is_current(workspace, plan, day)
+    doubted = shaken(workspace, plan, plan.grounds, not is_current) if audience == "private" else set()
+    if doubted or plan.texts != digest_of(texts) or _has_new_decisions(workspace, plan):
+        return _served_afresh(workspace, texts, plan, audience, doubted)
     contents, corrections, past_cut = plan.served["private" if audience == "private" else "group"]
-    is_current = plan.day == day.isoformat() and plan.stamps == stamp_of(*plan.watched)
-    is_current = is_current and not _has_new_opinions(workspace, plan)
     return Served(
         [
             ServedFile(file.name, file.path, file.host, content, content != text)
@@ -46,6 +58,26 @@ def serve(workspace: Workspace, day: date, audience: Audience = "private") -> Se
         [Addition(*each) for each in past_cut],
         "warm" if is_current else "behind",
     )
+
+
+def serve_unloaded(workspace: Workspace, names: Collection[str]) -> tuple[list[Addition], CacheState]:
+    """The corrections for files that are not loaded at the start, at the lines where they stand now."""
+    if (plan := load_plan(workspace)) is None:
+        return [], "cold"
+    files = {name: plan.unloaded[name] for name in sorted(names) if name in plan.unloaded}
+    is_current = _is_current(workspace, plan, date.today())
+    grounds = {finding: each for _, _, own in files.values() for finding, each in own.items()}
+    withheld = shaken(workspace, plan, grounds, not is_current)
+    if _has_new_decisions(workspace, plan):
+        withheld |= _dismissed(decisions_of(workspace), plan)
+    found = []
+    for name, (path, corrections, _) in files.items():
+        lines = checksums((read_text(Path(path)) or "").split("\n"))
+        for finding, line, faulty, text in corrections:
+            places = [at + 1 for at in range(len(lines)) if lines[at : at + len(faulty)] == faulty]
+            if places and finding not in withheld:
+                found.append(Addition(name, line if line in places else places[0], text))
+    return found, "warm" if is_current and not withheld else "behind"
 
 
 def serve_under(workspace: Workspace, limits: Mapping[str, Limit]) -> Served:
@@ -63,6 +95,20 @@ def decisions_of(workspace: Workspace) -> "list[Decision]":
         return read_decisions(Journal(workspace))
     except JournalError:
         return []
+
+
+def _is_current(workspace: Workspace, plan: Plan, day: date) -> bool:
+    is_same = plan.day == day.isoformat() and plan.stamps == stamp_of(*plan.watched)
+    return is_same and not _has_new_opinions(workspace, plan)
+
+
+def _dismissed(decisions: "list[Decision]", plan: Plan | None) -> set[str]:
+    """The findings that the owner has rejected or snoozed since the plan was made."""
+    from curator.workspace.journal.decisions import field, standing
+
+    seen = set(plan.decisions if plan else ())
+    recent = (each for each in standing(decisions, "reject", "snooze") if each.id not in seen)
+    return {field(each.finding, "id", "") for each in recent}
 
 
 def _has_new_decisions(workspace: Workspace, plan: Plan) -> bool:
@@ -88,21 +134,24 @@ def _has_new_opinions(workspace: Workspace, plan: Plan) -> bool:
 
 
 def _served_afresh(
-    workspace: Workspace, texts: Mapping[WorkspaceFile, str], plan: Plan | None, audience: Audience
+    workspace: Workspace,
+    texts: Mapping[WorkspaceFile, str],
+    plan: Plan | None,
+    audience: Audience,
+    doubted: Collection[str] = (),
 ) -> Served:
     # Imported here, because compiling their patterns would double the time of a warm start.
     from curator.context.prompt.blocks import PINNED, SOUND, Mark
     from curator.context.prompt.views import Knowledge, served_from
-    from curator.workspace.journal.decisions import field, pins, standing
+    from curator.workspace.journal.decisions import pins
     from curator.workspace.journal.overlays import read_overlays
 
-    decisions, seen = decisions_of(workspace), set(plan.decisions if plan else ())
-    recent = (each for each in standing(decisions, "reject", "snooze") if each.id not in seen)
-    dismissed = {field(each.finding, "id", "") for each in recent}
+    decisions = decisions_of(workspace)
+    dismissed = _dismissed(decisions, plan).union(doubted)
     pinned = {(pin.file, pin.text) for pin in pins(decisions)}
 
     def as_decided(name: str, mark: Mark) -> Mark:
-        if mark.finding and mark.finding in dismissed:
+        if not dismissed.isdisjoint(mark.finding.split()):
             mark = mark._replace(correction="", tier=min(mark.tier, SOUND))
         return mark._replace(tier=PINNED) if (name, mark.text) in pinned else mark
 

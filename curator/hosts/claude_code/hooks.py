@@ -20,6 +20,7 @@ _NOT_THE_USER = ("<task-notification>", "<command-name>", "<local-command-")
 
 def _read(data: Data) -> Event | None:
     event = Event("start", text_in(data, "session_id"), _project(data), "private", address=NAME)
+    event = event._replace(current=folder_in(data, "cwd"), subagent=text_in(data, "agent_id"))
     match text_in(data, "hook_event_name"), text_in(data, "source"):
         case "SessionStart", "compact":
             return event._replace(begins="compacted")

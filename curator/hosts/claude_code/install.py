@@ -8,8 +8,9 @@ from curator.hosts.common.json_text import JsonText
 from curator.hosts.common.settings_changes import Change, hook_command, is_our_hook, read_settings
 
 NEXT_STEP = "It takes effect in the next session."
-# Reading and searching change nothing, and are most of the calls.
-_TOOLS = "Write|Edit|MultiEdit|NotebookEdit|Bash|WebFetch|mcp__.*"
+# Searching changes nothing, and brings no whole file into the prompt.
+_TOOLS_BUT_READ = "Write|Edit|MultiEdit|NotebookEdit|Bash|WebFetch|mcp__.*"
+_TOOLS = f"Read|{_TOOLS_BUT_READ}"
 _TIMEOUT_SECONDS = 5
 
 
@@ -24,6 +25,11 @@ def plan_install(workspace: Path | None) -> list[Change]:
     for event in EVENT_NAMES.values():
         if ours := _ours(settings, event):
             settings.put((*ours[0], "command"), hook["command"])
+            group = settings.items("hooks", event)[int(ours[0][2])]
+            # A matcher that the owner has changed, or that another hook shares, is theirs.
+            is_as_installed = isinstance(group, dict) and group.get("matcher") == _TOOLS_BUT_READ
+            if is_as_installed and len(settings.items(*ours[0][:-1])) == 1:
+                settings.put((*ours[0][:3], "matcher"), _TOOLS)
         else:
             matcher = {"matcher": _TOOLS} if event == "PreToolUse" else {}
             settings.append(("hooks", event), {**matcher, "hooks": [hook]})

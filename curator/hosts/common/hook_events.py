@@ -29,6 +29,9 @@ class Event(NamedTuple):
     tool: str = ""
     arguments: Data = MappingProxyType({})
     context_tokens: int = 0
+    current: Path | None = None
+    """Where the agent's shell stands, if that can differ from `folder`."""
+    subagent: str = ""
 
 
 class Reply(NamedTuple):

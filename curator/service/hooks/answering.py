@@ -2,10 +2,13 @@
 
 import time
 
+from curator.context.prompt.on_reading import last_refresh
 from curator.hosts.common.hook_events import Reply
 from curator.hosts.common.hook_protocol import MOST_ADDED
 from curator.hosts.common.limits import utf16_units
+from curator.hosts.common.reach import real
 from curator.service.hooks.framing import framed, joined
+from curator.service.hooks.reading import corrections_for, paths_used
 from curator.service.hooks.request import HookRequest
 
 _SECONDS_BETWEEN_LOOKS = 600
@@ -70,6 +73,7 @@ def _start(request: HookRequest) -> Reply:
     if request.protocol.replaces_files:
         return Reply(files=starting.replacements(request))
     text = starting.opening(request, MOST_ADDED - (_ROOM_FOR_NOTES if request.session.to_bring_back else 0))
+    text = joined(text, _for_own_folder(request, text))
     return Reply(joined(text, _brought_back(request, _room_beside(text))))
 
 
@@ -85,10 +89,12 @@ def _message(request: HookRequest) -> Reply:
 
         request.wants_snapshots = True
         text = joined(opening(request, _room_beside(text) - _ROOM_FOR_NOTES), text)
+        text = joined(text, _for_own_folder(request, text))
     elif session.awaits_check:
         from curator.service.hooks.starting import late_corrections
 
         text = joined(late_corrections(request, _room_beside(text) - _ROOM_FOR_NOTES), text)
+    text = joined(text, corrections_for(request, [], _room_beside(text) - _ROOM_FOR_NOTES))
     text = joined(text, _brought_back(request, _room_beside(text)))
     return Reply(joined(text, recalled(request, request.event.message, _room_beside(text))))
 
@@ -97,12 +103,37 @@ def _tool(request: HookRequest) -> Reply:
     from curator.service.hooks.tools import before_tool
 
     reply = before_tool(request)
+    if not reply.hold:
+        reply = Reply(joined(reply.text, _corrections_at_tool(request, _room_beside(reply.text))))
     if reply.hold or request.protocol.advises_on_tools or not reply.text:
         return reply
     waiting = [*request.session.waiting, reply.text][-_MOST_WAITING:]
     request.session.waiting = waiting if utf16_units(joined(*waiting)) < MOST_ADDED // 3 else [reply.text]
     request.reason = "advice waits for the next message"
     return Reply()
+
+
+def _corrections_at_tool(request: HookRequest, room: int) -> str:
+    session, text = request.session, ""
+    if not request.protocol.advises_on_tools:
+        room = min(room, _ROOM_FOR_NOTES)
+    # One message can start an hour's work, so what the refresh has found does not wait for the next.
+    elif (
+        session.awaits_check
+        and not request.event.subagent
+        and session.refresh != last_refresh(request.workspace)
+    ):
+        from curator.service.hooks.starting import late_corrections
+
+        text = late_corrections(request, room // 2)
+    return joined(text, corrections_for(request, paths_used(request), room - utf16_units(text) - 2))
+
+
+def _for_own_folder(request: HookRequest, text: str) -> str:
+    """A session that starts in a subfolder has that folder's instructions from the start."""
+    folder = real(request.event.folder or request.workspace.root)
+    paths = [f"{folder}/"] if folder != request.workspace.root else []
+    return corrections_for(request, paths, _room_beside(text))
 
 
 def _compaction(request: HookRequest) -> Reply:

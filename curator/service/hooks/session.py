@@ -42,6 +42,11 @@ class Session:
         """Digests of those that it has had."""
         self.awaits_check = False
         """It started before the files had been checked."""
+        self.refresh = ""
+        """The last one that had ended when it looked for corrections."""
+        self.unchecked: list[str] = []
+        """The paths that it used while the cache was behind."""
+        self.unchecked_since = ""
         self.looked_at = 0
         """When it last looked for new turns in the transcripts."""
         self.notes: list[Note] = []
@@ -75,7 +80,7 @@ class Session:
         self.lapse()
         self.to_bring_back = self.lapsed or self.to_bring_back
         self.lapsed, self.opening, self.conversation = [], "", ""
-        self.has_started = False
+        self.has_started, self.corrections = False, []
 
 
 def digest(text: str) -> str:
@@ -136,8 +141,8 @@ def _open(path: Path) -> int | None:
 def _parse(data: bytes) -> Session:
     session = Session()
     try:
-        # A session that was open across an upgrade lacks the newer field.
-        saved = {"lapsed": []} | json.loads(data)
+        # A session that was open across an upgrade lacks the newer fields.
+        saved = {"lapsed": [], "refresh": "", "unchecked": [], "unchecked_since": ""} | json.loads(data)
         for name, empty in vars(Session()).items():
             if type(saved[name]) is not type(empty):
                 return Session()

@@ -3,6 +3,7 @@
 from datetime import date
 from pathlib import Path
 
+from curator.context.prompt.on_reading import last_refresh
 from curator.context.prompt.serving import Addition, Served, serve
 from curator.hosts.common.limits import utf16_units
 from curator.service.background.timing import warning_for
@@ -41,7 +42,8 @@ def opening(request: HookRequest, room: int) -> str:
     text = _additions(request, served, room)
     is_known = text == session.opening
     session.opening, session.has_started = text, True
-    session.corrections = [digest(each.text) for each in served.corrections]
+    keys = [_key(request, each) for each in served.corrections]
+    session.corrections = list(dict.fromkeys([*session.corrections, *keys]))
     session.awaits_check = served.cache != "warm"
     return "" if is_known else text
 
@@ -49,10 +51,19 @@ def opening(request: HookRequest, room: int) -> str:
 def late_corrections(request: HookRequest, room: int) -> str:
     """What the refresh has found since the start. The last session's last notes are seldom checked before."""
     session, served = request.session, _serve(request)
-    new = [each for each in served.corrections if digest(each.text) not in session.corrections]
-    session.corrections += [digest(each.text) for each in new]
     session.awaits_check = served.cache != "warm"
-    return _listed(room, "corrections", _CORRECTIONS, new, _loaded(request) | _files_to_inject(request))
+    return untold(request, served.corrections, _loaded(request) | _files_to_inject(request), room)
+
+
+def untold(request: HookRequest, corrections: list[Addition], files: set[str], room: int) -> str:
+    """Those in these files that the session has not had."""
+    new = [each for each in corrections if _key(request, each) not in request.session.corrections]
+    request.session.corrections += [_key(request, each) for each in new]
+    return _listed(room, "corrections", _CORRECTIONS, new, files)
+
+
+def _key(request: HookRequest, correction: Addition) -> str:
+    return digest(request.event.subagent + correction.text)
 
 
 def prompt_text(request: HookRequest) -> str:
@@ -64,6 +75,7 @@ def prompt_text(request: HookRequest) -> str:
 
 
 def _serve(request: HookRequest) -> Served:
+    request.session.refresh = last_refresh(request.workspace)
     served = serve(request.workspace, date.today())
     request.found_cache(served.cache)
     return served

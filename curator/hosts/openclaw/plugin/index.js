@@ -12,7 +12,9 @@ const KILL_TOOL_AFTER_MS = 120_000;
 const TOOL_PREFIX = "curator_";
 const MOST_OUTPUT = 16 * 1024 * 1024;
 // These change nothing, and are most of the calls. `tool_call` only wraps a call that we see next.
-const UNWATCHED = new Set(["read", "memory_search", "memory_get", "session_status", "tool_search", "tool_call"]);
+const UNWATCHED = new Set(["memory_search", "session_status", "tool_search", "tool_call"]);
+// Only Markdown can need a correction.
+const READERS = new Set(["read", "memory_get"]);
 
 function runCurator(api, args, input, limits = {}) {
   const [program, ...first] = api.pluginConfig?.command ?? ["curator"];
@@ -73,6 +75,7 @@ function registerHooks(api) {
 
   api.on("before_tool_call", async ({ toolName, params }, context) => {
     if (UNWATCHED.has(toolName)) return undefined;
+    if (READERS.has(toolName) && !/\.md$/i.test(params?.path ?? params?.file_path ?? "")) return undefined;
     const { text, block } = await ask(api, "before_tool_call", context, { toolName, params });
     return block ? { block: true, blockReason: text } : undefined;
   });
