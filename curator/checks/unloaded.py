@@ -1,4 +1,4 @@
-"""Lines that the host cuts from the prompt."""
+"""Lines that never reach the prompt."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,6 +7,7 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
+from curator.checks._unlisted_topics import unlisted_topics
 from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 from curator.hosts import Fit, Limit, fit_files, host_named
@@ -26,7 +27,15 @@ Texts = list[tuple[Limit | None, str]]
 
 
 def _run(given: CheckInput) -> Iterator[Finding]:
-    files = [file for file in given.workspace.static if file.loaded and file.limit]
+    static = given.workspace.static
+    yield from _cuts(given, [file for file in static if file.loaded and file.limit])
+    # A subagent loads its own index, by itself.
+    for index in (file for file in static if file.is_index and file.limit and not file.loaded):
+        yield from _cuts(given, [index])
+    yield from unlisted_topics(given)
+
+
+def _cuts(given: CheckInput, files: list[WorkspaceFile]) -> Iterator[Finding]:
     # The host counts the text as it is on disk, and masking changes its length.
     texts: Texts = [(file.limit, read_file(file).text) for file in files]
     for at, (file, fit) in enumerate(zip(files, fit_files(texts), strict=True)):
@@ -150,7 +159,9 @@ CHECK = Check(
         "characters of its index. The agent does not know what those lines say.\n\n"
         "There is one finding for each file that is cut. Its fix moves the cut lines to a topic file and "
         "leaves a pointer, after which the file loads whole. Apply the other fixes first, since they may "
-        "free enough room. If your host has other limits, set them in curator.toml."
+        "free enough room. If your host has other limits, set them in curator.toml.\n\n"
+        "It also reports a topic file that its index never names. That fix adds a line to the index, if "
+        "there is room for one."
     ),
     run=_run,
     examples=(
