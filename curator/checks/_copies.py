@@ -1,6 +1,7 @@
 """Pair each entry that adds nothing with the entry that stays."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
@@ -15,6 +16,7 @@ from curator.workspace.claims import Claim
 _COVERED, _COVERED_IF_LONG, _LONG = 0.8, 0.6, 12
 _IN_ORDER, _PARAGRAPH = 0.7, 24
 _FEWEST_WORDS, _MOST_CANDIDATES = 3, 24
+_LINK_TARGET = re.compile(r"\]\(([^()\s]{1,300}\.md)\)")
 _POLARITIES = frozenset(["negation", "removed", "revert"])
 
 
@@ -77,6 +79,9 @@ class _File:
             return None
         if is_same_place and entry.body == other.entry.body and entry.columns == other.entry.columns:
             return Copy(claim, other, 1.0, is_repeat=True)
+        # An index's pointer is the only way to its topic, whichever line says more.
+        if any(target not in other.entry.text for target in _LINK_TARGET.findall(entry.text)):
+            return None
         # Instructions repeat a line in each procedure on purpose.
         if claim.role not in ("memory", "user", "topic") or (mine.kinds ^ theirs.kinds) & _POLARITIES:
             return None
