@@ -44,6 +44,7 @@ class Settings(NamedTuple):
     model_tokens: int = 0
     model_packet_chars: int = 0
     model_packets: int = 40
+    send_code: bool = False
 
 
 class Key(NamedTuple):
@@ -79,6 +80,12 @@ def _folders(value: object) -> tuple[Path, ...]:
 def _positive(value: object) -> int:
     if type(value) is not int or value < 1:
         raise ValueError(f"must be a whole number above 0, not {value!r}")
+    return value
+
+
+def _switch(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"must be true or false, not {value!r}")
     return value
 
 
@@ -174,6 +181,7 @@ KEYS = {
     "judge": Key(
         _agent, "Your own agent's client. It wins over `model_url` and `model_command`", user_only=True
     ),
+    "send_code": Key(_switch, "The judge also gets excerpts of code and commit messages", user_only=True),
     "model": Key(_text, "The model's name at the endpoint or command", user_only=True),
     "model_url": Key(model_address, "An OpenAI-compatible endpoint", user_only=True),
     "model_command": Key(
@@ -215,7 +223,7 @@ def load_settings(root: Path) -> Settings:
     return Settings(**fields)
 
 
-def save_user_setting(name: str, value: str) -> Path:
+def save_user_setting(name: str, value: str | bool) -> Path:
     """Changes nothing else in the file, and returns its path."""
     import tomlkit
 

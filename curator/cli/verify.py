@@ -23,7 +23,14 @@ if TYPE_CHECKING:
     help="Your own agent as the judge, on the login that it has.",
 )
 @click.option(
-    "--remember", is_flag=True, help="Keep that agent as the judge, for `verify`, `run` and `review`."
+    "--code/--no-code",
+    default=None,
+    help="Also send excerpts of code and commit messages. Default: `send_code`; on for --export.",
+)
+@click.option(
+    "--remember",
+    is_flag=True,
+    help="Keep that agent and that choice on code, for `verify`, `run` and `review`.",
 )
 @report_options
 @transcripts_option
@@ -50,6 +57,7 @@ if TYPE_CHECKING:
 )
 def command(
     agent: str | None,
+    code: bool | None,
     remember: bool,
     workspace: Path | None,
     as_of: date | None,
@@ -64,7 +72,7 @@ def command(
     export: Path | None,
     answers: BinaryIO | None,
 ) -> None:
-    """Have a model read the memory against its later notes.
+    """Have a model read the memory against its later notes and the code.
 
     The judge gets the entries and their evidence, with credentials masked. Its answers are checked, and
     show as findings in `scan` and `review`. Later runs send only what is new. No memory file is changed.
@@ -72,18 +80,26 @@ def command(
     \b
     Examples:
       curator verify --with claude
+      curator verify --with claude --code
       curator verify --with openclaw --remember
       curator verify --model-url http://localhost:11434/v1 --model qwen3
       curator verify --export ~/packets.txt
       curator verify --import ~/answers.jsonl --model my-agent
     """
     from curator.service import prompt, verify
-    from curator.views.judging import how_to_judge, print_skipped, print_summary, why_idle
+    from curator.views.judging import (
+        how_to_judge,
+        print_code_choice,
+        print_code_offer,
+        print_skipped,
+        print_summary,
+        why_idle,
+    )
 
     if sum(map(bool, (dry_run, export, answers))) > 1 or (agent and (export or answers)):
         raise CuratorError("Give only one of --dry-run, --export and --import; the last two take no --with.")
-    if remember and (dry_run or not agent):
-        raise CuratorError("--remember needs --with AGENT, and no --dry-run.")
+    if remember and (dry_run or export or answers or (not agent and code is None)):
+        raise CuratorError("--remember needs --with AGENT or --code, and no --dry-run, --export or --import.")
     if answers and not model:
         raise CuratorError(
             "--import needs --model NAME: an opinion keeps the name of the model that gave it."
@@ -99,8 +115,13 @@ def command(
         judge = None if export else verify.choose_judge(report.workspace.settings, agent, model_url, model)
         if not (judge or export or dry_run):
             raise CuratorError(f"No model is set up. {how_to_judge(report.workspace)}")
-        due = verify.plan(report, judge, model=model or "", limit=limit, files=files, again=again)
+        allowed = True if export and code is None else code
+        due = verify.plan(
+            report, judge, model=model or "", limit=limit, files=files, again=again, code=allowed
+        )
         print_skipped(due)
+        if due.withholds_code and code is None:
+            print_code_offer()
         if export or dry_run or not judge:
             _hand_over(report, due, export, as_json)
             return
@@ -109,6 +130,9 @@ def command(
         # The hooks serve from the cache, and the very next session must have what was found.
         prompt.refresh(report.workspace, as_of=as_of)
     saved = verify.remember_agent(agent) if agent and remember and not summary.error else None
+    # A refusal is kept even if the judge failed.
+    if remember and code is not None and not (code and summary.error):
+        print_code_choice(code, verify.remember_code(code))
     if as_json:
         print_json({"schema": 1, **summary.data()})
     else:
@@ -151,6 +175,8 @@ def _hand_over(report: "Report", due: "Plan", export: Path | None, as_json: bool
     elif export:
         page = Page()
         page.paragraph(f"Wrote {counted(len(due.packets), 'packet')} ({len(text):,} characters) to {export}.")
+        if due.has_code:
+            page.paragraph("It holds excerpts of your code and commit messages; --no-code leaves them out.")
         page.paragraph("Have a model answer them, then run: curator verify --import FILE --model NAME")
     else:
         click.echo(text)

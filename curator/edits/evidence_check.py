@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from curator.corvin.finding import Finding
 from curator.corvin.report import Report
 from curator.integrity import drop_database
+from curator.retrieval.code import Code
 from curator.retrieval.indexing import passages_written
 from curator.retrieval.passage import Citation
 from curator.retrieval.reader import index_path
 from curator.retrieval.transcripts import passages_said
 from curator.text.credentials import MASK, mask
 from curator.text.plain import split_lines
-from curator.workspace.tracked import TrackedFiles
 
 # Planning reads the grounds of these from the files.
 _CHECKED_IN_PLANNING = ("merge", "restore")
@@ -49,11 +49,14 @@ def groundless(report: Report, findings: Iterable[Finding]) -> dict[str, str]:
 class _Sources:
     def __init__(self, report: Report) -> None:
         self._workspace, self._known = report.workspace, report.known_credentials
-        self._overlaid, self._tracked = report.overlaid, TrackedFiles(report.workspace)
+        self._code = Code(report.workspace, report.as_of, report.known_credentials)
+        self._overlaid, self._tracked = report.overlaid, self._code.tracked
         self._texts: dict[tuple[str, str], list[str]] = {}
 
     def hold(self, cited: Citation) -> bool:
         """Anywhere in the file or session, since lines may have been added above it."""
+        if not (cited.session or self._workspace.file(cited.file)) and self._code.holds(cited):
+            return True
         texts, quote = self._read(cited.file, cited.session), cited.quote
         if cited.session and MASK in quote:
             # Other conversations may have shown more to be masked, which also moves where a turn is cut.

@@ -9,6 +9,7 @@ from curator.hosts import AGENTS
 from curator.hosts.common.judges.judge import LARGE_PACKET_CHARS, Judge
 from curator.settings import Settings, model_address, save_user_setting, user_settings_path
 
+CODE_OFFER = "The judge gets no code. To allow excerpts of it: curator verify --code --remember"
 # Where package managers put programs, which cron's PATH lacks.
 _PACKAGE_FOLDERS = (".npm-global/bin", ".local/share/pnpm")
 
@@ -41,6 +42,11 @@ def installed_agents() -> list[str]:
 def remember_agent(name: str) -> Path:
     """Returns the settings file."""
     return save_user_setting("judge", name)
+
+
+def remember_code(is_allowed: bool) -> Path:
+    """Returns the settings file."""
+    return save_user_setting("send_code", is_allowed)
 
 
 def _program(name: str) -> str | None:

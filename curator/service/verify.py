@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, product
 from pathlib import Path
 from threading import Event
 from typing import BinaryIO, NamedTuple
@@ -20,7 +20,7 @@ from curator.errors import CuratorError, Problem
 from curator.hosts.common.judges.judge import LARGE_PACKET_CHARS, CancelledError, Judge, JudgeError
 from curator.retrieval.index import Index
 from curator.retrieval.indexing import Progress
-from curator.service.judges import choose_judge, installed_agents, remember_agent
+from curator.service.judges import choose_judge, installed_agents, remember_agent, remember_code
 from curator.text.credentials import mask
 from curator.text.decoding import UnreadableError, exact_text
 from curator.text.plain import shorten
@@ -41,6 +41,7 @@ __all__ = [
     "keep_keys",
     "plan",
     "remember_agent",
+    "remember_code",
     "take_answers",
 ]
 
@@ -57,6 +58,12 @@ class Plan(NamedTuple):
 
     packets: list[Packet]
     skipped: list[Problem]
+    withholds_code: bool = False
+    """There is code to read, and no consent to send it."""
+
+    @property
+    def has_code(self) -> bool:
+        return any(packet.has_code for packet in self.packets)
 
     @property
     def entries(self) -> int:
@@ -69,10 +76,11 @@ class Plan(NamedTuple):
     def notice(self, judge: Judge) -> str:
         """Who gets what, and how much."""
         files = ", ".join(dict.fromkeys(name for packet in self.packets for name in packet.files))
+        code = ", and of your code and commit messages" if self.has_code else ""
         return (
             f"{judge.recipient} gets {counted(self.entries, 'entry', 'entries')} of {files}, with excerpts "
-            f"of your other memory files, notes and conversations: {self.characters:,} characters in "
-            f"{counted(len(self.packets), 'request')}. Credentials are masked."
+            f"of your other memory files, notes and conversations{code}: {self.characters:,} "
+            f"characters in {counted(len(self.packets), 'request')}. Credentials are masked."
         )
 
 
@@ -122,14 +130,20 @@ def plan(
     limit: int | None = None,
     files: Collection[str] = (),
     again: bool = False,
+    code: bool | None = None,
 ) -> Plan:
-    """The packets that are due for this judge or model, or with neither, those that no judge has answered."""
+    """The packets that are due for this judge or model, or with neither, those that no judge has answered.
+
+    `code` is the owner's consent to send code, in place of the setting.
+    """
     settings, answers = report.workspace.settings, [] if again else read_answered(Journal(report.workspace))
     size = judge.packet_chars if judge else settings.model_packet_chars or LARGE_PACKET_CHARS
+    is_allowed = settings.send_code if code is None else code
 
     def pack(index: Index) -> Plan:
-        packer = Packer(report, index, answers, judge.name if judge else model, size)
-        return Plan(list(islice(packer.packets(files), limit or settings.model_packets)), packer.skipped)
+        packer = Packer(report, index, answers, judge.name if judge else model, size, code=is_allowed)
+        packets = list(islice(packer.packets(files), limit or settings.model_packets))
+        return Plan(packets, packer.skipped, packer.withholds_code)
 
     return with_index(report.workspace, report.as_of, pack)
 
@@ -220,12 +234,11 @@ def import_answers(report: Report, answers: BinaryIO, model: str) -> Summary:
 def take_answers(report: Report, text: str, model: str) -> Summary:
     summary, answers = Summary(model), answers_in(text)
     keys = {key.packet: key for answer in answers if (key := _kept_key(report, answer.packet))}
-    if any(answer.packet not in keys for answer in answers):
-        # Without the cache, an unchanged workspace gives the same packets again.
-        for files in ((), *([file.name] for file in report.workspace.static)):
-            keys = {
-                each.key.packet: each.key for each in plan(report, model=model, files=files).packets
-            } | keys
+    # Without the cache, an unchanged workspace gives the same packets again.
+    for files, code in product(((), *([file.name] for file in report.workspace.static)), (True, False)):
+        if any(answer.packet not in keys for answer in answers):
+            packets = plan(report, model=model, files=files, code=code).packets
+            keys = {each.key.packet: each.key for each in packets} | keys
     for answer in answers:
         if answer.packet not in keys:
             summary.refused.append(Refusal(shorten(mask(answer.packet), 40), "packet changed or unknown"))

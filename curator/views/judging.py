@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from rich.text import Text
 
 from curator.service.configuration import likely_agent
+from curator.service.judges import CODE_OFFER
 from curator.service.results import Report, Workspace
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
@@ -36,6 +37,15 @@ def print_unread(page: Page, report: Report) -> None:
 
 def why_idle(due: "Plan | None") -> str:
     return ONLY_SKIPPED if due and due.skipped else NOTHING_DUE
+
+
+def print_code_offer() -> None:
+    Page(stderr=True).paragraph(literal(CODE_OFFER, "dim"))
+
+
+def print_code_choice(is_allowed: bool, saved_in: Path) -> None:
+    what = "excerpts of code and commit messages" if is_allowed else "no code"
+    Page(stderr=True).paragraph(f"From now on the judge gets {what}, in every workspace: see {saved_in}.")
 
 
 def print_skipped(due: "Plan") -> None:

@@ -195,3 +195,17 @@ async def test_a_models_fix_is_accepted_singly_and_never_in_bulk(scratch):
         await owner.press("e")
         await owner.press("ctrl+s")
         assert FIXED in memory(scratch)
+
+
+@piloted
+async def test_code_is_a_choice_of_its_own(scratch, programs):
+    calls = install(programs, code=ANSWERS.replace("answer_to", "reply_to"))
+    set_up(judge="claude")
+    async with reviewing(orchard(scratch).commit("2026-03-10", {"ledger.py": "ROWS = 412\n"})) as owner:
+        await owner.press("v")
+        await owner.await_judge()
+        await owner.press("v")
+        assert "Ask claude with code this once" in owner.sees and len(calls.read_text().split()) == 1
+        await owner.press("j", "enter")
+        await owner.await_judge()
+    assert "send_code = true" in user_settings_path().read_text() and len(calls.read_text().split()) == 2

@@ -2,13 +2,15 @@
 
 import asyncio
 import time
+from pathlib import Path
 from threading import Event
 
 from textual.widgets import Input
 
 from curator.errors import CuratorError
 from curator.service import prompt, verify
-from curator.service.configuration import likely_agent
+from curator.service.configuration import likely_agent, user_settings_path
+from curator.service.judges import CODE_OFFER
 from curator.service.results import Report
 from curator.service.scan import open_workspace
 from curator.text.terminal import printable_line
@@ -69,6 +71,8 @@ class Judging:
             return self._set_running(False)
         for problem in offers[0].plan.skipped[:_MOST_SKIPPED_SHOWN] if offers else ():
             app.warn(f"{problem.file}: {problem.message}")
+        if is_chosen and offers[0].plan.withholds_code:
+            app.notify(CODE_OFFER, markup=False)
         if not due:
             self._set_running(False)
             app.status.say("Nothing was sent.", MUTED)
@@ -100,7 +104,7 @@ class Judging:
             if offer.remember and summary.error:
                 app.warn(f"{offer.judge.name} was not remembered, since it did not finish.")
             elif offer.remember:
-                path = await asyncio.to_thread(verify.remember_agent, offer.judge.name)
+                path = await asyncio.to_thread(_remember, offer)
                 app.notify(printable_line(f"{offer.judge.name} is now the judge in {path}."), markup=False)
             if summary.answered:
                 # The hooks serve from the cache, and the very next session must have what was found.
@@ -150,7 +154,9 @@ def _offers(report: Report) -> tuple[bool, list[Offer]]:
     # The settings are the owner's consent, and may have changed since the scan.
     settings = open_workspace(report.workspace.root).settings
     if judge := verify.choose_judge(settings):
-        return True, [Offer(report, judge, verify.plan(report, judge))]
+        offers = _offers_of(report, judge, settings.send_code)
+        # With nothing else to send, the key asks about the code.
+        return (True, offers[:1]) if offers[0].plan.packets or settings.send_code else (False, offers)
     if not report.unread:
         return False, []
     likeliest = likely_agent(report.workspace)
@@ -158,4 +164,19 @@ def _offers(report: Report) -> tuple[bool, list[Offer]]:
         raise CuratorError(drawing.no_judge())
     agents = sorted(verify.installed_agents(), key=lambda agent: agent != likeliest)
     judges = filter(None, (verify.choose_judge(settings, agent) for agent in agents))
-    return False, [Offer(report, each, verify.plan(report, each)) for each in judges]
+    return False, [offer for each in judges for offer in _offers_of(report, each, settings.send_code)]
+
+
+def _offers_of(report: Report, judge: verify.Judge, may_send_code: bool) -> list[Offer]:
+    """What the owner has allowed; then the same with code, which needs a consent of its own."""
+    plans = [verify.plan(report, judge, code=may_send_code)]
+    if plans[0].withholds_code and (wider := verify.plan(report, judge, code=True)).has_code:
+        plans.append(wider)
+    return [Offer(report, judge, plan) for plan in plans]
+
+
+def _remember(offer: Offer) -> Path:
+    if offer.plan.has_code:
+        verify.remember_code(True)
+    is_chosen = verify.choose_judge(open_workspace(offer.report.workspace.root).settings)
+    return user_settings_path() if is_chosen else verify.remember_agent(offer.judge.name)

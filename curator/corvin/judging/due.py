@@ -10,6 +10,7 @@ import numpy as np
 
 from curator.corvin.judging.opinions import source_mark
 from curator.corvin.report import Assessment
+from curator.retrieval.code import Code
 from curator.retrieval.columns import Scores
 from curator.retrieval.gathering import likely_news, named_days
 from curator.retrieval.index import FileState, Index
@@ -31,7 +32,7 @@ _DAY = timedelta(days=1)
 
 class Due(NamedTuple):
     claim: Claim
-    why: Literal["unread", "news", "time"]
+    why: Literal["unread", "news", "time", "code"]
     news: tuple[Passage, ...] = ()
     """The new notes that bear on it, best first."""
 
@@ -74,10 +75,20 @@ class Backlog:
         """An entry on which the judge keeps failing is still due, but must not cost a call at every run."""
         return self._refused[claim.entry.id] >= _TRIES
 
-    def due(self, entries: Iterable[Assessment]) -> Iterator[Due]:
+    def due(self, entries: Iterable[Assessment], code: Code | None = None) -> Iterator[Due]:
         for each in entries:
-            if is_judged(each.claim) and (due := self._due(each)):
+            if not is_judged(each.claim):
+                continue
+            if due := self._due(each):
                 yield due
+            elif code and self._has_new_code(each.claim, code):
+                yield Due(each.claim, "code")
+
+    def _has_new_code(self, claim: Claim, code: Code) -> bool:
+        """It was never read beside the code, or one of its files has changed since."""
+        answers = (self._answers[at] for at in reversed(self._checked[claim.entry.id]))
+        read = next((each.code.get(claim.entry.id) for each in answers if each.code), None)
+        return read is None or any(code.state(path) != mark for path, mark in read.items())
 
     def _due(self, assessed: Assessment) -> Due | None:
         claim = assessed.claim

@@ -13,6 +13,7 @@ from curator.corvin.judging.packets import Key
 from curator.corvin.judging.quotes import find_quote, word_count
 from curator.corvin.judging.selection import Source
 from curator.corvin.report import Report
+from curator.retrieval.code import ABSENCE, code_mark, is_code, narrowed
 from curator.retrieval.index import Index
 from curator.retrieval.passage import Passage
 from curator.text.credentials import mask
@@ -87,7 +88,8 @@ class Checker:
         ]
         notes = [mark[:8] for tag, (_, mark) in self._key.sources.items() if tag.startswith("n")]
         day = str(self._report.as_of)
-        answered = Answered(self._model, day, answer.packet, checked, unsettled, notes, self._key.files)
+        code = self._key.code and {entry: self._key.code[entry] for entry in checked}
+        answered = Answered(self._model, day, answer.packet, checked, unsettled, notes, self._key.files, code)
         opinions = [min(each, key=_gravity) for each in kept.values()]
         return Checked(answered, opinions, refused, dropped)
 
@@ -108,7 +110,7 @@ class Checker:
         claim = self._source(tag)
         if not isinstance(claim, Claim):
             raise _RefusedError("entry changed or unknown")
-        if tag not in self._asked and fault not in ("outdated", "conflict", "duplicate"):
+        if tag not in self._asked and fault not in ("outdated", "conflict", "dead-ref", "duplicate"):
             raise _RefusedError("entry was not asked about")
         if tag not in self._asked and isinstance(self._source(tag, claim), Claim):
             raise _RefusedError("entry was not asked about, and has a twin")
@@ -128,10 +130,12 @@ class Checker:
             verdict=_verdict(fault, source), source=file, mark=source_mark(file, text), quote=words, says=says
         )
         opinion = opinion._replace(under=heading_mark(entry))
+        if isinstance(source, Passage) and is_code(source):
+            opinion = opinion._replace(mark=code_mark(narrowed(source, words)))
         if not fix:
             return opinion._replace(fix="" if fix == "" else None)
         try:
-            return opinion._replace(fix=self._fix(fix, claim, cited))
+            return opinion._replace(fix=self._fix(_in_its_block(fix, says, claim), claim, cited))
         except DroppedError as dropped:
             return opinion._replace(dropped=mask(str(dropped), known))
 
@@ -144,8 +148,23 @@ class Checker:
                 days.append(source.written)
             else:
                 texts += [*source.context, *source.columns, source.text]
+                texts += _paths_in(source) if is_code(source) else []
                 days.append(source.day)
         return checked_fix(fix, claim, " ".join(texts), days, self._report.known_credentials)
+
+
+def _in_its_block(fix: str, says: str, claim: Claim) -> str:
+    """For a code block, a judge may give just the line that it corrects."""
+    text = claim.entry.text
+    if claim.entry.form != "code" or "\n" in fix.strip() + says:
+        return fix
+    line = re.search(rf"(?m)^[ \t]*(.*{re.escape(says)}.*)", text)
+    return text[: line.start(1)] + fix.strip() + text[line.end(1) :] if line else fix
+
+
+def _paths_in(excerpt: Passage) -> list[str]:
+    """A fix may name the file that it cites, or one in a listing."""
+    return [excerpt.file, *(excerpt.file + name for name in excerpt.text.split() if excerpt.file[-1] == "/")]
 
 
 def _tag(value: object) -> str:
@@ -166,7 +185,9 @@ def _verdict(fault: str, source: Source) -> str:
     """Whether it is outdated or in conflict follows from where the quote stands."""
     if fault == "duplicate" and isinstance(source, Passage):
         raise _RefusedError("a duplicate must cite another entry")
-    if fault in ("outdated", "conflict"):
+    if isinstance(source, Passage) and is_code(source) and (fault == "dead-ref" or source.form == ABSENCE):
+        return "dead-ref"
+    if fault in ("outdated", "conflict", "dead-ref"):
         return "outdated" if isinstance(source, Passage) else "conflict"
     return fault
 

@@ -8,6 +8,7 @@ from itertools import chain
 from curator.corvin.finding import ARCHIVE, Finding, Fix, cite_claim
 from curator.corvin.report import Assessment, Report
 from curator.corvin.verdict import Confidence
+from curator.retrieval.code import Code, cite_code, is_code, is_code_mark
 from curator.retrieval.index import Index
 from curator.retrieval.passage import Citation, Passage
 from curator.text.credentials import mask
@@ -30,7 +31,8 @@ def heading_mark(entry: Entry) -> str:
 
 def is_doubt(finding: Finding) -> bool:
     """A rule's finding that a judge is shown, and may dismiss."""
-    return finding.check in FAULTS and finding.confidence == "medium" and not finding.model
+    is_open_to_reading = finding.check in FAULTS and finding.check != "dead-ref"
+    return is_open_to_reading and finding.confidence == "medium" and not finding.model
 
 
 def doubts_mark(doubts: Iterable[Finding]) -> str:
@@ -43,9 +45,12 @@ class Sources:
 
     def __init__(self, report: Report, index: Index) -> None:
         self._report, self._index = report, index
+        self.code = Code(report.workspace, report.as_of, report.known_credentials)
         self._by_file: dict[str, dict[str, list[Claim | Passage]]] = {}
 
     def find(self, file: str, mark: str, other_than: Claim | None = None) -> Claim | Passage | None:
+        if is_code_mark(mark):
+            return self.code.find(file, mark, other_than.entry.text if other_than else "")
         return next((each for each in self._marked(file).get(mark, ()) if each is not other_than), None)
 
     def cited(self, citation: Citation) -> Claim | Passage | None:
@@ -144,7 +149,8 @@ def _finding(entry: Entry, opinion: Opinion, source: Claim | Passage) -> Finding
     if isinstance(source, Claim):
         cited, quoted = cite_claim(source), ""
     else:
-        cited = source.cite(max(0, source.text.find(opinion.quote)))
+        focus = max(0, source.text.find(opinion.quote))
+        cited = cite_code(source, opinion.quote) if is_code(source) else source.cite(focus)
         quoted = opinion.quote if opinion.says and opinion.sure and opinion.verdict == "outdated" else ""
     fix = _fix(entry, opinion, source)
     finding = Finding(opinion.verdict, entry, confidences[opinion.sure], message, (cited,), fix)
@@ -170,6 +176,9 @@ def _merged(found: list[Finding], judged: Finding) -> list[Finding]:
     """One finding for one fault: a rule's, unless the judge is surer."""
     same = UNTRUE if judged.check in UNTRUE else (judged.check,)
     rules, others = [one for one in found if one.check in same], [o for o in found if o.check not in same]
+    if rules and not any(r.lines[0] <= judged.lines[1] and judged.lines[0] <= r.lines[1] for r in rules):
+        # Another line of the same block.
+        return [*found, replace(judged, variant="judged")]
     surest_first = ("high", "medium", "low").index
     if any(surest_first(rule.confidence) <= surest_first(judged.confidence) for rule in rules):
         if not judged.quoted or any(rule.check == "outdated" for rule in rules):

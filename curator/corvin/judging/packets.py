@@ -1,13 +1,14 @@
 """Packets: many entries in their layout, then the evidence once, oldest first."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from curator.corvin.finding import Finding
+from curator.corvin.judging.code_selection import CodeChooser
 from curator.corvin.judging.due import Backlog, Due, is_judged, place_mark
 from curator.corvin.judging.opinions import Sources, doubts_mark, is_doubt, source_mark
 from curator.corvin.judging.rendering import Layout, excerpt, note_size
@@ -15,6 +16,8 @@ from curator.corvin.judging.selection import Gatherer, Source, may_be_shown
 from curator.corvin.judging.splitting import split
 from curator.corvin.report import Report
 from curator.errors import Problem
+from curator.retrieval.code import code_mark, is_code, is_code_mark
+from curator.retrieval.code_search import is_searched
 from curator.retrieval.index import Index
 from curator.retrieval.passage import Passage
 from curator.text.plurals import counted
@@ -29,6 +32,8 @@ _FRAME_CHARS = 250
 _FIRST_DEPTH, _LATER_DEPTH = 40, 4
 _LATER_CHARS, _PER_ENTRY = 9_000, 250
 _MOST_NEWS = 3
+# The share of the notes, where code is sent too. The code also gets what they leave.
+_BESIDE_DIARIES, _WITH_CONVERSATIONS, _IN_A_PROJECT = 0.93, 0.5, 0.15
 _SHORT_NOTE, _COST_POWER = 30, 0.7
 
 
@@ -44,6 +49,8 @@ class Key(NamedTuple):
     """By tag: the file and the `source_mark`."""
     files: list[str]
     """The record's `FileState` marks."""
+    code: dict[str, dict[str, str]] | None = None
+    """As in `Answered`."""
 
 
 class Packet(NamedTuple):
@@ -52,6 +59,10 @@ class Packet(NamedTuple):
     files: tuple[str, ...]
     """Those of its entries."""
 
+    @property
+    def has_code(self) -> bool:
+        return any(is_code_mark(mark) for _, mark in self.key.sources.values())
+
 
 @cache
 def instructions() -> str:
@@ -59,19 +70,32 @@ def instructions() -> str:
 
 
 class Packer:
-    def __init__(self, report: Report, index: Index, answers: list[Answered], model: str, size: int) -> None:
+    def __init__(
+        self,
+        report: Report,
+        index: Index,
+        answers: list[Answered],
+        model: str,
+        size: int,
+        *,
+        code: bool = False,
+    ) -> None:
         self._report, self._index = report, index
         self._room = max(_LEAST_ROOM, size - len(instructions()) - _FRAME_CHARS)
         self._claims = [each.claim for each in report.entries if is_judged(each.claim)]
         index.leave_out(index.copies_of(claim.entry.body for claim in self._claims))
         self._backlog = Backlog(answers, index, report.as_of, model)
         self._gatherer = Gatherer(self._claims, index)
+        self._sources = Sources(report, index)
+        has_code = any(map(is_searched, self._sources.code.files))
+        self._code = self._sources.code if code and has_code else None
+        self.withholds_code = has_code and not code
         self._doubts: dict[str, list[Finding]] = defaultdict(list)
         for doubt in filter(is_doubt, report.findings):
-            self._doubts[doubt.entry.id].append(doubt)
+            if code or not self._quotes_code(doubt):
+                self._doubts[doubt.entry.id].append(doubt)
         self._layout = Layout(report.as_of, report.known_credentials, self._doubts)
         self._opinions = {each.claim: each.opinion for each in report.entries}
-        self._sources = Sources(report, index)
         self._file_marks = [file.mark for file in index.file_states()]
         self.skipped: list[Problem] = []
 
@@ -79,7 +103,11 @@ class Packer:
         """The memory comes before the files of instructions."""
         wanted = (each for each in self._report.entries if not files or each.claim.entry.file in files)
         due, waiting = [], Counter[str]()
-        for each in sorted(self._backlog.due(wanted), key=lambda one: one.claim.role != "memory"):
+        for each in sorted(self._backlog.due(wanted, self._code), key=lambda one: one.claim.role != "memory"):
+            opinion = self._opinions[each.claim]
+            if not self._code and opinion and is_code_mark(opinion.mark):
+                # Without the code that its finding rests on, the judge would take that back.
+                continue
             if self._backlog.must_wait(each.claim):
                 waiting[each.claim.entry.file] += 1
             elif self._entries_size([each]) <= self._room:
@@ -94,7 +122,11 @@ class Packer:
         # Where one packet will not do, the memory, which rots most, does not share its room for evidence.
         by_role = groupby(due, lambda each: each.claim.role == "memory")
         parts = [due] if self._size(due) <= room else [list(part) for _, part in by_role]
-        return (self._packet(group) for part in parts for group in split(part, self._size, room))
+        chooser = CodeChooser(self._code, [each.claim.entry for each in due]) if self._code and due else None
+        return (self._packet(group, chooser) for part in parts for group in split(part, self._size, room))
+
+    def _quotes_code(self, doubt: Finding) -> bool:
+        return any(not (each.session or self._report.workspace.file(each.file)) for each in doubt.evidence)
 
     def _entries_size(self, due: list[Due]) -> int:
         tagged = ((str(tag), each.claim) for tag, each in enumerate(due, 1))
@@ -105,16 +137,23 @@ class Packer:
         news = {passage for each in due for passage in each.news[:_MOST_NEWS]}
         return self._entries_size(due) + int(_ENTRIES_SHARE * sum(note_size(excerpt(p, ())) for p in news))
 
-    def _packet(self, due: list[Due]) -> Packet:
+    def _packet(self, due: list[Due], chooser: CodeChooser | None) -> Packet:
         asked, texts = [each.claim for each in due], self._evidence(due)
         packet = self._laid_out(asked, texts)
         # A heading can be needed twice, which shows only now. The sources that came last are worth least.
         while texts and len(packet.text) > self._room + _FRAME_CHARS:
             texts.popitem()
             packet = self._laid_out(asked, texts)
-        return packet
+        if not chooser:
+            return packet
+        entries = [claim.entry for claim in asked]
+        needed = [each for each in self._needed(due) if isinstance(each, Passage) and is_code(each)]
+        excerpts = chooser.excerpts(entries, needed, self._room - len(packet.text))
+        packet = self._laid_out(asked, texts, excerpts)
+        return packet._replace(key=packet.key._replace(code={e.id: chooser.states(e) for e in entries}))
 
-    def _laid_out(self, asked: list[Claim], texts: dict[Source, str]) -> Packet:
+    def _laid_out(self, asked: list[Claim], texts: dict[Source, str], code: Sequence[Passage] = ()) -> Packet:
+        tagged_code = [(f"c{at}", each) for at, each in enumerate(code, 1)]
         others = [claim for claim in self._claims if claim in texts]
         notes = {source: text for source, text in texts.items() if isinstance(source, Passage)}
         tagged = [(str(at), claim) for at, claim in enumerate(asked, 1)]
@@ -127,6 +166,8 @@ class Packer:
             *self._layout.entries(tagged_others, in_full=False),
             *(["", "NOTES"] if notes else []),
             *self._layout.notes(tagged_notes, notes),
+            *(["", "CODE"] if code else []),
+            *self._layout.code(tagged_code),
         ]
         mark = digest(lines)
         name, words = mark[:8], [mark[at : at + 4] for at in (8, 12, 16)]
@@ -136,6 +177,7 @@ class Packer:
         }
         sources = {tag: [c.entry.file, source_mark(c.entry.file, c.entry.body)] for tag, c in tagged_others}
         sources |= {tag: [note.file, source_mark(note.file, note.text)] for tag, note in tagged_notes}
+        sources |= {tag: [each.file, code_mark(each)] for tag, each in tagged_code}
         key = Key(name, " ".join(words), entries, sources, self._file_marks)
         files = tuple(dict.fromkeys(claim.entry.file for claim in asked))
         return Packet(key, self._framed(lines, name, words), files)
@@ -163,17 +205,25 @@ class Packer:
         is_first = not any(self._backlog.has_read(c) for c in self._claims if c.entry.file in files)
         basket = _Basket(self._layout, asked, self._room - self._entries_size(due))
         for source in self._needed(due):
-            basket.add(source)
+            if not is_code(source):
+                basket.add(source)
         if not is_first:
             # An entry that is new or due again has had no evidence yet, so it brings room of its own.
             allowance = _LATER_CHARS + _PER_ENTRY * sum(each.why != "news" for each in due)
             basket.left -= max(0, self._room - allowance)
+        if self._code:
+            basket.left = int(basket.left * self._share_of_notes())
         worth = self._gatherer.worth(asked, _FIRST_DEPTH if is_first else _LATER_DEPTH)
         if is_first:
             basket.add_whole(list(filter(may_be_shown, self._index.whole(basket.left))))
         for source in sorted(worth, key=lambda s: -worth[s] / (basket.size(s) + _SHORT_NOTE) ** _COST_POWER):
             basket.add(source)
         return basket.texts
+
+    def _share_of_notes(self) -> float:
+        if self._report.workspace.keeps_notes:
+            return _BESIDE_DIARIES
+        return _WITH_CONVERSATIONS if self._index.first_turn_day() else _IN_A_PROJECT
 
     def _needed(self, due: list[Due]) -> Iterator[Source]:
         """What a standing finding rests on, or the judge would take it back; then the new notes."""

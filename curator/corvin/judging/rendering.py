@@ -6,6 +6,7 @@ from datetime import date
 
 from curator.corvin.finding import Finding
 from curator.corvin.judging.orders import addresses_the_judge
+from curator.retrieval.code import ABSENCE, LINES
 from curator.retrieval.passage import Passage
 from curator.text.credentials import mask
 from curator.text.hidden import without_hidden
@@ -74,6 +75,19 @@ class Layout:
             title = self._title_of(passage.text) if is_heading else new_title
             speaker = f"{passage.speaker}: " if passage.speaker else "# " * is_heading
             yield f"{tag}| {speaker}{self._safe(texts[passage])}"
+
+    def code(self, tagged: Iterable[tuple[str, Passage]]) -> Iterator[str]:
+        file = ""
+        for tag, excerpt in tagged:
+            first, *rest = map(self._safe, filter(None, excerpt.text.split("\n")))
+            if excerpt.form != LINES:
+                yield f"{tag}| {'' if excerpt.form == ABSENCE else self._safe(excerpt.file) + ' '}{first}"
+                continue
+            if excerpt.file != file:
+                file = excerpt.file
+                yield f"== {self._safe(file)}"
+            yield f"{tag}|{excerpt.first}| {first}"
+            yield from (f"   | {line}" for line in rest)
 
     def place(self, passage: Passage) -> str:
         if passage.session:

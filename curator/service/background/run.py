@@ -20,6 +20,7 @@ from curator.service.background.records import Progress, Step, status_of, steps_
 from curator.service.background.stopping import Stopped
 from curator.service.doctor.drill import past_drills, record_drill, run_drill
 from curator.service.feedback.implicit import record_implicit_labels
+from curator.service.judges import CODE_OFFER
 from curator.service.prompt import leave_for_hooks, refresh
 from curator.service.review import Outcome
 from curator.service.scan import Folder, Paths, open_workspace, scan_opened
@@ -225,7 +226,10 @@ class _Pass:
         judge = choose_judge(self._workspace.settings, None, self._model_url, self._model)
         if not judge:
             raise _SkippedError
-        summary = ask(self._report, judge, plan(self._report, judge))
+        due = plan(self._report, judge)
+        if due.withholds_code and due.packets:
+            self._notes += (CODE_OFFER,)
+        summary = ask(self._report, judge, due)
         # The answers from before a failure count too.
         if summary.answered:
             self._refresh()

@@ -8,7 +8,7 @@ from curator.workspace.journal.lines import Record
 from curator.workspace.journal.store import Journal
 
 UNTRUE = ("outdated", "conflict", "expired")
-FAULTS = (*UNTRUE, "duplicate", "noise")
+FAULTS = (*UNTRUE, "dead-ref", "duplicate", "noise")
 VERDICTS = (*FAULTS, "holds")
 
 
@@ -57,6 +57,8 @@ class Answered(NamedTuple):
     """Marks of the passages that it saw."""
     files: list[str]
     """Marks of the record's files as they were then, but for those that an earlier packet lists."""
+    code: dict[str, dict[str, str]] | None = None
+    """By entry, the repository's files that bore on it, each with a mark. None if no code was allowed."""
 
 
 def keep_answer(journal: Journal, answered: Answered, opinions: list[Opinion]) -> None:
@@ -102,7 +104,8 @@ def latest_opinions(journal: Journal) -> dict[str, list[Opinion]]:
 def _answered(record: Record) -> Answered:
     model, day, packet = (field(record, key, "") for key in ("model", "day", "packet"))
     refused, notes, files = (list(map(str, field(record, key, []))) for key in ("refused", "notes", "files"))
-    return Answered(model, day, packet, field(record, "entries", {}), refused, notes, files)
+    code = {entry: paths for entry, paths in field(record, "code", {}).items() if isinstance(paths, dict)}
+    return Answered(model, day, packet, field(record, "entries", {}), refused, notes, files, code or None)
 
 
 def _opinion(record: Record) -> Opinion:

@@ -1,4 +1,4 @@
-"""Say who would get the owner's notes, and ask."""
+"""Say who would get the owner's notes or code, and ask."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -24,6 +24,11 @@ class Offer(NamedTuple):
     plan: Plan
     remember: bool = False
 
+    @property
+    def label(self) -> str:
+        code = " with code" if self.plan.has_code else ""
+        return f"Ask {self.judge.name}{code}{', and remember' if self.remember else ' this once'}"
+
 
 class Consent(Dialog[Offer]):
     AUTO_FOCUS = "Rows"
@@ -37,12 +42,7 @@ class Consent(Dialog[Offer]):
         with Vertical(classes="dialog") as box:
             box.border_title = "Have your agent read the memory against its later notes?"
             box.border_subtitle = "enter send · esc cancel"
-            yield Rows(
-                *(
-                    literal(f"Ask {each.judge.name}{', and remember' if each.remember else ' this once'}")
-                    for each in self._offers
-                )
-            )
+            yield Rows(*(literal(each.label) for each in self._offers))
             yield Reader(self._notice)
 
     def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:

@@ -1,0 +1,152 @@
+"""What in a repository bears on each entry, and how much it is worth to one who checks that entry."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from posixpath import basename, dirname
+from typing import NamedTuple
+
+from curator.retrieval.code import Code
+from curator.retrieval.code_names import names_in, tasks_in, words_in
+from curator.retrieval.code_search import Hit, LineSearch, file_weight, is_searched
+from curator.retrieval.passage import Passage
+from curator.text.terms import terms
+from curator.workspace.entry import Entry
+
+_STATEMENT_END = re.compile(r"(?<=[.;!?]) +(?=[A-Z`*])")
+_PREAMBLE = re.compile(
+    r"\W*$|(?:import|from|use|package|require|using|#include|#!|\W*frozen_string|\W*copyright|\W*spdx)"
+    r"|[\w ]+,$|\"[\w./-]+\"$|\} from ",
+    re.IGNORECASE,
+)
+_OF_A_NAME, _OF_A_HEADING, _OF_PLAIN_PROSE = 1.8, 0.35, 0.5
+_HITS, _LEAST_SHARE, _STEEPNESS = 5, 0.2, 1.2
+_MOST_NAMESAKES, _MOST_HOLDERS = 2, 3
+_HEAD_LINES, _DEFINITION_LINES = 5, 6
+_ABSENCE, _DEFINITION, _LISTING, _HEAD, _COMMIT = 3.0, 1.0, 1.5, 0.5, 0.3
+_LEAST_SHARE_OF_A_COMMIT = 0.5
+
+
+class Span(NamedTuple):
+    file: str
+    first: int
+    last: int
+
+
+Lead = Span | Passage
+
+
+class _Statement(NamedTuple):
+    """A sentence, or a line of a block: each is true or not by itself."""
+
+    text: str
+    names: list[str]
+    paths: list[str]
+    query: dict[str, float]
+
+
+def gather(code: Code, entries: list[Entry]) -> dict[Entry, dict[Lead, float]]:
+    said = {entry: list(_statements(code, entry)) for entry in entries}
+    statements = [each for own in said.values() for each in own]
+    names = {name for each in statements for name in each.names}
+    wanted = frozenset(term for each in statements for term in each.query)
+    named = {path for each in statements for path in each.paths}
+    search = LineSearch(code, wanted, named)
+    unseen = [name for name in names if not search.has(name) and not code.paths(name)]
+    # In a large repository they may lie in what was not read.
+    holders = (
+        sorted(files or (), key=file_weight)[-_MOST_HOLDERS:] for files in code.holders(unseen).values()
+    )
+    if unread := {f for files in holders for f in files if f in code.files and search.has_left_out(f)}:
+        search = LineSearch(code, wanted, named | unread)
+    finder = _Finder(code, search, code.absences(name for name in names if name in unseen or "/" in name))
+    found: dict[Entry, dict[Lead, float]] = {entry: defaultdict(float) for entry in entries}
+    for entry, own in said.items():
+        for lead, worth in (pair for each in own for pair in finder.leads(each)):
+            found[entry][lead] += worth
+    return found
+
+
+def _statements(code: Code, entry: Entry) -> Iterator[_Statement]:
+    if entry.form == "code":
+        texts = [line for line in entry.text.split("\n") if not line.lstrip().startswith(("```", "~~~"))]
+    else:
+        texts = _STATEMENT_END.split(" ".join(entry.text.split()))
+    above = " ".join(entry.context[1:][-2:])
+    around = frozenset(terms(f"{above} {entry.body} {entry.file}"))
+
+    def closeness(path: str) -> float:
+        folders = dirname(path.rstrip("/")).split("/")
+        return sum(not around.issuperset(terms(folder)) for folder in folders) - file_weight(path)
+
+    for text in filter(terms, texts):
+        names = names_in(text)
+        paths = [
+            path
+            for word in words_in(text)
+            if word in names or "/" in word or "." in word or word in code.files
+            for path in sorted(code.paths(word), key=closeness)[: 1 if "/" in word else _MOST_NAMESAKES]
+        ]
+        query = dict.fromkeys(terms(above), _OF_A_HEADING) | dict.fromkeys(terms(text), 1.0)
+        query |= {term: _OF_A_NAME for name in names for term in terms(name)[:1]}
+        yield _Statement(text, names, paths, query)
+
+
+class _Finder:
+    def __init__(self, code: Code, search: LineSearch, absences: dict[str, Passage]) -> None:
+        self._code, self._search, self._absences = code, search, absences
+        self._commits = [(commit, frozenset(terms(commit.text))) for commit in code.commits()]
+
+    def leads(self, said: _Statement) -> Iterator[tuple[Lead, float]]:
+        for path in said.paths:
+            if path.endswith("/"):
+                yield self._code.listing(path), _LISTING
+            elif path in self._code.files and is_searched(path):
+                yield self._head(path), _HEAD
+        for name in said.names:
+            if name in self._absences:
+                yield self._absences[name], _ABSENCE
+                yield from ((self._code.listing(folder), _LISTING) for folder in self._likely_folders(name))
+        for name in dict.fromkeys((*said.names, *tasks_in(said.text))):
+            hits = sorted(self._search.definitions(name), key=lambda hit: hit.file not in said.paths)
+            for rank, hit in enumerate(hits[:_MOST_NAMESAKES], 1):
+                worth = _DEFINITION * file_weight(hit.file) * hit.share**0.5 / rank
+                yield Span(hit.file, hit.line, hit.line), worth / 2
+                yield Span(hit.file, hit.line - 1, hit.line + _DEFINITION_LINES), worth
+        yield from self._matches(said)
+        yield from self._latest_commit(said)
+
+    def _matches(self, said: _Statement) -> Iterator[tuple[Lead, float]]:
+        """The line itself is cheap, so that every statement gets some; what surrounds it comes later."""
+        weight = 1 if said.names or re.search(r"[\d`]", said.text) else _OF_PLAIN_PROSE
+        hits: Iterator[Hit] = islice(self._search.best(said.query, said.paths), _HITS)
+        for rank, (file, line, share) in enumerate(hits, 1):
+            if share >= _LEAST_SHARE:
+                worth = weight * min(1, share) ** 0.5 / rank**_STEEPNESS
+                yield Span(file, line, line), worth / 2
+                yield Span(file, line - 1, line + 2), worth
+                yield Span(file, line - 3, line + _DEFINITION_LINES), worth / 2
+
+    def _latest_commit(self, said: _Statement) -> Iterator[tuple[Lead, float]]:
+        """One that speaks of a name that is gone, or of most of what the statement says."""
+        gone = {term for name in said.names if name in self._absences for term in terms(name)[:1]}
+        weights = {term: weight * self._search.rarity(term) for term, weight in said.query.items()}
+        least = _LEAST_SHARE_OF_A_COMMIT * sum(weights.values())
+        for commit, own in self._commits:
+            shared = own.intersection(weights)
+            if gone & shared or (len(shared) > 2 and sum(map(weights.__getitem__, shared)) > least):
+                yield commit, _DEFINITION if gone & shared else _COMMIT
+                return
+
+    def _likely_folders(self, name: str) -> list[str]:
+        """Where a missing path was, and where it may have gone."""
+        name = name.rstrip("/")
+        places = [name, *self._code.paths(basename(name))[:_MOST_NAMESAKES]]
+        folders = (f"{dirname(place.rstrip('/'))}/" for place in places)
+        return [folder for folder in folders if folder in self._code.folders]
+
+    def _head(self, file: str) -> Span:
+        lines = self._code.lines(file)
+        first = next((at for at, line in enumerate(lines, 1) if not _PREAMBLE.match(line)), 1)
+        return Span(file, first, first + _HEAD_LINES)
