@@ -51,7 +51,8 @@ def narrowed(excerpt: Passage, words: str) -> Passage:
 
 def cite_code(excerpt: Passage, words: str) -> Citation:
     quote = quote_of(excerpt.text.replace("\n", " "), max(0, excerpt.text.find(words)))
-    return Citation(excerpt.file, (excerpt.first, excerpt.last), quote, None)
+    lines = (excerpt.first, excerpt.last) if excerpt.form == LINES else (0, 0)
+    return Citation(excerpt.file, lines, quote, None)
 
 
 class Code:
@@ -191,10 +192,9 @@ class Code:
         # With a slash too, since a pattern for folders does not match one that is not there.
         asked = [form for name in names for form in (name, f"{name.rstrip('/')}/")]
         try:
-            rows = self.tracked.git("check-ignore", "-z", "--no-index", "--stdin", given="\0".join(asked))
+            ignored = {name.rstrip("/") for name in self.tracked.ignored(asked)}
         except GitFailedError:
             return names
-        ignored = {row.rstrip("/") for row in rows.split("\0")}
         return {name for name in names if name.rstrip("/") in ignored}
 
     def _is_memory(self, name: str) -> bool:

@@ -71,7 +71,7 @@ class Plan(NamedTuple):
 
     @property
     def characters(self) -> int:
-        return sum(len(instructions()) + len(packet.text) for packet in self.packets)
+        return sum(len(instructions(packet.has_code)) + len(packet.text) for packet in self.packets)
 
     def notice(self, judge: Judge) -> str:
         """Who gets what, and how much."""
@@ -171,8 +171,8 @@ def ask(
 
 
 def _ask_one(report: Report, judge: Judge, packet: Packet, summary: Summary, cancel: Event) -> None:
-    reply, name = judge.ask(instructions(), packet.text, cancel), packet.key.packet
-    summary.characters += len(instructions()) + len(packet.text)
+    reply, name = judge.ask(instructions(packet.has_code), packet.text, cancel), packet.key.packet
+    summary.characters += len(instructions(packet.has_code)) + len(packet.text)
     summary.tokens += Counter(input=reply.tokens_in or 0, output=reply.tokens_out or 0)
     answer = next((each for each in reversed(answers_in(reply.text)) if each.packet == name), None)
     if answer is None:
@@ -204,7 +204,7 @@ def _keep(report: Report, key: Key, answer: Answer, summary: Summary) -> str:
 
 def export_text(due: Plan) -> str:
     closing = "Answer every packet below, and save the lines as one file.\n"
-    return "\n".join([instructions(), closing, *(packet.text for packet in due.packets)])
+    return "\n".join([instructions(due.has_code), closing, *(packet.text for packet in due.packets)])
 
 
 def export(report: Report, due: Plan, path: Path) -> None:

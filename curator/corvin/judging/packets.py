@@ -65,8 +65,9 @@ class Packet(NamedTuple):
 
 
 @cache
-def instructions() -> str:
-    return Path(__file__).with_name("instructions.md").read_text("utf-8")
+def instructions(has_code: bool = False) -> str:
+    names = ("instructions.md", "instructions_code.md")[: 1 + has_code]
+    return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
 
 
 class Packer:
@@ -81,7 +82,6 @@ class Packer:
         code: bool = False,
     ) -> None:
         self._report, self._index = report, index
-        self._room = max(_LEAST_ROOM, size - len(instructions()) - _FRAME_CHARS)
         self._claims = [each.claim for each in report.entries if is_judged(each.claim)]
         index.leave_out(index.copies_of(claim.entry.body for claim in self._claims))
         self._backlog = Backlog(answers, index, report.as_of, model)
@@ -90,6 +90,7 @@ class Packer:
         has_code = any(map(is_searched, self._sources.code.files))
         self._code = self._sources.code if code and has_code else None
         self.withholds_code = has_code and not code
+        self._room = max(_LEAST_ROOM, size - len(instructions(bool(self._code))) - _FRAME_CHARS)
         self._doubts: dict[str, list[Finding]] = defaultdict(list)
         for doubt in filter(is_doubt, report.findings):
             if code or not self._quotes_code(doubt):
