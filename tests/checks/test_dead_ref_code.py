@@ -127,3 +127,15 @@ def test_a_slow_git_is_named_and_proves_nothing(scratch, monkeypatch):
     monkeypatch.setattr(tracked, "ask_git", slow_grep)
     assert renamed(scratch, "- Use `mix_glaze()` in `src/glaze.py`.") == []
     assert any("took too long" in problem.message for problem in scan(scratch.root).problems)
+
+
+def test_a_folder_that_was_split_up_has_no_one_successor(scratch):
+    scratch.commit("2026-03-01", {"CLAUDE.md": "- See `lib/`.\n", "lib/a.py": GLAZE, "lib/b.py": KILN})
+    scratch.commit("2026-03-02", {"lib/a.py": None, "glaze/a.py": GLAZE})
+    (found,) = findings(scratch.commit("2026-03-03", {"lib/b.py": None, "kiln/b.py": KILN}).root)
+    assert found.fix is None
+
+
+def test_an_assistants_backup_may_lack_what_it_names(scratch):
+    assert len(after(scratch, "- `src/state.json` has the counts", {}, {"src/a.py": GLAZE})) == 1
+    assert findings(scratch.commit("2026-03-06", {"memory/2026-03-06.md": "- Fired pots.\n"}).root) == []
