@@ -1,4 +1,4 @@
-"""Entries that name a file which was deleted or moved."""
+"""Entries that name something which the repository no longer has."""
 
 from collections.abc import Iterator
 
@@ -28,15 +28,16 @@ def _example(title: str, memory: str, moved_to: str = "", flagged: str = "") -> 
 
 CHECK = Check(
     name="dead-ref",
-    summary="names a file that was deleted or moved",
+    summary="names something that the repository no longer has",
     explanation=(
-        "An agent that is told where a script lives will try to run it there. This check reports paths that "
-        "git once held in the workspace and that are gone from the disk, whether they are written in full, "
-        "as a bare name, in a code block or as an absolute or Windows path. When the file moved, the fix "
-        "writes its new path. It also reports links in Claude Code's index to topic files that do not "
-        "exist.\n\n"
-        "A path that git never held may be on another machine or ignored, so it is left alone. So are "
-        "templates, dated history, files that come and go, and entries which say that the file is gone.\n\n"
+        "An agent that is told where a script lives will try to run it there. This check reports each line "
+        "that names a path, symbol, setting or environment variable which the repository has lost, also in "
+        "trees, tables and code blocks. It cites the commit, and where git shows the new name, the fix "
+        "writes it. A name that survives only in docs is gone. It also reports links in Claude Code's index "
+        "to topic files that do not exist.\n\n"
+        "Without history, as in a shallow clone, it reports only paths missing from a code project's own "
+        "folders, and names that the entry places in a file or lists among the code's own. It leaves alone "
+        "examples, ignored files, libraries' names, dated history, and entries which say that it is gone.\n\n"
         "Commands count too: an npm, pnpm, yarn or bun script, or a make, just, task or mise target, that "
         "its manifest does not define. If a commit only renamed it, the fix writes the new name."
     ),
@@ -44,6 +45,18 @@ CHECK = Check(
     examples=(
         _example("A file that moved", "- Shrink photos with `bin/resize.py`.\n", "img/shrink.py", "Shrink"),
         _example("A file that was deleted", "- Shrink photos with `bin/resize.py`.\n", flagged="Shrink"),
+        Example(
+            "A function that was renamed",
+            {
+                "2026-03-02": {
+                    "MEMORY.md": "- Crop with `cut_edges()`.\n",
+                    "a.py": "def cut_edges(x): ...\n",
+                },
+                "2026-03-09": {"a.py": "def trim_edges(x): ...\n"},
+            },
+            flagged="Crop",
+            fixed="trim_edges",
+        ),
         _example("A file that is named as deleted", "- We deleted `bin/resize.py`; use the web form.\n"),
         _example("A path on another machine", "- The printer runs `pi@shelf:bin/resize.py`.\n"),
         Example(

@@ -68,7 +68,8 @@ class TrackedFiles:
 
     def ignored(self, names: Iterable[str]) -> set[str]:
         """Those that git would ignore. Raises GitFailedError."""
-        given = "\0".join(f"./{name}" for name in names)
+        # Git refuses the whole list for one path that lies behind a link.
+        given = "\0".join(f"./{name}" for name in names if real(self.root / name) == self.root / name)
         answer = self.git("check-ignore", "-z", "--stdin", "--no-index", given=given) if given else ""
         return {name.removeprefix("./") for name in answer.split("\0")[:-1]}
 

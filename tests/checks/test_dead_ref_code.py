@@ -132,7 +132,9 @@ def test_a_slow_git_is_named_and_proves_nothing(scratch, monkeypatch):
 def test_a_folder_that_was_split_up_has_no_one_successor(scratch):
     scratch.commit("2026-03-01", {"CLAUDE.md": "- See `lib/`.\n", "lib/a.py": GLAZE, "lib/b.py": KILN})
     scratch.commit("2026-03-02", {"lib/a.py": None, "glaze/a.py": GLAZE})
-    (found,) = findings(scratch.commit("2026-03-03", {"lib/b.py": None, "kiln/b.py": KILN}).root)
+    scratch.commit("2026-03-03", {"lib/b.py": None, "kiln/b.py": KILN})
+    (scratch.root / "lib").rmdir()
+    (found,) = findings(scratch.root)
     assert found.fix is None
 
 
