@@ -118,6 +118,8 @@ def test_changed_package_manager(scratch, text, fixed):
         ("React 18+", "package.json", package(dependencies={"react": "^N"}), "18.2.0", "19.1.0", None),
         ("React 18 batches", "package.json", package(dependencies={"react": "^N"}), "18.2.0", "19.1.0", None),
         ("React 18.3", "package.json", package(dependencies={"react": "^N"}), "18.1.0", "18.2.0", None),
+        ("`three/` 0.1", "package.json", package(dependencies={"three": "^N"}), "0.1.0", "0.2.0", None),
+        ("three: 91.5", "package.json", package(dependencies={"three": "^N"}), "0.1.0", "0.2.0", None),
         ("Node.js 18+", "package.json", package(engines={"node": ">=N"}), "18", "20.9", "20"),
         ("Node.js 18+", "package.json", package(engines={"node": ">=N"}), "18", "18.17", None),
         ("Node 18 or 20", ".nvmrc", "vN\n", "18", "20", None),

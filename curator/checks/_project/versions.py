@@ -14,7 +14,7 @@ from curator.corvin.verdict import Confidence
 from curator.workspace.claims import Claim
 
 _STATEMENT = re.compile(
-    r"(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{0,60}+(?: [A-Za-z]{2,20}(?:\.js)?)??)"
+    r"(?<![\w@/.-])(?P<name>@?[A-Za-z][\w./-]{0,60}+(?<![./-])(?: [A-Za-z]{2,20}(?:\.js)?)??)"
     r"(?P<gap>[ *`:|(]{0,8}(?:version[ *`:|]{1,6})?(?:[ @(`]|(?=[>≥=^~]))(?P<sign>>=|≥|==|\^|~>?)? ?v?)"
     r"(?P<version>\d{1,3}(?:\.\d{1,4}){0,2})(?:\.[x*])?(?![\w%]|\.\w)"
     r"(?P<plus>\+|[*`]* (?:or|and) (?:later|newer|higher|above|up))?"
@@ -34,6 +34,7 @@ _BUILT_ON = re.compile(r"\b(?:buil[td]|written|runs?|based|made|pinned) \w+[ *`]
 _AT_LEAST = re.compile(r"\b(?:at least|min(?:imum)?|msrv|requires?|needs?)\b[^.;\n]{0,20}$", re.IGNORECASE)
 _TOOLS = frozenset({"node", "python", "ruby", "rust", "go", "bun", "pnpm", "yarn", "npm", "deno"})
 _LATEST = 9999
+_MAJORS_AHEAD = 2
 
 
 class _Statement(NamedTuple):
@@ -84,7 +85,7 @@ class Versions:
         )
         path, pin, change = next((each for each in changes if each[2]), (*against[0], None))
         is_later = change and change.day and claim.written > change.day and not claim.lineage.weak
-        if (not change or is_later) and not _is_plainly_a_version(claim, said):
+        if (not change or is_later) and not _is_plainly_a_version(claim, said, pin):
             return
         since = f"; that changed {change.when}" if change else ""
         message = f"{path} has {pin.name} {pin.wanted}, not {said.version}{'+' * said.is_minimum}{since}."
@@ -106,11 +107,14 @@ def _held(said: _Statement, path: str, text: str) -> bool:
     return any(_agrees(said, pin) for pin in ranges(pins_of(path, text), said.name))
 
 
-def _is_plainly_a_version(claim: Claim, said: _Statement) -> bool:
+def _is_plainly_a_version(claim: Claim, said: _Statement, pin: Pin) -> bool:
     """Without a commit to show that it once held, only a project's own instructions count."""
     is_named = key_of(said.name) in _TOOLS - {"go"} or "." in said.version + said.name
     is_title = said.name[0].isupper() and key_of(said.name) not in ("go", "next")
-    return claim.role == "instructions" and claim.entry.form != "code" and (is_named or is_title)
+    # A number far above any release is a score or a count.
+    is_release = numbers_of(said.version)[0] <= max(pin.numbers)[0] + _MAJORS_AHEAD
+    is_prose = claim.role == "instructions" and claim.entry.form != "code"
+    return is_prose and is_release and (is_named or is_title)
 
 
 def _holds(said: _Statement, pins: list[Pin]) -> bool:
