@@ -139,6 +139,16 @@ def test_version_against_its_manifest(scratch, said, path, text, old, new, fixed
     assert all(fixed in f.fix.text and new in f.evidence[0].quote for f in found)
 
 
+def test_several_lines_of_a_block_are_mended_together(scratch):
+    text = "```sh\r\n# Node 20\r\nyarn install\r\nyarn fire\r\n```\r"
+    before = {"package.json": package({"fire": "x"}), "yarn.lock": "# yarn\n", ".nvmrc": "20\n"}
+    later = {"yarn.lock": None, "pnpm-lock.yaml": "lockfileVersion: 9\n", ".nvmrc": "22\r\n"}
+    assert len(after(scratch, text, before, later)) == 3
+    assert scratch.run("apply", "--all", "--unsafe").returncode == 0
+    mended = text.replace("yarn", "pnpm").replace("20", "22") + "\n"
+    assert (scratch.root / "AGENTS.md").read_bytes() == mended.encode()
+
+
 def test_safe_fixes_are_applied_and_undone(scratch):
     text = "- Run `pnpm glaze`.\n- package.json pins pnpm@8.6.2."
     before = {"package.json": package({"glaze": "dip"}, packageManager="pnpm@8.6.2")}

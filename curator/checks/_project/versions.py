@@ -76,7 +76,7 @@ class Versions:
             [path for path in self._manifests.named(PIN_FILES) if path not in near], said.name
         )
         # The entry may describe another package of the repository.
-        if any(_agrees(said, pin) for _, pin in others):
+        if any(_agrees(said, pin) for pin in {pin for _, pin in others}):
             return
         against = [(path, pin) for path, pin in self._found(near, said.name) if not _holds(said, [pin])]
         changes = (
