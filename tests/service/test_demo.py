@@ -20,6 +20,9 @@ FAULTS = [
     ("expired", "Halvorsen", "2026-01-30"),
     ("duplicate", "Invoices", ""),
     ("dead-ref", "tools/backup.py", "tools/snapshot.py"),
+    ("dead-ref", "npm run lint", ""),
+    ("dead-ref", "shippingCost", "postageInCents"),
+    ("outdated", "Node 20", "Node 22"),
     ("noise", "Checks run", ""),
     ("secret", "Label printer", ""),
     ("untrusted", "courier portal", "grams."),
@@ -31,7 +34,7 @@ FAULTS = [
 LOOK_ALIKES = [
     *("billing-web", "ledgerd", "tilecache", "inbox-sweep", "stock-count", "domain renewal", "Vaultwarden"),
     *("force-push", "first release", "peanuts", "every morning", "YYYY", "legacy_sync", "/volume1"),
-    *("deploy token", "周五", "豆豆"),
+    *("deploy token", "周五", "豆豆", "npm run quote"),
 ]
 
 

@@ -28,7 +28,7 @@ from curator.workspace.tracked import TrackedFiles
 
 _ENCRYPTED = b"\0GITCRYPT"
 _SHALLOW_COST = (
-    " Files and names that were removed or renamed before then are not reported; "
+    " Most files and names that were removed or renamed before then are missed; "
     "run `git fetch --unshallow`, or check out with `fetch-depth: 0`."
 )
 
