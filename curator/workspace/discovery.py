@@ -9,7 +9,6 @@ from curator.hosts.common.reach import is_folder, is_present, real, repository_o
 from curator.settings import FILE_NAME, Settings, load_settings
 from curator.workspace import selection
 from curator.workspace.files import STATE_FOLDER, Workspace
-from curator.workspace.git import may_be_tracked
 
 if TYPE_CHECKING:
     from curator.hosts.common.hook_protocol import Protocol
@@ -74,6 +73,8 @@ def _widened(part: Workspace) -> Workspace:
     own = [file for file in part.at_hand if part.is_own(file)]
     if not own or any(file.role != "instructions" and not file.scope for file in own):
         return part
+    from curator.workspace.git import may_be_tracked
+
     name = (folder / own[0].name).relative_to(top).as_posix()
     if selection.is_foreign(name) or not may_be_tracked(top, name):
         return part

@@ -5,11 +5,13 @@ import json
 import pytest
 from hooking import (
     claude,
+    claude_event,
     claude_says,
     claude_start,
     claude_tool,
     hermes_says,
     hermes_tool,
+    hook,
     openclaw,
     warm_workspace,
 )
@@ -99,6 +101,18 @@ def test_nothing_is_told_once_the_path_is_back_or_the_line_is_mended(warm):
     assert not claude_start(warm.root)
 
 
+def test_nor_once_a_symbol_is_back_though_uncommitted(scratch):
+    code = "def compute_basket_total(items):\n    return 1\n"
+    scratch.commit(
+        "2026-03-01", {"CLAUDE.md": "- Totals come from `compute_basket_total()`.\n", "a.py": code}
+    )
+    scratch.commit("2026-03-09", {"a.py": "LIMIT = 3\n"})
+    refresh(scratch.root)
+    assert "compute_basket_total" in claude_start(scratch.root)
+    scratch.write({"a.py": code})
+    assert not claude_start(scratch.root)
+
+
 def test_a_note_that_takes_a_change_back_stops_its_correction_at_once(scratch):
     warm_workspace(scratch)
     assert "2587 instead of 2525" in json.dumps(openclaw(scratch.root, "agent:bootstrap"))
@@ -123,3 +137,15 @@ def test_installing_again_adds_reads_to_the_earlier_matcher():
     settings_path().write_text(fresh.replace("Read|", ""))
     assert "Read|" in fresh
     assert plan_install(None)[0].after == fresh
+
+
+def test_no_hook_searches_for_nested_files(warm):
+    events = (
+        {"name": "SessionStart", "source": "startup"},
+        {"name": "UserPromptSubmit", "prompt": "Where are bounces parsed?"},
+        {"name": "PreToolUse", "tool_name": "Read", "tool_input": {"file_path": "api/users.py"}},
+    )
+    for event in events:
+        done = hook("claude-code", event=claude_event(warm.root, **event), python=("-v",))
+        assert b"claude_code.layout" in done.stderr
+        assert b"claude_code.nested" not in done.stderr

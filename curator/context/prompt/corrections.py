@@ -160,12 +160,14 @@ def _paths(finding: Finding, workspace: Workspace) -> set[Path]:
 
 def _symbols(finding: Finding, text: str, suffixes: set[str]) -> set[str]:
     """The names, other than paths, that both the message and the faulty lines hold."""
-    code = text if finding.entry.form == "code" else " ".join(text.split("`")[1::2])
+    # The message's own words are no names: those open its sentences, stand in backticks or look like code.
+    marked = {*finding.message.split("`")[1::2], *re.findall(r"(?:^|\. )(\S+)", finding.message)} - {"The"}
     return {
         name
         for name in _NAME.findall(finding.message)
         if "/" not in name and PurePosixPath(name).suffix not in suffixes
-        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text if _IDENTIFIER.search(name) else code)
+        if name in marked or _IDENTIFIER.search(name)
+        if re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text)
     }
 
 

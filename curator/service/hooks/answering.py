@@ -126,7 +126,7 @@ def _corrections_at_tool(request: HookRequest, room: int) -> str:
         from curator.service.hooks.starting import late_corrections
 
         text = late_corrections(request, room // 2)
-    return joined(text, corrections_for(request, paths_used(request), room - utf16_units(text) - 2))
+    return joined(text, corrections_for(request, paths_used(request), room // 2 - 2 if text else room))
 
 
 def _for_own_folder(request: HookRequest, text: str) -> str:
