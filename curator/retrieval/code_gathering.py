@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 from posixpath import basename, dirname
 from typing import NamedTuple
 
@@ -23,8 +23,9 @@ _PREAMBLE = re.compile(
 _OF_A_NAME, _OF_A_HEADING, _OF_PLAIN_PROSE = 1.8, 0.35, 0.5
 _HITS, _LEAST_SHARE, _STEEPNESS = 5, 0.2, 1.2
 _MOST_NAMESAKES, _MOST_HOLDERS = 2, 3
-_HEAD_LINES, _DEFINITION_LINES = 5, 6
-_ABSENCE, _DEFINITION, _LISTING, _HEAD, _COMMIT = 3.0, 1.0, 1.5, 0.5, 0.3
+_HEAD_LINES, _DEFINITION_LINES, _SHORTEST_LIST = 4, 8, 3
+_OPENS_A_BLOCK = re.compile(r"[{(\[:]$|^\[|^(?:def|class|module|task) | do$")
+_ABSENCE, _DEFINITION, _LISTING, _HEAD, _COMMIT = 3.0, 0.7, 1.5, 0.6, 0.15
 _LEAST_SHARE_OF_A_COMMIT = 0.5
 
 
@@ -62,10 +63,26 @@ def gather(code: Code, entries: list[Entry]) -> dict[Entry, dict[Lead, float]]:
         search = LineSearch(code, wanted, named | unread)
     finder = _Finder(code, search, code.absences(name for name in names if name in unseen or "/" in name))
     found: dict[Entry, dict[Lead, float]] = {entry: defaultdict(float) for entry in entries}
+    for listed in _lists(said):
+        for lead, worth in finder.enumerations(
+            [name for entry in listed for name in said[entry][0].names[:1]], listed[0]
+        ):
+            for entry in listed:
+                found[entry][lead] += worth / len(listed)
     for entry, own in said.items():
         for lead, worth in (pair for each in own for pair in finder.leads(each)):
             found[entry][lead] += worth
     return found
+
+
+def _lists(said: dict[Entry, list[_Statement]]) -> Iterator[list[Entry]]:
+    """Neighbours that each name a thing."""
+    for _, group in groupby(said, lambda entry: (entry.file, entry.context, entry.form)):
+        if (
+            len(listed := [entry for entry in group if said[entry] and said[entry][0].names])
+            >= _SHORTEST_LIST
+        ):
+            yield listed
 
 
 def _statements(code: Code, entry: Entry) -> Iterator[_Statement]:
@@ -102,8 +119,15 @@ class _Finder:
         for path in said.paths:
             if path.endswith("/"):
                 yield self._code.listing(path), _LISTING
+                inside = [
+                    path + name
+                    for name in sorted(self._code.folders[path])
+                    if path + name in self._code.files
+                ]
+                yield from self._within(said, inside)
             elif path in self._code.files and is_searched(path):
                 yield self._head(path), _HEAD
+                yield from self._within(said, [path])
         for name in said.names:
             if name in self._absences:
                 yield self._absences[name], _ABSENCE
@@ -112,21 +136,37 @@ class _Finder:
             hits = sorted(self._search.definitions(name), key=lambda hit: hit.file not in said.paths)
             for rank, hit in enumerate(hits[:_MOST_NAMESAKES], 1):
                 worth = _DEFINITION * file_weight(hit.file) * hit.share**0.5 / rank
-                yield Span(hit.file, hit.line, hit.line), worth / 2
-                yield Span(hit.file, hit.line - 1, hit.line + _DEFINITION_LINES), worth
-        yield from self._matches(said)
+                yield Span(hit.file, hit.line, hit.line), worth
+                if _OPENS_A_BLOCK.search(hit.text):
+                    yield Span(hit.file, hit.line - 1, hit.line + _DEFINITION_LINES), worth
+        yield from self._matches(said, self._search.best(said.query, said.paths), _HITS)
         yield from self._latest_commit(said)
 
-    def _matches(self, said: _Statement) -> Iterator[tuple[Lead, float]]:
+    def enumerations(self, names: list[str], first: Entry) -> Iterator[tuple[Lead, float]]:
+        """A list in the memory often copies one in the code, where its names stand close together."""
+        query = dict.fromkeys(terms(" ".join(first.context[1:][-2:])), _OF_A_HEADING)
+        query |= {term: _OF_A_NAME for name in names for term in terms(name)[:1]}
+        for rank, hit in enumerate(islice(self._search.best(query, ()), _MOST_NAMESAKES), 1):
+            if hit.share >= _LEAST_SHARE:
+                reach = min(len(names), _DEFINITION_LINES)
+                yield Span(hit.file, hit.line - reach, hit.line + reach), len(names) * hit.share**0.5 / rank
+
+    def _within(self, said: _Statement, files: list[str]) -> Iterator[tuple[Lead, float]]:
+        """What the named files themselves say of it, even if others share more of its words."""
+        if files:
+            yield from self._matches(said, self._search.best(said.query, files, only_there=True), 2, least=0)
+
+    def _matches(
+        self, said: _Statement, hits: Iterator[Hit], most: int, least: float = _LEAST_SHARE
+    ) -> Iterator[tuple[Lead, float]]:
         """The line itself is cheap, so that every statement gets some; what surrounds it comes later."""
         weight = 1 if said.names or re.search(r"[\d`]", said.text) else _OF_PLAIN_PROSE
-        hits: Iterator[Hit] = islice(self._search.best(said.query, said.paths), _HITS)
-        for rank, (file, line, share) in enumerate(hits, 1):
-            if share >= _LEAST_SHARE:
+        for rank, (file, line, share, _) in enumerate(islice(hits, most), 1):
+            if share >= least:
                 worth = weight * min(1, share) ** 0.5 / rank**_STEEPNESS
-                yield Span(file, line, line), worth / 2
-                yield Span(file, line - 1, line + 2), worth
-                yield Span(file, line - 3, line + _DEFINITION_LINES), worth / 2
+                yield Span(file, line, line), worth * 0.7
+                yield Span(file, line - 1, line + 2), worth * 0.7
+                yield Span(file, line - 3, line + _DEFINITION_LINES), worth * 0.4
 
     def _latest_commit(self, said: _Statement) -> Iterator[tuple[Lead, float]]:
         """One that speaks of a name that is gone, or of most of what the statement says."""

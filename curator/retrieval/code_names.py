@@ -20,7 +20,7 @@ def words_in(text: str) -> list[str]:
 
 def names_in(text: str) -> list[str]:
     """Paths and identifiers: what is shaped like one, or stands alone in backticks."""
-    spans = (span for span in _IN_CODE.findall(text) if " " not in span.partition("(")[0])
+    spans = (span for code in _IN_CODE.findall(text) if " " not in (span := code.partition("(")[0]))
     quoted = {word for span in spans for word in words_in(span)}
     names = (word for word in words_in(text) if word in quoted or _SHAPED_LIKE_CODE.search(word))
     return list(dict.fromkeys(part for name in names for part in _parts(name)))

@@ -36,6 +36,8 @@ class Hit(NamedTuple):
     line: int
     share: float
     """Of the weight of what was asked for."""
+    text: str
+    """Not masked."""
 
 
 def file_weight(name: str) -> float:
@@ -50,7 +52,7 @@ def is_searched(name: str) -> bool:
 
 
 class LineSearch:
-    """Only `wanted` terms can be asked for. The text is not masked here, so only places leave it."""
+    """Only `wanted` terms can be asked for. The text is not masked here, so only places may go further."""
 
     def __init__(self, code: Code, wanted: frozenset[str], first: Collection[str]) -> None:
         self._code, self._wanted = code, wanted
@@ -93,7 +95,9 @@ class LineSearch:
         hits = (self._hit(at, 1 / len(found)) for at in found)
         return sorted(hits, key=lambda hit: (-file_weight(hit.file), hit.file.count("/")))
 
-    def best(self, query: Mapping[str, float], named: Iterable[str]) -> Iterator[Hit]:
+    def best(
+        self, query: Mapping[str, float], named: Iterable[str], *, only_there: bool = False
+    ) -> Iterator[Hit]:
         """Best first, and not all from one place."""
         scores, by_file = np.zeros(len(self._texts), np.float32), np.zeros(len(self._starts), np.float32)
         total = 0.0
@@ -103,12 +107,12 @@ class LineSearch:
             scores[near] += _OF_NEARBY * weight * rarity
             by_file[self._paths.get(term, [])] += _OF_THE_PATH * weight * rarity
             total += weight * rarity
-        boost = np.ones(len(self._starts), np.float32)
+        boost = np.full(len(self._starts), not only_there, np.float32)
         boost[[self._files[name] for name in named if name in self._files]] = _IN_A_NAMED_FILE
         places = np.flatnonzero(scores)
         files = self._file_of[places]
         scores = (scores[places] + by_file[files]) * self._weight[places] * boost[files]
-        top = np.flatnonzero(scores >= np.sort(scores)[-_CANDIDATES:][:1].sum())
+        top = np.flatnonzero((scores > 0) & (scores >= np.sort(scores)[-_CANDIDATES:][:1].sum()))
         taken: dict[str, list[int]] = defaultdict(list)
         seen = set()
         for at in top[np.argsort(-scores[top], kind="stable")][:_CANDIDATES]:
@@ -156,4 +160,4 @@ class LineSearch:
 
     def _hit(self, at: int, share: float) -> Hit:
         file = int(self._file_of[at])
-        return Hit(self._names[file], at - self._starts[file] + 1, share)
+        return Hit(self._names[file], at - self._starts[file] + 1, share, self._texts[at])
