@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import date
 from functools import cached_property
-from posixpath import dirname
+from posixpath import dirname, splitext
 
 from curator.retrieval.code_names import names_in
 from curator.retrieval.passage import Citation, Passage, quote_of
@@ -146,7 +146,7 @@ class Code:
 
     def absences(self, names: Iterable[str]) -> dict[str, Passage]:
         """For those of the names that the repository lacks, and that git does not ignore."""
-        unknown = {name for name in names if not self.paths(name)}
+        unknown = {name for name in names if not self.paths(name) and not self._is_member(name)}
         unknown -= self._ignored(unknown)
         paths = {name for name in unknown if f"{dirname(name.rstrip('/'))}/" in self.folders}
         texts = {name: f"`{name}` is no tracked file or folder" for name in paths}
@@ -196,6 +196,15 @@ class Code:
         except GitFailedError:
             return names
         return {name for name in names if name.rstrip("/") in ignored}
+
+    def _is_member(self, name: str) -> bool:
+        """Such as `Client.send`, which the code need never spell so. No file has that extension."""
+        extension = splitext(name)[1]
+        return bool(extension) and "/" not in name and extension not in self._extensions
+
+    @cached_property
+    def _extensions(self) -> frozenset[str]:
+        return frozenset(splitext(name)[1] for name in self.tracked.names)
 
     def _is_memory(self, name: str) -> bool:
         is_note = self._workspace.keeps_notes and name.lower().endswith((".md", ".txt"))

@@ -143,13 +143,14 @@ class _Finder:
         yield from self._latest_commit(said)
 
     def enumerations(self, names: list[str], first: Entry) -> Iterator[tuple[Lead, float]]:
-        """A list in the memory often copies one in the code, where its names stand close together."""
-        query = dict.fromkeys(terms(" ".join(first.context[1:][-2:])), _OF_A_HEADING)
-        query |= {term: _OF_A_NAME for name in names for term in terms(name)[:1]}
-        for rank, hit in enumerate(islice(self._search.best(query, ()), _MOST_NAMESAKES), 1):
-            if hit.share >= _LEAST_SHARE:
-                reach = min(len(names), _DEFINITION_LINES)
-                yield Span(hit.file, hit.line - reach, hit.line + reach), len(names) * hit.share**0.5 / rank
+        """A list often copies one in the code. Its title finds that even when its items are wrong."""
+        title = dict.fromkeys(terms(" ".join(first.context[1:][-1:])), 1.0)
+        items = {term: 1.0 for name in names for term in terms(name)[:1]}
+        reach = min(len(names), _DEFINITION_LINES)
+        for query in (title, title | items):
+            for rank, hit in enumerate(islice(self._search.best(query, ()), _MOST_NAMESAKES), 1):
+                if hit.share >= _LEAST_SHARE:
+                    yield Span(hit.file, hit.line - reach, hit.line + reach), reach * hit.share / 2 / rank
 
     def _within(self, said: _Statement, files: list[str]) -> Iterator[tuple[Lead, float]]:
         """What the named files themselves say of it, even if others share more of its words."""

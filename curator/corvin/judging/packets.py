@@ -222,7 +222,7 @@ class Packer:
         return basket.texts
 
     def _share_of_notes(self) -> float:
-        if self._report.workspace.keeps_notes:
+        if any(file.role == "diary" for file in self._report.workspace.sources):
             return _BESIDE_DIARIES
         return _WITH_CONVERSATIONS if self._index.first_turn_day() else _IN_A_PROJECT
 
