@@ -146,7 +146,7 @@ class Code:
 
     def absences(self, names: Iterable[str]) -> dict[str, Passage]:
         """For those of the names that the repository lacks, and that git does not ignore."""
-        unknown = {name for name in names if not self.paths(name) and not self._is_member(name)}
+        unknown = {name for name in names if not self.paths(name) and not self._is_compound(name)}
         unknown -= self._ignored(unknown)
         paths = {name for name in unknown if f"{dirname(name.rstrip('/'))}/" in self.folders}
         texts = {name: f"`{name}` is no tracked file or folder" for name in paths}
@@ -197,10 +197,14 @@ class Code:
             return names
         return {name for name in names if name.rstrip("/") in ignored}
 
-    def _is_member(self, name: str) -> bool:
-        """Such as `Client.send`, which the code need never spell so. No file has that extension."""
-        extension = splitext(name)[1]
-        return bool(extension) and "/" not in name and extension not in self._extensions
+    def _is_compound(self, name: str) -> bool:
+        """Such as `Client.send`, `read/write` or `camelCase-style`, which the code need never spell so."""
+        first, slash, _ = name.rstrip("/").partition("/")
+        if slash:
+            return not any(path.endswith("/") for path in self.paths(first))
+        if extension := splitext(name)[1]:
+            return extension not in self._extensions
+        return "-" in name and not name.islower()
 
     @cached_property
     def _extensions(self) -> frozenset[str]:
