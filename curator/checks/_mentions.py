@@ -32,7 +32,7 @@ def is_unasserted(entry: Entry, start: int, name: str) -> bool:
         text, before = entry.body, entry.text[:start]
     places = [match.start() for match in re.finditer(re.escape(name), text)] or [0]
     at = places[min(before.count(name), len(places) - 1)]
-    if _ARROW.match(text[at + len(name) :].lstrip()):
+    if _ARROW.match(entry.text[start + len(name) :].lstrip("`*() ")):
         return True
     near = (
         cue
