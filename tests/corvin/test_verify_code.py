@@ -82,6 +82,40 @@ def test_one_line_of_a_block_is_found_and_fixed(kiln):
     assert (kiln.root / "AGENTS.md").read_text() == RULES.replace("prints invoices", "mixes recipes")
 
 
+def test_each_faulty_line_of_a_block_is_a_finding(kiln):
+    def reply(packet):
+        first = fault("heats the kiln", "Heat the kiln", "kiln/oven.py    # heat the kiln")(packet)
+        second = fault("prints invoices", "Mixes recipes", "kiln/glaze.py   # mixes recipes")(packet)
+        return "\n".join(first.splitlines()[:-1] + second.splitlines()[1:])
+
+    judge(kiln, reply, "--code")
+    assert sorted(found["lines"] for found in findings(kiln)) == [[7, 7], [8, 8]]
+    assert run(kiln, "apply", *(found["id"] for found in findings(kiln))).exit_code == 0
+    mended = RULES.replace("prints invoices", "mixes recipes").replace("heats", "heat")
+    assert (kiln.root / "AGENTS.md").read_text() == mended
+
+
+def test_a_judge_does_not_hide_what_rules_prove_of_other_lines(kiln):
+    kiln.commit(
+        DAY,
+        {
+            "AGENTS.md": RULES.replace("```\nkiln", "```\nkiln/cone_table.py\nkiln"),
+            "kiln/cone_table.py": "x = 1\n",
+        },
+    )
+    kiln.commit("2026-03-09", {"kiln/cone_table.py": None})
+    judge(kiln, fault("prints invoices", "Mixes recipes"), "--code")
+    assert sorted(found["lines"] for found in run_json(kiln, "scan")["findings"]) == [[7, 7], [9, 9]]
+
+
+def test_the_faulty_line_of_a_wrapped_item_is_named(kiln):
+    kiln.commit(
+        DAY, {"AGENTS.md": "- Mind the cones.\n  A firing is given up after 30 minutes.\n  Wear gloves.\n"}
+    )
+    judge(kiln, fault("after 30 minutes", "FIRING_MINUTES = 45"), "--code")
+    assert [found["lines"] for found in findings(kiln)] == [[2, 2]]
+
+
 def test_a_missing_name_is_a_dead_reference_until_it_is_there(kiln):
     judge(kiln, fault("mixed by `blend_glaze`", "occurs nowhere", "", "dead-ref"), "--code")
     [found] = findings(kiln)

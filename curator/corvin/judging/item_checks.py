@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
 from curator.corvin.judging.answers import Answer, Item
 from curator.corvin.judging.due import place_mark
 from curator.corvin.judging.fix_checks import DroppedError, checked_fix
-from curator.corvin.judging.opinions import Sources, heading_mark, source_mark
+from curator.corvin.judging.opinions import Sources, faulty_lines, heading_mark, source_mark
 from curator.corvin.judging.packets import Key
 from curator.corvin.judging.quotes import find_quote, word_count
 from curator.corvin.judging.selection import Source
@@ -19,6 +20,7 @@ from curator.retrieval.passage import Passage
 from curator.text.credentials import mask
 from curator.text.plain import plain, shorten
 from curator.workspace.claims import Claim
+from curator.workspace.entry import Entry
 from curator.workspace.journal.opinions import FAULTS, Answered, Opinion
 
 _LONGEST_REASON = 240
@@ -52,6 +54,7 @@ class Checker:
         self._report, self._key, self._model = report, key, model
         self._sources = Sources(report, index)
         claims = {each.claim.entry.id: each.claim for each in report.entries}
+        self._entries = {entry: claim.entry for entry, claim in claims.items()}
         self._asked = {
             tag: claims[entry]
             for tag, (entry, place, _) in key.entries.items()
@@ -90,7 +93,7 @@ class Checker:
         day = str(self._report.as_of)
         code = self._key.code and {entry: self._key.code[entry] for entry in checked}
         answered = Answered(self._model, day, answer.packet, checked, unsettled, notes, self._key.files, code)
-        opinions = [min(each, key=_gravity) for each in kept.values()]
+        opinions = [one for entry, each in kept.items() for one in _apart(self._entries[entry], each)]
         return Checked(answered, opinions, refused, dropped)
 
     def _source(self, tag: str, other_than: Claim | None = None) -> Source | None:
@@ -169,6 +172,16 @@ def _paths_in(excerpt: Passage) -> list[str]:
 
 def _tag(value: object) -> str:
     return "" if value is None else str(value).strip("[]| ").lower()
+
+
+def _apart(entry: Entry, opinions: list[Opinion]) -> Iterator[Opinion]:
+    """The gravest for each line."""
+    taken: set[int] = set()
+    for opinion in sorted(opinions, key=_gravity):
+        lines = faulty_lines(entry, opinion) or range(entry.first, entry.last + 1)
+        if taken.isdisjoint(lines):
+            taken.update(lines)
+            yield opinion
 
 
 def _gravity(opinion: Opinion) -> tuple[int, bool]:

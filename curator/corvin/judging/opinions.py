@@ -1,5 +1,6 @@
 """Add to a report what judges have said, as far as it still stands."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -100,6 +101,8 @@ def _judged(
 ) -> tuple[Assessment, list[Finding]]:
     # A judge can take back its own word, but not another's.
     for opinion in sorted(opinions, key=lambda one: (one.verdict not in FAULTS, not one.sure)):
+        if each.opinion and (opinion.verdict not in FAULTS or opinion.model != each.opinion.model):
+            continue
         if opinion.verdict not in FAULTS:
             return _cleared(replace(each, opinion=opinion), found, opinion)
         own = source_mark(each.claim.entry.file, each.claim.entry.body)
@@ -107,7 +110,12 @@ def _judged(
         source = each.claim if is_its_own else sources.find(opinion.source, opinion.mark, each.claim)
         if source and opinion.under in ("", heading_mark(each.claim.entry)):
             finding = _finding(each.claim.entry, opinion, source)
-            return _doubted(each, opinion, finding.evidence[0]), _merged(found, finding)
+            if each.opinion:
+                # Another line of the same block.
+                finding = replace(finding, variant=opinion.says)
+            else:
+                each = _doubted(each, opinion, finding.evidence[0])
+            found = _merged(found, finding)
     return each, found
 
 
@@ -154,10 +162,25 @@ def _finding(entry: Entry, opinion: Opinion, source: Claim | Passage) -> Finding
         quoted = opinion.quote if opinion.says and opinion.sure and opinion.verdict == "outdated" else ""
     fix = _fix(entry, opinion, source)
     finding = Finding(opinion.verdict, entry, confidences[opinion.sure], message, (cited,), fix)
-    if entry.form == "code" and opinion.says and (at := entry.text.find(opinion.says)) >= 0:
-        first = entry.first + entry.text.count("\n", 0, at)
-        finding = replace(finding, first=first, last=first + opinion.says.count("\n"))
+    if lines := faulty_lines(entry, opinion):
+        finding = replace(finding, first=lines[0], last=lines[-1])
     return replace(finding, model=opinion.model, quoted=quoted)
+
+
+def faulty_lines(entry: Entry, opinion: Opinion) -> range:
+    """Those of the faulty words and of what the fix changes. Empty where the whole entry is meant."""
+    words = re.findall(r"[^\W_]+", opinion.says)
+    is_all = opinion.verdict in ("duplicate", "noise") or (opinion.fix == "" and entry.form != "code")
+    if entry.first == entry.last or is_all or not words:
+        return range(0)
+    text = entry.text
+    if not (said := re.search(re.escape(opinion.says), text) or re.search(r"[\W_]+".join(words), text)):
+        return range(0)
+    lines = [text.count("\n", 0, at) for at in (said.start(), said.end() - 1)]
+    old, new = text.split("\n"), (opinion.fix or "").split("\n")
+    if len(old) == len(new):
+        lines += [at for at, line in enumerate(new) if not old[at].strip().endswith(line.strip())]
+    return range(entry.first + min(lines), entry.first + max(lines) + 1)
 
 
 def _fix(entry: Entry, opinion: Opinion, source: Claim | Passage) -> Fix | None:
@@ -175,10 +198,11 @@ def _fix(entry: Entry, opinion: Opinion, source: Claim | Passage) -> Fix | None:
 def _merged(found: list[Finding], judged: Finding) -> list[Finding]:
     """One finding for one fault: a rule's, unless the judge is surer."""
     same = UNTRUE if judged.check in UNTRUE else (judged.check,)
-    rules, others = [one for one in found if one.check in same], [o for o in found if o.check not in same]
-    if rules and not any(r.lines[0] <= judged.lines[1] and judged.lines[0] <= r.lines[1] for r in rules):
-        # Another line of the same block.
-        return [*found, replace(judged, variant="judged")]
+    first, last = judged.lines
+    rules = [one for one in found if one.check in same and one.lines[0] <= last and first <= one.lines[1]]
+    others = [one for one in found if one not in rules]
+    if any(one.id == judged.id for one in others):
+        judged = replace(judged, variant="judged")
     surest_first = ("high", "medium", "low").index
     if any(surest_first(rule.confidence) <= surest_first(judged.confidence) for rule in rules):
         if not judged.quoted or any(rule.check == "outdated" for rule in rules):

@@ -1,14 +1,15 @@
 """What judges have said of entries, and what they were shown, as the journal has it."""
 
 from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 from curator.workspace.journal.decisions import field
 from curator.workspace.journal.lines import Record
 from curator.workspace.journal.store import Journal
 
-UNTRUE = ("outdated", "conflict", "expired")
-FAULTS = (*UNTRUE, "dead-ref", "duplicate", "noise")
+UNTRUE = ("outdated", "conflict", "expired", "dead-ref")
+FAULTS = (*UNTRUE, "duplicate", "noise")
 VERDICTS = (*FAULTS, "holds")
 
 
@@ -78,12 +79,15 @@ def read_answered(journal: Journal) -> list[Answered]:
 
 def latest_opinions(journal: Journal) -> dict[str, list[Opinion]]:
     """By entry: each judge's last word, latest first. An entry that it checked and did not list holds."""
-    said: dict[str, dict[str, Opinion]] = defaultdict(dict)
+    said: dict[str, dict[str, list[Opinion]]] = defaultdict(dict)
     listed = set[tuple[str, str, str]]()
 
     def note(opinion: Opinion) -> None:
-        said[opinion.entry].pop(opinion.model, None)
-        said[opinion.entry][opinion.model] = opinion
+        earlier = said[opinion.entry].pop(opinion.model, [])
+        # One answer can fault several lines of an entry.
+        is_same_answer = (opinion.model, opinion.packet, opinion.entry) in listed
+        others = [each for each in earlier if is_same_answer and each.says != opinion.says]
+        said[opinion.entry][opinion.model] = [*others, opinion]
 
     for record in journal.own_records("opinion", "answered"):
         if record["type"] == "answered":
@@ -91,14 +95,14 @@ def latest_opinions(journal: Journal) -> dict[str, list[Opinion]]:
             for entry in entries:
                 if (model, packet, entry) not in listed:
                     holds = Opinion(model, day, "", entry, packet, "holds")
-                    last = said[entry].get(model, holds)
+                    last = said[entry].get(model, [holds])[0]
                     # A finding that it has dismissed is not shown again, so silence upholds the dismissal.
                     note(last._replace(day=day, packet=packet) if last.verdict == "holds" else holds)
             listed.clear()
         elif (opinion := _opinion(record)).verdict in VERDICTS and opinion.model:
             note(opinion)
             listed.add((opinion.model, opinion.packet, opinion.entry))
-    return {entry: list(reversed(by_model.values())) for entry, by_model in said.items()}
+    return {entry: list(chain(*reversed(by_model.values()))) for entry, by_model in said.items()}
 
 
 def _answered(record: Record) -> Answered:
