@@ -20,6 +20,7 @@ MAX_ENTRIES = 50_000
 _MAX_FRONT_MATTER_LINES = 200
 _YAML_KEY = re.compile(r"[\w\"'][^:]{0,60}:")
 _YAML_ALIAS = re.compile(r"(?:^|[\[,:-]) {0,8}\*\w+ {0,8}(?:$|[,\]}])", re.M)
+_FREE_TEXT = re.compile(r"^((?:name|title|description): +)(?![|>][+-]?\s*$)(\S.*(?:\n +\S.*)*)", re.M)
 _GENERATED_BLOCK = re.compile(r"<!-- ?(?:openclaw:dreaming:\w+|curator:\w+):(start|end) ?-->")
 
 
@@ -104,9 +105,18 @@ def _take_front_matter(visible: list[str], faults: list[str]) -> Mapping[str, ob
         return {}
     source = "\n".join(visible[1:stop])
     visible[: stop + 1] = [""] * (stop + 1)
-    if (loaded := _load_yaml(source)) is None:
+    if (loaded := _load_yaml(source)) is None and (loaded := _load_yaml(_quoted(source))) is None:
         faults.append("its front matter is not plain YAML, and was skipped")
     return loaded or {}
+
+
+def _quoted(source: str) -> str:
+    """Agents write a description as it comes, colons and all, and their hosts read it."""
+
+    def quote(field: re.Match[str]) -> str:
+        return field[0] if _load_yaml(field[0]) else f"{field[1]}>-\n  {' '.join(field[2].split())}\n"
+
+    return _FREE_TEXT.sub(quote, source)
 
 
 def _load_yaml(source: str) -> Mapping[str, object] | None:

@@ -72,3 +72,11 @@ def test_an_id_survives_moving_and_tells_copies_apart():
     (before,) = entries("- Clay is grey.\n")
     moved, copy = entries("## Clay\n* **Clay** is\n  grey.\n* Clay is grey.\n")
     assert before.id == moved.id != copy.id
+
+
+@pytest.mark.parametrize("said", ["Kiln: cone 6", "`fire` first", '"Slow" wins: always', "[draft] it's: so"])
+def test_unquoted_description_reads_like_a_quoted_one(said):
+    text = f"---\nname: kiln\ndescription: {said}\nmetadata:\n  type: project\n---\n- Fire slowly.\n"
+    document = parse_document("kiln.md", text)
+    assert document.front_matter == {"name": "kiln", "description": said, "metadata": {"type": "project"}}
+    assert not document.problems
