@@ -6,13 +6,27 @@ import re
 from collections.abc import Iterator
 
 from curator.checks._faults import Fault
-from curator.checks._mentions import folder_of, is_history, is_placeholder, is_subject, is_unasserted
+from curator.checks._mentions import (
+    folder_of,
+    is_history,
+    is_placeholder,
+    is_subject,
+    is_unasserted,
+    sentence_around,
+)
 from curator.checks._paths import Mention
 from curator.checks.check import CheckInput
 from curator.workspace.claims import Claim
 from curator.workspace.code_search import is_prose, names_in_code
 
 _RELATIVE = re.compile(r"(?:\.\.?/)*[\w.][\w./-]*(?:/|\w\.[A-Za-z]\w{0,7})", re.ASCII)
+_YET_TO_BE_MADE = re.compile(
+    r"\b(?:create|generates?|writes?|emits?|outputs?|produces?|copy|save|put|new)\b[^,:(]*$", re.IGNORECASE
+)
+_NOT_OF_THIS_PROJECT = re.compile(
+    r"\b(?:for (?:instance|example)|upstream|(?:in|from) the [\w`-]+ repo(?:sitory)?|go(?:es)? in)\b",
+    re.IGNORECASE,
+)
 
 
 def absent_path_faults(given: CheckInput, named: list[tuple[Claim, Mention]]) -> Iterator[Fault]:
@@ -36,6 +50,11 @@ def _is_presented(claim: Claim, mention: Mention) -> bool:
     """In a map of the project. Elsewhere it may be a command's sample input, a plan or another project's."""
     path = mention.path
     if not _RELATIVE.fullmatch(path) or "/" not in path.rstrip("/") or is_placeholder(path):
+        return False
+    before, after = sentence_around(claim.entry, mention.start)
+    if _YET_TO_BE_MADE.search(before) or (
+        mention.form == "code" and _NOT_OF_THIS_PROJECT.search(before + after)
+    ):
         return False
     is_instruction = claim.role == "instructions" and claim.entry.form != "code"
     is_mapped = mention.form in ("tree", "link") or is_subject(claim.entry, mention.start)

@@ -19,11 +19,21 @@ _PLACEHOLDER = re.compile(
     r"(?<![A-Za-z])(?i:foo|bar|baz|xxx+|xyz|my|your|some|example|sample|path/to)(?![a-z])|[<>{}*]|\.\.\.|…"
     r"|[/_](?:FILE|NAME|FILENAME|N{2,4}|X{1,2})[./_-]"
 )
+_CROSSED_OUT = re.compile(
+    r"[❌✗✘🚫⛔]|(?:^\W*|(?:#|//) *)(?:bad|wrong|incorrect|don't|do not|never)\b", re.IGNORECASE
+)
+_TICKED = re.compile(r"[✅✓✔]|\b(?:good|right|correct|instead)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"[.!?;][*_)]*\s|\n\s*\n|\|")
+_STORY = re.compile(
+    r"^[\s*_+-]*(?:fixed|reverted|debugged|investigated) (?:an?|the)\b"
+    r"|\b(?:was|were) (?:caused|introduced|triggered|traced)\b|\b(?:came from|broke|crashed)\b",
+    re.IGNORECASE,
+)
 
 
 def is_unasserted(entry: Entry, start: int, name: str) -> bool:
     """The name at this offset of the entry's text is hypothetical, an example, denied or called gone."""
-    if "removed" in title(entry.context).kinds:
+    if "removed" in title(entry.context).kinds or _STORY.search("".join(sentence_around(entry, start))):
         return True
     line_start = entry.text.rfind("\n", 0, start) + 1
     if entry.form == "code":
@@ -44,6 +54,23 @@ def is_unasserted(entry: Entry, start: int, name: str) -> bool:
         cue.kinds & _KNOWN_GONE or (0 <= at - cue.end <= _JUST_BEFORE and cue.kinds & _NOT_HERE)
         for cue in near
     )
+
+
+def is_counterexample(entry: Entry, start: int) -> bool:
+    """It is marked as what not to do, on its line or in the comment above it."""
+    *above, before = entry.text[:start].split("\n")
+    line = before + entry.text[start:].partition("\n")[0]
+    if entry.form == "code" and above and above[-1].lstrip().startswith(("#", "//")):
+        line = f"{above[-1]} {line}"
+    return bool(_CROSSED_OUT.search(line)) and not _TICKED.search(line)
+
+
+def sentence_around(entry: Entry, start: int) -> tuple[str, str]:
+    """Its sentence or cell up to this offset, and from there on. In a code block, its line."""
+    before, after = entry.text[:start], entry.text[start:]
+    if entry.form == "code":
+        return before.rpartition("\n")[2], after.partition("\n")[0]
+    return _SENTENCE_END.split(before)[-1], _SENTENCE_END.split(after, maxsplit=1)[0]
 
 
 def is_placeholder(name: str) -> bool:

@@ -31,6 +31,7 @@ _FOREIGN_SETTINGS = re.compile(
     r"(?i)(?:^|/)(?:\.github/.*|[^/]*compose[^/]*|(?:examples?|fixtures?)/.*)\.ya?ml$"
 )
 _WORD = re.compile(r"\w+")
+_COMMON_VALUE = re.compile(r"\b(?:\d{1,2}|true|false|null|nil|none)\b", re.IGNORECASE)
 _LONGEST_LINE = 400
 
 
@@ -111,8 +112,8 @@ def _new_name(name: str, lines: list[str], before: str, after: str) -> str:
     successors: set[str] = set()
     for line in lines:
         parts = re.split(rf"\b{name}\b", line)
-        # `NAME,` or `NAME = 1` would fit any neighbour.
-        if len(_WORD.findall("".join(parts))) >= 2:
+        # `NAME,` or `const NAME = 1` would fit any neighbour.
+        if len(_WORD.findall(_COMMON_VALUE.sub("", "".join(parts)))) >= 2:
             same = re.compile(r"(\w+)".join(map(re.escape, parts)))
             successors.update(match[1] for match in map(same.fullmatch, added) if match)
     successors -= old_words

@@ -28,7 +28,7 @@ def _example(title: str, memory: str, moved_to: str = "", flagged: str = "") -> 
 
 CHECK = Check(
     name="dead-ref",
-    summary="names something that the repository no longer has",
+    summary="names a path, command or symbol that the repository lacks",
     explanation=(
         "An agent that is told where a script lives will try to run it there. This check reports each line "
         "that names a path, symbol, setting or environment variable which the repository has lost, also in "

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from curator.checks._faults import Fault
-from curator.checks._mentions import folder_of, is_unasserted
+from curator.checks._mentions import folder_of, is_counterexample, is_unasserted, sentence_around
 from curator.checks._project.invocations import PACKAGE_MANAGERS, Invocation, find_invocations
 from curator.checks._project.manifests import Change, Manifests, data_of, joined
 from curator.workspace.claims import Claim
@@ -21,6 +21,7 @@ _STATED = re.compile(
     r"(?:\buses?|\busing|package manager(?: is)?)[ :*`|]+(npm|pnpm|yarn|bun)\b(?![@/-]|[ `]*v?\d| run\b)",
     re.IGNORECASE,
 )
+_WARNED_OF = re.compile(r"[^,:]{0,30}?\b(?:breaks?|fails?|corrupts?|(?:won't|\w+ not|doesn't) work)\b(?!`)")
 _INSTALLS = ("install", "i", "ci")
 
 
@@ -38,6 +39,10 @@ def left_managers(claim: Claim, manifests: Manifests, history: History) -> Itera
             continue
         # An entry that names both offers a choice, or tells them apart.
         if re.search(rf"\b{new}\b", entry.text, re.IGNORECASE) or is_unasserted(entry, start, written):
+            continue
+        before, after = sentence_around(entry, start)
+        is_warning = not re.search(r"\w", before) and entry.form != "code" and _WARNED_OF.match(after)
+        if is_warning or is_counterexample(entry, start):
             continue
         change = _leaving(manifests, history, posixpath.dirname(proof), old)
         is_later = change and change.day and claim.written > change.day and not claim.lineage.weak

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from curator.checks._faults import Fault
-from curator.checks._mentions import folder_of, is_unasserted
+from curator.checks._mentions import folder_of, is_unasserted, sentence_around
 from curator.checks._project.manifests import Manifests
 from curator.checks._project.pins import PIN_FILES, Numbers, Pin, key_of, numbers_of, pins_of, ranges
 from curator.corvin.verdict import Confidence
@@ -32,6 +32,11 @@ _ABOUT_A_RELEASE = re.compile(
 )
 _BUILT_ON = re.compile(r"\b(?:buil[td]|written|runs?|based|made|pinned) \w+[ *`]+$", re.IGNORECASE)
 _AT_LEAST = re.compile(r"\b(?:at least|min(?:imum)?|msrv|requires?|needs?)\b[^.;\n]{0,20}$", re.IGNORECASE)
+# What a system or a service comes with is not the project's choice.
+_OF_ANOTHER = re.compile(
+    r"\b(?:ships?|bundles?|provides?|comes with|defaults to)[ *`]+$"
+    r"|\w [A-Z]\w+(?: \w+){0,2} (?:is|has|uses|runs)(?: still| only)?[ *`]+$"
+)
 _TOOLS = frozenset({"node", "python", "ruby", "rust", "go", "bun", "pnpm", "yarn", "npm", "deno"})
 _LATEST = 9999
 _MAJORS_AHEAD = 2
@@ -114,7 +119,8 @@ def _is_plainly_a_version(claim: Claim, said: _Statement, pin: Pin) -> bool:
     # A number far above any release is a score or a count.
     is_release = numbers_of(said.version)[0] <= max(pin.numbers)[0] + _MAJORS_AHEAD
     is_prose = claim.role == "instructions" and claim.entry.form != "code"
-    return is_prose and is_release and (is_named or is_title)
+    lead = sentence_around(claim.entry, claim.entry.text.rfind(said.name, 0, said.start))[0]
+    return is_prose and is_release and (is_named or is_title) and not _OF_ANOTHER.search(lead)
 
 
 def _holds(said: _Statement, pins: list[Pin]) -> bool:
