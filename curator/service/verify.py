@@ -40,6 +40,7 @@ __all__ = [
     "installed_agents",
     "keep_keys",
     "plan",
+    "plans_alike",
     "remember_agent",
     "remember_code",
     "take_answers",
@@ -146,6 +147,12 @@ def plan(
         return Plan(packets, packer.skipped, packer.withholds_code)
 
     return with_index(report.workspace, report.as_of, pack)
+
+
+def plans_alike(report: Report, one: Judge, other: Judge) -> bool:
+    """Whether the same packets are due for both: a plan rests on packet size and earlier answers."""
+    answerers = {answer.model for answer in read_answered(Journal(report.workspace))}
+    return one.packet_chars == other.packet_chars and answerers.isdisjoint((one.name, other.name))
 
 
 def ask(

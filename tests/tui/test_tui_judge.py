@@ -10,6 +10,7 @@ import pytest
 from judges import ENTRY, FIXED, answer_to, completion, judge, orchard, reply_to, serving, set_up
 from piloting import piloted, reviewing
 
+from curator.service import verify
 from curator.settings import user_settings_path
 
 ANSWERS = "print(json.dumps({'type': 'result', 'result': judges.answer_to(text)}))"
@@ -209,3 +210,17 @@ async def test_code_is_a_choice_of_its_own(scratch, programs):
         await owner.press("j", "enter")
         await owner.await_judge()
     assert "send_code = true" in user_settings_path().read_text() and len(calls.read_text().split()) == 2
+
+
+@piloted
+async def test_agents_that_have_read_nothing_share_one_plan(scratch, programs, monkeypatch):
+    first, second = install(programs), install(programs, "codex")
+    planned, plan = [], verify.plan
+    monkeypatch.setattr(verify, "plan", lambda *given, **how: planned.append(how) or plan(*given, **how))
+    async with reviewing(orchard(scratch)) as owner:
+        await owner.press("v")
+        await owner.press("j", "j")
+        assert "Codex (" in owner.sees and len(planned) == 1
+        await owner.press("enter")
+        await owner.await_judge()
+    assert second.exists() and not first.exists()

@@ -163,8 +163,14 @@ def _offers(report: Report) -> tuple[bool, list[Offer]]:
     if not likeliest:
         raise CuratorError(drawing.no_judge())
     agents = sorted(verify.installed_agents(), key=lambda agent: agent != likeliest)
-    judges = filter(None, (verify.choose_judge(settings, agent) for agent in agents))
-    return False, [offer for each in judges for offer in _offers_of(report, each, settings.send_code)]
+    made: list[list[Offer]] = []
+    for each in filter(None, (verify.choose_judge(settings, agent) for agent in agents)):
+        # A plan with code searches the whole repository.
+        alike = next((done for done in made if verify.plans_alike(report, done[0].judge, each)), [])
+        made.append(
+            [offer._replace(judge=each) for offer in alike] or _offers_of(report, each, settings.send_code)
+        )
+    return False, [offer for done in made for offer in done]
 
 
 def _offers_of(report: Report, judge: verify.Judge, may_send_code: bool) -> list[Offer]:
