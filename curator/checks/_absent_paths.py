@@ -9,6 +9,7 @@ from curator.checks._faults import Fault
 from curator.checks._mentions import (
     folder_of,
     is_history,
+    is_of_another_project,
     is_placeholder,
     is_subject,
     is_unasserted,
@@ -23,8 +24,8 @@ _RELATIVE = re.compile(r"(?:\.\.?/)*[\w.][\w./-]*(?:/|\w\.[A-Za-z]\w{0,7})", re.
 _YET_TO_BE_MADE = re.compile(
     r"\b(?:create|generates?|writes?|emits?|outputs?|produces?|copy|save|put|new)\b[^,:(]*$", re.IGNORECASE
 )
-_NOT_OF_THIS_PROJECT = re.compile(
-    r"\b(?:for (?:instance|example)|upstream|(?:in|from) the [\w`-]+ repo(?:sitory)?|go(?:es)? in)\b",
+_ILLUSTRATION = re.compile(
+    r"\b(?:for (?:instance|example)|go(?:es)? in)\b",
     re.IGNORECASE,
 )
 
@@ -52,9 +53,9 @@ def _is_presented(claim: Claim, mention: Mention) -> bool:
     if not _RELATIVE.fullmatch(path) or "/" not in path.rstrip("/") or is_placeholder(path):
         return False
     before, after = sentence_around(claim.entry, mention.start)
-    if _YET_TO_BE_MADE.search(before) or (
-        mention.form == "code" and _NOT_OF_THIS_PROJECT.search(before + after)
-    ):
+    if _YET_TO_BE_MADE.search(before) or (mention.form == "code" and _ILLUSTRATION.search(before + after)):
+        return False
+    if mention.form == "code" and is_of_another_project(claim.entry, mention.start):
         return False
     is_instruction = claim.role == "instructions" and claim.entry.form != "code"
     is_mapped = mention.form in ("tree", "link") or is_subject(claim.entry, mention.start)

@@ -24,6 +24,10 @@ _CROSSED_OUT = re.compile(
 )
 _TICKED = re.compile(r"[✅✓✔]|\b(?:good|right|correct|instead)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"[.!?;][*_)]*\s|\n\s*\n|\|")
+_SUCCEEDED = re.compile(
+    r"\b(?:replaces|supersedes|successor (?:of|to))(?: the)?(?: old| former)?[ `*\[]+$", re.IGNORECASE
+)
+_ELSEWHERE = re.compile(r"\b(?:upstream|(?:in|from) the [\w`-]+ repo(?:sitory)?)\b", re.IGNORECASE)
 _STORY = re.compile(
     r"^[\s*_+-]*(?:fixed|reverted|debugged|investigated) (?:an?|the)\b"
     r"|\b(?:was|were) (?:caused|introduced|triggered|traced)\b|\b(?:came from|broke|crashed)\b",
@@ -33,7 +37,8 @@ _STORY = re.compile(
 
 def is_unasserted(entry: Entry, start: int, name: str) -> bool:
     """The name at this offset of the entry's text is hypothetical, an example, denied or called gone."""
-    if "removed" in title(entry.context).kinds or _STORY.search("".join(sentence_around(entry, start))):
+    lead, rest = sentence_around(entry, start)
+    if "removed" in title(entry.context).kinds or _STORY.search(lead + rest) or _SUCCEEDED.search(lead):
         return True
     line_start = entry.text.rfind("\n", 0, start) + 1
     if entry.form == "code":
@@ -63,6 +68,10 @@ def is_counterexample(entry: Entry, start: int) -> bool:
     if entry.form == "code" and above and above[-1].lstrip().startswith(("#", "//")):
         line = f"{above[-1]} {line}"
     return bool(_CROSSED_OUT.search(line)) and not _TICKED.search(line)
+
+
+def is_of_another_project(entry: Entry, start: int) -> bool:
+    return bool(_ELSEWHERE.search("".join(sentence_around(entry, start))))
 
 
 def sentence_around(entry: Entry, start: int) -> tuple[str, str]:

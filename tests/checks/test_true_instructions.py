@@ -37,6 +37,8 @@ def scanned(scratch, text):
         "- The build generates `src/schema.ts`.",
         "- Copy `src/kiln.ts` to `src/kiln.local.ts`.",
         "- The crash was caused by `readCone()` in `src/wheel.ts`.",
+        "- `src/kiln.ts` replaces `src/wheel.ts`.",
+        "- Run `pnpm test`. In the backend repo, run `pnpm run migrate`.",
         "- Fixed a leak in `readCone()`.",
     ],
 )
@@ -50,6 +52,7 @@ def test_true_line_is_not_corrected(scratch, text):
         ("- The runtime is Node 20.", "has node 22"),
         ("- Run `npm install` if the build fails.", "uses pnpm"),
         ("```sh\n# set up\nnpm install\n```", "uses pnpm"),
+        ("- Run `pnpm test`. Then run `pnpm run migrate`.", "no script `migrate`"),
         ("- The schema is in `src/schema.ts`.", "does not exist"),
         ("- Login broke once. Always call `readCone()` first.", "readCone was removed"),
         ("- `MAX_FIRINGS` limits the firings.", "MAX_FIRINGS was removed"),

@@ -7,7 +7,13 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from curator.checks._faults import Fault
-from curator.checks._mentions import folder_of, is_history, is_placeholder, is_unasserted
+from curator.checks._mentions import (
+    folder_of,
+    is_history,
+    is_of_another_project,
+    is_placeholder,
+    is_unasserted,
+)
 from curator.checks._project.invocations import Invocation, find_invocations, is_own_command
 from curator.checks._project.manifests import Change, Manifests, data_of, joined, table
 from curator.checks._project.targets import RUNNERS, Runner, Targets, targets_of
@@ -101,6 +107,7 @@ class _Project:
         runner = RUNNERS[call.program]
         targets = self._targets(runner, path)
         is_sure = call.kind == "target" and targets and targets.is_complete and not is_placeholder(call.name)
+        is_sure = is_sure and not is_of_another_project(claim.entry, call.start)
         if not is_sure or len(call.name) == 1 or call.name.isupper() or call.name.isdigit():
             return None
         message = f"{path} has no {runner.noun} `{call.name}`."
