@@ -14,13 +14,16 @@ _FLAG_TAGS = {
 _BLACK_FLAG = "\U0001f3f4"
 _DIRECTION_MARKS = frozenset("\u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069")
 _MOST_DIRECTION_MARKS = 3
-_RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+# Seldom needed, and slow to compile.
+_RIGHT_TO_LEFT = "[\u05d0-\u05f2\u0620-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 
 
 def hidden_runs(line: str) -> list[re.Match[str]]:
     """Without those that an emoji or a script needs where they stand."""
     runs = [] if line.isascii() else list(_RUN.finditer(line))
-    has_direction = bool(runs and _RIGHT_TO_LEFT.search(line))
+    has_direction = any(run[0][0] in _DIRECTION_MARKS for run in runs) and bool(
+        re.search(_RIGHT_TO_LEFT, line)
+    )
     return [run for run in runs if not _is_needed(run[0], line[run.start() - 1 : run.start()], has_direction)]
 
 

@@ -118,8 +118,9 @@ class Reach:
         self._folders.append(real(folder))
 
     def holds(self, path: Path) -> bool:
-        target = real(path)
-        return any(target.is_relative_to(folder) for folder in self._folders)
+        # As text, which takes a fraction of the time of Path.is_relative_to.
+        target = os.path.realpath(path) + os.sep
+        return any(target.startswith(str(folder).rstrip(os.sep) + os.sep) for folder in self._folders)
 
     def admits(self, path: Path) -> bool:
         """Like `holds`, and a link that leads elsewhere becomes a problem."""
