@@ -14,7 +14,7 @@ from curator.errors import CuratorError
 
 # Each command is the `command` of a module with its name, which imports the slow parts only when it runs.
 SECTIONS = {
-    "Everyday commands": ("demo", "scan", "review", "undo", "verify", "install", "status"),
+    "Everyday commands": ("setup", "demo", "scan", "review", "undo", "verify", "install", "status"),
     "Advanced, to look closer": ("show", "search", "explain", "log", "doctor", "feedback"),
     "Advanced, to decide without the review app": ("apply", "reject", "snooze", "pin", "handoff"),
     "Advanced, for what the agent is told": ("prompt", "recall", "novelty", "calibrate"),
@@ -91,10 +91,10 @@ def curator() -> None:
 
     \b
     Examples:
-      curator demo                 see a report on an invented workspace
-      curator scan                 check the workspace that you are in
-      curator review               go through the findings, and fix them
-      curator install claude-code  send corrections and recall to the agent
+      curator setup   start here: find your agents, and audit their memory
+      curator demo    see a report on an invented workspace
+      curator scan    check the workspace that you are in
+      curator review  go through the findings, and fix them
 
     Exit status: 0 when done, 1 when the answer is no, 2 on an error.
     """

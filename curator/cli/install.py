@@ -30,6 +30,7 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
       curator install openclaw --dry-run
       curator install schedule --workspace ~/.openclaw/workspace
     """
+    from curator.service.background.schedulers import NO_SCHEDULER, working_scheduler
     from curator.service.hooks.pausing import is_paused
     from curator.service.install import make, root_at
     from curator.views.page import Page
@@ -54,5 +55,7 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
             page.paragraph(
                 "The first session starts a scan. To have it ready, run `curator run` in the workspace."
             )
+    if target == SCHEDULE and not working_scheduler():
+        page.paragraph(f"{NO_SCHEDULER} Until one is, no run starts; `curator watch` needs none.")
     if target != SCHEDULE and is_paused():
         page.paragraph("The hooks are paused; `curator resume` ends that.")

@@ -5,7 +5,8 @@ import time
 from rich.text import Text
 
 from curator.service.background.run import Run
-from curator.service.background.status import RunState, Status
+from curator.service.background.schedulers import NO_SCHEDULER
+from curator.service.background.status import Status
 from curator.service.background.timing import local_time
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
@@ -38,7 +39,7 @@ def print_status(page: Page, found: Status) -> None:
         page.field("", literal(printable_line(error), "red"))
     if runs.last_start:
         page.field("success", local_time(runs.last_success) if runs.last_success else "never")
-    page.field("schedule", _schedule(runs))
+    page.field("schedule", _schedule(found))
     checks = ", ".join(f"{number:,} {check}" for check, number in found.checks.items())
     if found.scan_error:
         page.field("waiting", f"{counted(found.waiting, 'finding')} after the last run")
@@ -56,8 +57,11 @@ def _at(moment: int, status: str) -> Text:
     return Text.assemble((status, _STYLES.get(status, "")), f", {local_time(moment)}")
 
 
-def _schedule(runs: RunState) -> Text:
+def _schedule(found: Status) -> Text:
+    runs = found.runs
     overdue = Text.assemble(("Runs are overdue. ", "bold red") if runs.is_overdue else "")
+    if (runs.is_overdue or not runs.is_scheduled) and not found.can_schedule:
+        return overdue + f"{NO_SCHEDULER} `curator watch` makes runs while it is left running."
     if not runs.is_scheduled:
         return overdue + "None is set up; `curator install schedule` does that."
     units = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))

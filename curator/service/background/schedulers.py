@@ -5,6 +5,7 @@ import plistlib
 import re
 import shlex
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from curator import system
@@ -13,6 +14,19 @@ from curator.hosts.common.settings_changes import Change, ask, read_settings, ru
 
 _SHELL = "/bin/sh"
 _ANY_KEY = "[0-9a-f]{16}"
+_PROCESSES = Path("/proc")
+_CRON_DAEMONS = (b"cron", b"crond", b"fcron")
+NO_SCHEDULER = "No launchd, systemd user session or cron daemon is running here."
+
+
+def working_scheduler() -> str:
+    """The name of the one that would start a job, or nothing."""
+    with suppress(CuratorError):
+        if shutil.which("launchctl"):
+            return "" if ask("launchctl", "print", f"gui/{os.getuid()}").returncode else "launchd"
+        if _systemd_answers():
+            return "systemd"
+    return "cron" if shutil.which("crontab") and _cron_may_run() else ""
 
 
 def plan_start(script: Path) -> list[Change]:
@@ -114,6 +128,15 @@ def _cron(script: Path) -> list[Change]:
     rest = _without(table, name)
     separator = "\n" if rest and not rest.endswith("\n") else ""
     return [_new_crontab(table, f"{rest}{separator}{line}\n")]
+
+
+def _cron_may_run() -> bool:
+    """A container often has `crontab` and no daemon. Where root's processes are hidden, nobody can tell."""
+    for name in _PROCESSES.glob("[0-9]*/comm"):
+        with suppress(OSError):
+            if name.read_bytes().strip() in _CRON_DAEMONS:
+                return True
+    return not os.access(_PROCESSES / "1" / "comm", os.R_OK)
 
 
 def _crontab() -> str:

@@ -10,6 +10,7 @@ from curator.errors import CuratorError
 from curator.service.background.records import steps_data
 from curator.service.background.run import in_words
 from curator.service.background.run_state import RunState, run_state_of
+from curator.service.background.schedulers import working_scheduler
 from curator.service.background.timing import utc_time
 from curator.service.scan import Folder, open_workspace
 from curator.service.schema import SCHEMA
@@ -24,6 +25,11 @@ class Status:
     checks: dict[str, int]
     scan_error: str = ""
     """If there is one, `waiting` is what the last run left."""
+
+    @property
+    def can_schedule(self) -> bool:
+        """It asks the schedulers, so it is read only where advice is due."""
+        return bool(working_scheduler())
 
 
 def status(workspace: Folder = None, *, as_of: date | None = None) -> Status:

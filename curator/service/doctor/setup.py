@@ -15,6 +15,7 @@ from curator.hosts import host_named, trust_of
 from curator.hosts.common.reach import is_file
 from curator.retrieval.reader import index_path
 from curator.service.background.run_state import run_state_of
+from curator.service.background.schedulers import working_scheduler
 from curator.service.background.timing import local_time
 from curator.service.doctor.hooks import Hooks, Installation
 from curator.service.doctor.usage import Usage
@@ -129,7 +130,7 @@ def _runs(report: Report) -> Iterator[Item]:
         message = " ".join(["The last run failed.", *runs.errors[:1]])
         yield Item("runs", "problem", message, _command(report, "run"))
     elif runs.is_overdue:
-        mend = _command(report, "install", "schedule")
+        mend = _command(report, "install", "schedule") if working_scheduler() else _command(report, "watch")
         yield Item("runs", "problem" if runs.is_scheduled else "note", f"Runs are overdue. {last}", mend)
     elif runs.last_status == "degraded":
         yield Item("runs", "note", " ".join(["The last run was degraded.", *runs.errors[:1]]))
