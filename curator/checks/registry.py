@@ -20,6 +20,7 @@ _BY_SEVERITY = (
     "duplicate",
     "noise",
     "decayed",
+    "untidy",
     "thin",
     "missing",
 )

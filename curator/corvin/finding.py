@@ -2,7 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from curator.corvin.verdict import Confidence
 from curator.retrieval.passage import Citation, quote_of
@@ -10,8 +10,30 @@ from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
 
 Action = Literal[
-    "update", "close", "date", "merge", "relink", "enrich", "redact", "archive", "move", "promote", "restore"
+    "update",
+    "close",
+    "date",
+    "merge",
+    "relink",
+    "enrich",
+    "redact",
+    "archive",
+    "move",
+    "promote",
+    "restore",
+    "condense",
 ]
+
+
+class Part(NamedTuple):
+    """Lines `first` to `last`, which read `old`, give way to `new`. Both are masked."""
+
+    first: int
+    last: int
+    old: str
+    new: str
+    under: Entry | None = None
+    """For an insertion, which has no `old`: the heading whose section gets the text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +45,8 @@ class Fix:
     """For `merge`, the id of the entry that stays; for `move` and `promote`, the file that gets the text."""
     is_safe: bool = field(default=False, kw_only=True)
     """It can be proved right, whatever the finding's confidence. Only such a fix is made in bulk."""
+    parts: tuple[Part, ...] = field(default=(), kw_only=True)
+    """What changes, where the fix covers more than one entry. `text` is then only for show."""
 
 
 ARCHIVE = Fix("archive", "")
@@ -47,6 +71,10 @@ class Finding:
     """The words of the first citation that a judge was sure overtake the entry, as the source has them."""
     variant: str = ""
     """What else the id depends on, where a check's fix for an entry can be replaced by another."""
+    members: tuple["Finding", ...] = field(default=(), kw_only=True)
+    """For a group: the neighbouring findings, with one cause, whose fixes it makes together."""
+    absorbed: tuple["Finding", ...] = field(default=(), kw_only=True)
+    """For a block: the findings inside it that its fix settles."""
 
     @property
     def id(self) -> str:
@@ -57,6 +85,17 @@ class Finding:
     def is_safe(self) -> bool:
         """Whether its fix may be made in bulk, or unattended."""
         return bool(self.fix and self.fix.is_safe) and self.confidence != "low" and not self.model
+
+    @property
+    def is_block(self) -> bool:
+        """Its fix treats a section or run as a whole, and so is made only by id."""
+        return bool(self.fix and self.fix.parts) and not self.members
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        """The first and last line of each stretch that it is about."""
+        parts = self.fix.parts if self.fix else ()
+        return [(part.first, part.last) for part in parts if part.old not in ("", part.new)] or [self.lines]
 
     @property
     def file(self) -> str:

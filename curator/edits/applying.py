@@ -4,6 +4,7 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from curator.corvin.blocks import is_standing, sparing
 from curator.corvin.finding import ARCHIVE, Finding, Fix
 from curator.corvin.report import Overlaid, Report
 from curator.edits.amending import amend, whole_of
@@ -14,7 +15,7 @@ from curator.edits.handoff import TRUST_NOTES, place_of, waiting_overlays
 from curator.edits.planning import plan_edit, request_for
 from curator.edits.request import RefusedError
 from curator.edits.results import Options, Outcome, Result, Status
-from curator.edits.targets import Describer, name_asked
+from curator.edits.targets import BY_HAND, Describer, name_asked
 from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.undoing import revert
 from curator.edits.writing import host_locks, read_current
@@ -35,6 +36,12 @@ _DONE = {
     "move": "moved the lines",
     "promote": "added the fact",
     "restore": "restored what the view had displaced",
+}
+_DONE_TO_BLOCK = {
+    "archive": "archived the block",
+    "condense": "condensed the block",
+    "merge": "merged the two blocks",
+    "update": "rewrote the block",
 }
 _KEPT_AS_OVERLAY = (
     "So the file stays as it is, and the fix is kept as an overlay for the prompt. `curator handoff` asks "
@@ -63,7 +70,10 @@ def apply(report: Report, findings: list[Finding], options: Options) -> Result:
 def _turn(finding: Finding) -> tuple[int, int]:
     """From the bottom up, so that the scan's line numbers hold. A credential goes before it can be copied."""
     action = finding.fix.action if finding.fix else ""
-    return {"redact": 0, "move": 2, "promote": 3, "restore": 4}.get(action, 1), -finding.lines[0]
+    if finding.fix and any(part.under for part in finding.fix.parts):
+        # While its heading is still there.
+        return 0, finding.lines[0]
+    return {"redact": -1, "move": 2, "promote": 3, "restore": 4}.get(action, 1), -finding.lines[0]
 
 
 def _lines_taken(finding: Finding, fix: Fix) -> range:
@@ -90,6 +100,8 @@ class _Batch:
                 raise RefusedError("it has no fix; give your own text, or archive the entry")
             if finding.id in self.groundless:
                 raise RefusedError(self.groundless[finding.id])
+            if finding.fix.parts:
+                return self._attempt_parts(finding)
             lines = _lines_taken(finding, finding.fix)
             self._require_free(finding, lines)
             entry, fix = self._after_lines_below(finding, finding.fix)
@@ -102,6 +114,29 @@ class _Batch:
         else:
             self._taken.append((finding, range(entry.first, entry.last + 1) if lines else lines))
         return outcome
+
+    def _attempt_parts(self, finding: Finding) -> Outcome:
+        finding = self._spared(finding)
+        if (fix := finding.fix) is None:
+            raise RefusedError("it holds only standing rules and pinned entries; take those one at a time")
+        spans = [range(first, last + 1) for first, last in finding.spans]
+        for lines in spans:
+            self._require_free(finding, lines)
+        if any(e.file == finding.file and e.first in lines for e in self._report.overlaid for lines in spans):
+            raise RefusedError("a fix inside it waits as an overlay; see `curator handoff`")
+        outcome = self._carry_out(finding, fix, self._describe.fix(finding, fix))
+        self._taken += [(finding, lines) for lines in spans]
+        return outcome
+
+    def _spared(self, finding: Finding) -> Finding:
+        """A rule leaves only where the owner rewrites its section, or names that very entry."""
+        if not finding.is_block:
+            return finding
+        report, is_own = self._report, finding.check == BY_HAND
+        is_named = finding.entry.form != "heading" or (finding.fix and finding.fix.action == "update")
+        claims = (each.claim for each in report.entries if each.claim.entry.file == finding.file)
+        staying = [c.entry for c in claims if is_standing(c) or c.entry.id in report.pinned]
+        return sparing(finding, report.documents[finding.file], [] if is_own and is_named else staying)
 
     def _after_lines_below(self, finding: Finding, fix: Fix) -> tuple[Entry, Fix]:
         """A fix of some lines of an entry, laid over this batch's fixes of the lines below them."""
@@ -117,6 +152,9 @@ class _Batch:
         # What is nested under an archived entry may leave before it.
         is_removal = bool(finding.fix and not finding.fix.text)
         for other, taken in self._taken:
+            # A redaction leaves the masked text, by which a block is found, as it was.
+            if other.check == "secret" and finding.fix and finding.fix.parts:
+                continue
             if other.file != finding.file or taken.start >= lines.stop or lines.start >= taken.stop:
                 continue
             if not (is_removal and other.fix and not other.fix.text and taken.start > finding.entry.last):
@@ -171,6 +209,8 @@ class _Batch:
             steps = [Step(*each) for each in changes]
             *destinations, edited = steps
             diffs, summary = diffs_of(steps, known), _DONE.get(fix.action, fix.action)
+            if fix.parts:
+                summary = _DONE_TO_BLOCK.get(fix.action, summary)
             summary += "".join(f"; the text is in {step.name}" for step in destinations)
             if fix.action == "promote":
                 summary += f" to {edited.name}"

@@ -3,13 +3,13 @@
 import re
 from typing import NamedTuple
 
-from curator.edits.removing import own_lines
 from curator.edits.request import Request
 from curator.edits.transaction import Ledger
 from curator.retrieval.known_credentials import remembered
 from curator.text.credentials import MASK, mask_printed
 from curator.workspace import Workspace
 from curator.workspace.entry import Document
+from curator.workspace.extents import own_lines
 from curator.workspace.journal import Record
 from curator.workspace.journal.decisions import read_decisions
 from curator.workspace.journal.overlays import Overlay, is_waiting, places_of, read_overlays

@@ -5,9 +5,10 @@ from datetime import date
 
 from curator.corvin.finding import Finding
 from curator.edits import destinations
+from curator.edits.block_planning import plan_block
 from curator.edits.editable_file import EditableFile, Splice
 from curator.edits.locating import find_entry, find_lines
-from curator.edits.removing import TABLE_HEAD_LINES, leaving_lines, own_lines, table_head
+from curator.edits.removing import leaving_lines
 from curator.edits.reparsing import first_sound
 from curator.edits.request import FileChange, Reader, RefusedError, Request
 from curator.hosts.common.layout import RECORD_DELIMITER
@@ -15,6 +16,7 @@ from curator.text.credentials import MASK
 from curator.text.plain import LINE_MARKER, split_lines
 from curator.workspace import Workspace
 from curator.workspace.entry import Document, Entry
+from curator.workspace.extents import TABLE_HEAD_LINES, own_lines, table_head
 from curator.workspace.history import History
 from curator.workspace.history.overwriting import loss_of
 from curator.workspace.loading import FileText
@@ -32,6 +34,8 @@ def request_for(finding: Finding, documents: Mapping[str, Document]) -> Request:
     )
     cites = tuple(cited.file for cited in finding.evidence)
     request = Request(entry, fix, finding.message, is_unique=len(same) == 1, cites=cites)
+    if fix.parts:
+        return request._replace(seen=document)
     if fix.action == "move" and document:
         return request._replace(span="\n".join(document.lines[finding.lines[0] - 1 : finding.lines[1]]))
     if fix.action == "merge":
@@ -54,7 +58,9 @@ def plan_edit(
     fix = request.fix
     editable = open_editable(fix.target if fix.action == "promote" else request.entry.file)
     changes: list[FileChange] = []
-    if fix.action == "promote":
+    if fix.parts:
+        changes, edited = plan_block(workspace, editable, request, today, read)
+    elif fix.action == "promote":
         edited = _promoted(editable, fix.text, next(iter(request.entry.headings), PROMOTED_HEADING))
     elif fix.action == "redact":
         edited = _redacted(editable, request)

@@ -4,28 +4,11 @@ import re
 
 from curator.hosts.common.layout import RECORD_DELIMITER
 from curator.workspace.entry import Document, Entry
+from curator.workspace.extents import TABLE_HEAD_LINES, own_lines, table_head
 
-TABLE_HEAD_LINES = 2
-_HOST_MARKER = re.compile(r"\s*<!-- ?(?:openclaw-memory-|observed:).*-->\s*")
 _RULE = re.compile(r" {0,3}(?:-{3,}|\*{3,}|_{3,})\s*")
 _UNDERLINE = re.compile(r" {0,3}(?:=+|-+)\s*")
 _BLANK = re.compile(r"[\s>]*")
-
-
-def own_lines(document: Document, entry: Entry) -> tuple[int, int]:
-    """The entry, what is nested under it, and the host's markers above it."""
-    first = entry.first
-    while first > 1 and _HOST_MARKER.fullmatch(document.lines[first - 2]):
-        first -= 1
-    return first, max(entry.end, entry.last)
-
-
-def table_head(document: Document, row: Entry) -> int:
-    rows = {entry.first for entry in document.entries if entry.form == "row"}
-    first = row.first
-    while first - 1 in rows or (first > 1 and _is_blank_row(document.lines[first - 2])):
-        first -= 1
-    return first - TABLE_HEAD_LINES
 
 
 def leaving_lines(document: Document, entry: Entry) -> tuple[int, int]:
@@ -41,10 +24,6 @@ def leaving_lines(document: Document, entry: Entry) -> tuple[int, int]:
     while heading := _emptied_heading(document, first, last):
         first = heading.first
     return _without_gap(lines, first, last)
-
-
-def _is_blank_row(line: str) -> bool:
-    return "|" in line and "-" not in line and not any(map(str.isalnum, line))
 
 
 def _record_lines(lines: list[str], entry: Entry) -> tuple[int, int]:

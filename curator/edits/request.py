@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.corvin.finding import Fix
-from curator.workspace.entry import Entry
+from curator.workspace.entry import Document, Entry
 
 
 class Request(NamedTuple):
@@ -23,6 +23,8 @@ class Request(NamedTuple):
     """No other entry of the file had its text, so it is the same entry under any heading."""
     cites: tuple[str, ...] = ()
     """The files that the reason rests on."""
+    seen: Document | None = None
+    """For a fix with parts, the file as the scan saw it."""
 
 
 class FileChange(NamedTuple):

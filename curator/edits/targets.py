@@ -37,6 +37,7 @@ def act_on(report: Report, ids: Iterable[str], act: Callable[[list[Finding]], Re
 
 def find_entries(report: Report, ids: Iterable[str]) -> list[Entry]:
     entries = [each.claim.entry for each in report.entries]
+    entries += [heading for document in report.documents.values() for heading in document.headings]
     known = {entry.id: entry for entry in entries}
     known |= {key: found.entry for key, found in _findings_by_id(report).items() if found.entry.id in known}
 
@@ -52,13 +53,16 @@ def find_entries(report: Report, ids: Iterable[str]) -> list[Entry]:
     return list(dict.fromkeys(map(find, ids)))
 
 
-def archiving(entry: Entry) -> Finding:
-    return Finding(BY_HAND, entry, "high", "Archived by choice.", fix=ARCHIVE)
-
-
 def reworded(finding: Finding, text: str) -> Finding:
     """The finding with the owner's text as its fix. No text at all archives the entry."""
     fix, text = finding.fix, text.rstrip()
+    if fix and fix.parts:
+        worded = [part for part in fix.parts if part.new] or fix.parts
+        if len(worded) > 1 or (fix.action in ("move", "merge") and not text):
+            raise CuratorError("One text cannot stand for this fix. Edit its entries or its section instead.")
+        parts = tuple(part._replace(new=text) if part is worded[0] else part for part in fix.parts)
+        action = "condense" if fix.action == "archive" and text else fix.action
+        return replace(finding, fix=replace(fix, action=action, text=text, parts=parts))
     if fix and fix.action in ("promote", "move"):
         if not text:
             raise CuratorError("The text is empty. To leave things as they are, reject the finding.")
@@ -110,6 +114,8 @@ class Describer:
 
     def fix(self, finding: Finding, fix: Fix) -> Record:
         fields = {"action": fix.action, "new": mask(fix.text, self._report.known_credentials)}
+        if fix.parts:
+            fields["old"] = "\n".join(part.old for part in fix.parts if part.old)
         if fix.action == "promote":
             fields |= {"file": fix.target, "old": ""}
         return self.finding(finding) | fields

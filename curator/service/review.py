@@ -11,10 +11,10 @@ from datetime import date, timedelta
 
 from curator.corvin.finding import Finding
 from curator.corvin.report import Report
-from curator.edits import applying, deciding, listing, undoing
+from curator.edits import applying, by_hand, deciding, listing, undoing
 from curator.edits.handoff import Handoff, handoff_for
 from curator.edits.results import Diff, Operation, Options, Outcome, Result, Source
-from curator.edits.targets import act_on, archiving, find_entries, reworded
+from curator.edits.targets import act_on, find_entries, reworded
 from curator.errors import CuratorError
 from curator.service.scan import Folder, open_workspace
 from curator.workspace import Workspace
@@ -30,13 +30,16 @@ __all__ = [
     "apply",
     "archive",
     "diffs",
+    "edit",
     "fixes_in_bulk",
     "handoff",
     "keep_snapshots",
     "log",
+    "move",
     "pin",
     "reject",
     "snooze",
+    "text_of",
     "undo",
     "unpin",
 ]
@@ -57,7 +60,9 @@ def fixes_in_bulk(report: Report, checks: Collection[str], *, unsafe: bool) -> t
     # Nobody has checked an agent's proposal, so it must be asked for by name.
     wanted = checks or {found.check for found in report.findings} - {"proposed"}
     fixable = [found for found in report.queue if found.fix and found.check in wanted]
-    chosen = [found.id for found in fixable if found.is_safe or (unsafe and not found.model)]
+    chosen = [
+        found.id for found in fixable if found.is_safe or (unsafe and not (found.model or found.is_block))
+    ]
     return chosen, len(fixable) - len(chosen)
 
 
@@ -107,9 +112,55 @@ def archive(
     write_anyway: bool = False,
     source: Source = "person",
 ) -> Result:
-    """Move these entries to the archive, whether or not a check doubts them."""
-    findings = [archiving(entry) for entry in find_entries(report, entry_ids)]
+    """Move these entries to the archive, whether or not a check doubts them.
+
+    An id is an entry's, a heading's or FILE:LINE. A heading stands for its section, less its rules and pins.
+    """
+    findings = [by_hand.archiving(report, entry) for entry in find_entries(report, entry_ids)]
     return applying.apply(report, findings, Options(dry_run, commit, write_anyway, source))
+
+
+def text_of(report: Report, entry_id: str) -> str:
+    """What `edit` replaces: an entry's masked lines, or a heading's whole section."""
+    return by_hand.text_of(report, *find_entries(report, [entry_id]))
+
+
+def edit(
+    report: Report,
+    entry_id: str,
+    text: str,
+    *,
+    dry_run: bool = False,
+    write_anyway: bool = False,
+    source: Source = "person",
+) -> Result:
+    """Put the owner's text in the place of an entry, or of a heading's section. No text archives it."""
+    (entry,) = find_entries(report, [entry_id])
+    return applying.apply(
+        report, [by_hand.editing(report, entry, text)], Options(dry_run, False, write_anyway, source)
+    )
+
+
+def move(
+    report: Report,
+    entry_id: str,
+    *,
+    under: str = "",
+    topic_file: str = "",
+    pointer: str = "",
+    dry_run: bool = False,
+    write_anyway: bool = False,
+    source: Source = "person",
+) -> Result:
+    """Move an entry or section `under` a heading of its file (by id), or to a new `topic_file`."""
+    if bool(under) == bool(topic_file):
+        raise CuratorError("Give either a heading or a topic file to move it to.")
+    (entry,) = find_entries(report, [entry_id])
+    if under:
+        finding = by_hand.moving(report, entry, *find_entries(report, [under]))
+    else:
+        finding = by_hand.filing(report, entry, topic_file, pointer)
+    return applying.apply(report, [finding], Options(dry_run, False, write_anyway, source))
 
 
 def reject(report: Report, ids: Iterable[str], *, source: Source = "person") -> Result:
@@ -128,12 +179,19 @@ def snooze(
 
 
 def pin(report: Report, ids: Iterable[str], *, source: Source = "person") -> Result:
-    """Never propose to archive these entries. An id is an entry's, a finding's, or FILE:LINE."""
-    return deciding.pin(report, find_entries(report, ids), source, pinned=True)
+    """Never propose to archive these entries. An id is an entry's, a finding's, or FILE:LINE.
+
+    A heading stands for the entries of its section.
+    """
+    return deciding.pin(
+        report, by_hand.with_entries_under(report, find_entries(report, ids)), source, pinned=True
+    )
 
 
 def unpin(report: Report, ids: Iterable[str], *, source: Source = "person") -> Result:
-    return deciding.pin(report, find_entries(report, ids), source, pinned=False)
+    return deciding.pin(
+        report, by_hand.with_entries_under(report, find_entries(report, ids)), source, pinned=False
+    )
 
 
 def undo(

@@ -21,7 +21,7 @@ _MAX_FRONT_MATTER_LINES = 200
 _YAML_KEY = re.compile(r"[\w\"'][^:]{0,60}:")
 _YAML_ALIAS = re.compile(r"(?:^|[\[,:-]) {0,8}\*\w+ {0,8}(?:$|[,\]}])", re.M)
 _FREE_TEXT = re.compile(r"^((?:name|title|description): +)(?![|>][+-]?\s*$)(\S.*(?:\n +\S.*)*)", re.M)
-_GENERATED_BLOCK = re.compile(r"<!-- ?(?:openclaw:dreaming:\w+|curator:\w+):(start|end) ?-->")
+GENERATED_BLOCK = re.compile(r"<!-- ?(?:openclaw:dreaming:\w+|curator:\w+):(start|end) ?-->")
 
 
 def parse_document(file: str, masked_text: str, syntax: Syntax = "markdown") -> Document:
@@ -139,7 +139,7 @@ def _hide_comments(visible: list[str]) -> None:
     comment_start = block_start = None
     for at, line in enumerate(visible):
         stripped = line.strip()
-        if edge := _GENERATED_BLOCK.fullmatch(stripped):
+        if edge := GENERATED_BLOCK.fullmatch(stripped):
             if edge[1] == "end" and block_start is not None:
                 visible[block_start:at] = [""] * (at - block_start)
             block_start = at if edge[1] == "start" else None

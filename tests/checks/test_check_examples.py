@@ -29,6 +29,7 @@ def test_example(scratch, name, example):
         assert example.fixed in finding.fix.text
 
 
-@pytest.mark.parametrize("name", CHECKS)
+# Only a judge finds what is untidy.
+@pytest.mark.parametrize("name", [name for name in CHECKS if name != "untidy"])
 def test_every_check_shows_a_fault_and_a_look_alike(name):
     assert {bool(example.flagged) for example in CHECKS[name].examples} == {True, False}
