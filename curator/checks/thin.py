@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from curator.checks._judged_gaps import judged_gaps
 from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 from curator.text.terms import is_unspaced, terms
@@ -11,10 +12,13 @@ _SENTENCE_ENDS = ".。!！"
 
 
 def _run(given: CheckInput) -> Iterator[Finding]:
+    judged = list(judged_gaps(given, "thin"))
+    yield from judged
     for claim in given.claims:
         verdict = given.verdicts[claim]
         is_thin = verdict.name == "enriched" and claim.role in ("memory", "topic")
-        if is_thin and not _rewords(claim, verdict.detail):
+        is_named = any(finding.entry is claim.entry for finding in judged)
+        if is_thin and not is_named and not _rewords(claim, verdict.detail):
             is_prose = claim.entry.form not in ("row", "code")
             fix = _enriched(claim.entry.text, verdict.detail) if is_prose else None
             message = "Its source also says how or why, which is what the agent will need."
@@ -47,7 +51,8 @@ CHECK = Check(
     explanation=(
         "A summary often keeps that something was solved and loses how. This check reports a short entry "
         "whose source says the same and goes on to give a cause or a remedy with a name or a value in it. "
-        "The entry's verdict is `enriched`, and the fix appends the source's own words."
+        "The entry's verdict is `enriched`, and the fix appends the source's own words. "
+        "A judge can report other dropped details."
     ),
     run=_run,
     examples=(

@@ -12,7 +12,8 @@ from typing import BinaryIO, NamedTuple
 
 from curator import system
 from curator.checks.scan.scanner import with_index
-from curator.corvin.judging.answers import Answer, answers_in
+from curator.corvin.judging.answers import Answer, Item, answers_in
+from curator.corvin.judging.gap_checks import GapChecker, take_gap_items
 from curator.corvin.judging.item_checks import Checker, Refusal
 from curator.corvin.judging.packets import Key, Packer, Packet, instructions
 from curator.corvin.report import Report
@@ -26,6 +27,7 @@ from curator.text.decoding import UnreadableError, exact_text
 from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator.workspace.journal import Journal
+from curator.workspace.journal.gaps import keep_gaps
 from curator.workspace.journal.opinions import keep_answer, read_answered
 
 __all__ = [
@@ -72,7 +74,7 @@ class Plan(NamedTuple):
 
     @property
     def characters(self) -> int:
-        return sum(len(instructions(packet.has_code)) + len(packet.text) for packet in self.packets)
+        return sum(len(packet.instructions) + len(packet.text) for packet in self.packets)
 
     def notice(self, judge: Judge) -> str:
         """Who gets what, and how much."""
@@ -99,6 +101,8 @@ class Summary:
     characters: int = 0
     tokens: Counter[str] = field(default_factory=Counter)
     """`input` and `output`, where the judge reports them."""
+    gaps: Counter[str] = field(default_factory=Counter)
+    """What the memory lacks, as `missing` and `thin`."""
     error: str = ""
     """Why a packet was left unanswered. What had been answered is kept, and the rest is still due."""
 
@@ -119,6 +123,7 @@ class Summary:
             "dropped_fixes": listed(self.dropped),
             "characters": self.characters,
             "tokens": dict(self.tokens) or None,
+            "gaps": dict(self.gaps),
             "error": self.error or None,
         }
 
@@ -178,8 +183,8 @@ def ask(
 
 
 def _ask_one(report: Report, judge: Judge, packet: Packet, summary: Summary, cancel: Event) -> None:
-    reply, name = judge.ask(instructions(packet.has_code), packet.text, cancel), packet.key.packet
-    summary.characters += len(instructions(packet.has_code)) + len(packet.text)
+    reply, name = judge.ask(packet.instructions, packet.text, cancel), packet.key.packet
+    summary.characters += len(packet.instructions) + len(packet.text)
     summary.tokens += Counter(input=reply.tokens_in or 0, output=reply.tokens_out or 0)
     answer = next((each for each in reversed(answers_in(reply.text)) if each.packet == name), None)
     if answer is None:
@@ -197,6 +202,8 @@ def _keep(report: Report, key: Key, answer: Answer, summary: Summary) -> str:
     if answer.check != key.check:
         summary.refused.append(Refusal(key.packet, "check words missing"))
         return _TRUNCATED
+    if items := take_gap_items(answer):
+        _keep_gaps(report, key, items, summary)
     checked = with_index(
         report.workspace, report.as_of, lambda index: Checker(report, index, key, summary.model).check(answer)
     )
@@ -209,9 +216,21 @@ def _keep(report: Report, key: Key, answer: Answer, summary: Summary) -> str:
     return "" if answer.is_finished else _CUT_OFF
 
 
+def _keep_gaps(report: Report, key: Key, items: list[Item], summary: Summary) -> None:
+    gaps, refused = with_index(
+        report.workspace,
+        report.as_of,
+        lambda index: GapChecker(report, index, key, summary.model).check(items, summary.gaps.total()),
+    )
+    keep_gaps(Journal(report.workspace), gaps)
+    summary.gaps.update(gap.check for gap in gaps)
+    summary.refused += refused
+
+
 def export_text(due: Plan) -> str:
     closing = "Answer every packet below, and save the lines as one file.\n"
-    return "\n".join([instructions(due.has_code), closing, *(packet.text for packet in due.packets)])
+    opening = instructions(due.has_code, any(packet.has_memory for packet in due.packets))
+    return "\n".join([opening, closing, *(packet.text for packet in due.packets)])
 
 
 def export(report: Report, due: Plan, path: Path) -> None:

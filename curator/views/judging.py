@@ -62,6 +62,8 @@ def print_summary(summary: "Summary", agent_to_offer: str, remembered_in: Path |
         page.paragraph(idle)
     if found := [f"{name} ({count})" for name, count in summary.verdicts.most_common() if name != "holds"]:
         page.field("found", ", ".join(found))
+    if summary.gaps:
+        page.field("to add", ", ".join(f"{name} ({count})" for name, count in summary.gaps.items()))
     for label, refusals in (("refused", summary.refused), ("no fix", summary.dropped)):
         for each in refusals:
             page.field(label, printable_line(f"{each.place or f'packet {each.packet}'}: {each.why}"))

@@ -58,15 +58,21 @@ class Packet(NamedTuple):
     text: str
     files: tuple[str, ...]
     """Those of its entries."""
+    has_memory: bool = False
+    """Some are of the memory file, so the judge is also asked what that lacks."""
 
     @property
     def has_code(self) -> bool:
         return any(is_code_mark(mark) for _, mark in self.key.sources.values())
 
+    @property
+    def instructions(self) -> str:
+        return instructions(self.has_code, self.has_memory)
+
 
 @cache
-def instructions(has_code: bool = False) -> str:
-    names = ("instructions.md", "instructions_code.md")[: 1 + has_code]
+def instructions(has_code: bool = False, has_memory: bool = False) -> str:
+    names = ["instructions.md", *["instructions_code.md"] * has_code, *["instructions_gaps.md"] * has_memory]
     return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
 
 
@@ -90,7 +96,8 @@ class Packer:
         has_code = any(map(is_searched, self._sources.code.files))
         self._code = self._sources.code if code and has_code else None
         self.withholds_code = has_code and not code
-        self._room = max(_LEAST_ROOM, size - len(instructions(bool(self._code))) - _FRAME_CHARS)
+        has_memory = any(claim.role == "memory" for claim in self._claims)
+        self._room = max(_LEAST_ROOM, size - len(instructions(bool(self._code), has_memory)) - _FRAME_CHARS)
         self._doubts: dict[str, list[Finding]] = defaultdict(list)
         for doubt in filter(is_doubt, report.findings):
             if code or not self._quotes_code(doubt):
@@ -181,7 +188,7 @@ class Packer:
         sources |= {tag: [each.file, code_mark(each)] for tag, each in tagged_code}
         key = Key(name, " ".join(words), entries, sources, self._file_marks)
         files = tuple(dict.fromkeys(claim.entry.file for claim in asked))
-        return Packet(key, self._framed(lines, name, words), files)
+        return Packet(key, self._framed(lines, name, words), files, any(c.role == "memory" for c in asked))
 
     def _framed(self, lines: list[str], name: str, words: list[str]) -> str:
         middle = len(lines) // 2
