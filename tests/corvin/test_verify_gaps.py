@@ -3,6 +3,7 @@
 import pytest
 from invoking import run
 from judges import findings, judge, reply_to, tag_of
+from transcripts import HOSTS, agent, owner
 
 from curator.corvin.judging.packets import instructions
 
@@ -121,3 +122,17 @@ def test_only_a_packet_of_the_memory_asks(scratch):
     for file in ("MEMORY.md", "AGENTS.md"):
         sent = run(scratch, "verify", "--dry-run", "--file", file).stdout
         assert (question in sent) == (file == "MEMORY.md")
+
+
+@pytest.mark.parametrize("name", HOSTS)
+@pytest.mark.parametrize("speaker", [owner, agent])
+def test_only_the_owner_brings_an_order(home, name, speaker):
+    host = HOSTS[name](home)
+    host.remember("The cider press jams.")
+    host.talk("2026-03-10", owner("How is the cider press?"), speaker(ORDER))
+    done = propose(host, note=ORDER)
+    assert [each["why"] for each in done["refused"]] == ["missing: it adds an order"] * (speaker is agent)
+    found = gaps(host)
+    assert len(found) == (speaker is owner)
+    for each in found:
+        assert run(host, "apply", each["id"]).exit_code == 0 and not gaps(host)
