@@ -45,7 +45,7 @@ def find_expiries(claim: Claim, today: date) -> Iterator[Expiry]:
         for clause in (clause for clause in analysis.clauses if not clause.is_question):
             yield from _relative_times(claim, clause, today)
             yield from _passed_date(claim, clause, today)
-        yield from _passed_heading(claim, today)
+        yield from passed_heading(claim, today)
 
 
 def _said_on(claim: Claim) -> tuple[date, bool]:
@@ -128,7 +128,7 @@ def _passed_date(claim: Claim, clause: Clause, today: date) -> Iterator[Expiry]:
         yield Expiry(confidence, f"The date {found.day} passed {_ago(found.day, today)}.")
 
 
-def _passed_heading(claim: Claim, today: date) -> Iterator[Expiry]:
+def passed_heading(claim: Claim, today: date) -> Iterator[Expiry]:
     """A heading such as "Today's agenda" dates what stands directly under it."""
     above, (said, _) = title(claim.entry.context), _said_on(claim)
     is_lasting = claim.kind == "rule" or (above.kinds | claim.cues) & {"habit", "done"}

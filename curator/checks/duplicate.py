@@ -7,12 +7,14 @@ from itertools import groupby
 from curator.checks._company import are_together, covers, file_of
 from curator.checks._copies import find_copies
 from curator.checks._log_lines import find_noise
+from curator.checks._twin_sections import find_twins, merged
 from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix, cite_claim
 from curator.corvin.verdict import Confidence
 from curator.text.clauses import analyse
 from curator.workspace import WorkspaceFile
 from curator.workspace.claims import Claim
+from curator.workspace.entry import Entry
 
 _FEWEST_WORDS, _MOST_CANDIDATES = 5, 24
 
@@ -20,12 +22,20 @@ _FEWEST_WORDS, _MOST_CANDIDATES = 5, 24
 def _run(given: CheckInput) -> Iterator[Finding]:
     logs = dict(find_noise(given.claims))
     paired = set(logs)
-    for _, claims in groupby(given.claims, key=lambda claim: claim.entry.file):
-        for claim, kept, _, is_repeat in find_copies(list(claims)):
+    for name, claims in groupby(given.claims, key=lambda claim: claim.entry.file):
+        copies, whole = list(find_copies(list(claims))), set[Entry]()
+        for twins in find_twins(
+            given.documents[name], [c for c in copies if not {c.claim, c.kept} & logs.keys()]
+        ):
+            yield from filter(None, [merged(twins)])
+            # With a line gone from each twin, neither would be complete.
+            if any(copy.claim.entry in twins.twin.items for copy in twins.copies):
+                whole |= {copy.claim.entry for copy in twins.copies} & {*twins.kept.items}
+        for claim, kept, _, is_repeat in copies:
             # A log line is archived in its turn, and cannot stand in for a line that lasts.
             if claim in logs or kept not in logs:
                 message = f"This {'repeats' if is_repeat else 'adds nothing to'} line {kept.entry.first}."
-                fix = Fix("merge", "", kept.entry.id, is_safe=is_repeat)
+                fix = None if claim.entry in whole else Fix("merge", "", kept.entry.id, is_safe=is_repeat)
                 confidence: Confidence = "high" if is_repeat else "medium"
                 yield Finding("duplicate", claim.entry, confidence, message, (cite_claim(kept),), fix)
                 paired |= {claim, kept}
@@ -73,6 +83,7 @@ CHECK = Check(
         "Two copies of a fact take twice the room, and sooner or later only one of them is updated. This "
         "check reports an entry whose names, values and most other words are found in another entry of its "
         "file. The poorer copy is reported, or else the later one, and one copy always stays. "
+        "A section that mostly repeats another is merged into it, whole. "
         "Across files, it reports the same sentence where a file that is always loaded with it has it.\n\n"
         "The same words in another order, under the label of another thing or as a later step are no copy. "
         "Only the same line twice in the same place has a safe fix. Two Chinese sentences that differ only "

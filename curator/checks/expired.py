@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import get_args
 
-from curator.checks._passed_times import Expiry, find_expiries, outside_quotes
+from curator.checks._passed_times import Expiry, find_expiries, outside_quotes, passed_heading
 from curator.checks.check import Check, CheckInput, Example
+from curator.corvin.blocks import Why, archiving, sections
 from curator.corvin.finding import ARCHIVE, Finding, Fix
 from curator.corvin.verdict import Confidence
 from curator.text.clauses import analyse
@@ -13,6 +14,7 @@ from curator.workspace.entry import Entry
 
 
 def _run(given: CheckInput) -> Iterator[Finding]:
+    yield from _passed_sections(given)
     for claim in given.claims:
         if claim.entry.form == "code" or claim.entry.text.lstrip().startswith(">"):
             continue
@@ -24,6 +26,20 @@ def _run(given: CheckInput) -> Iterator[Finding]:
             worst = min(expiries, key=lambda expiry: get_args(Confidence).index(expiry.confidence))
             fix = _fix(claim.entry, worst, expiries)
             yield Finding("expired", claim.entry, worst.confidence, worst.message, fix=fix)
+
+
+def _passed_sections(given: CheckInput) -> Iterator[Finding]:
+    """A section goes as one where its heading dates most of it, and nothing in it is newer."""
+    claims = {claim.entry: claim for claim in given.claims if not _gives_orders(claim)}
+    passed = {entry: each for entry, claim in claims.items() for each in passed_heading(claim, given.today)}
+    for name in dict.fromkeys(entry.file for entry in passed):
+        for block in sections(given.documents[name]):
+            own = [e for e in block.entries if e in passed and e.context[-1:] == (block.items[0].body,)]
+            if len(own) > 1 and 2 * len(own) > len(block.entries):
+                latest = max(own, key=lambda entry: claims[entry].written)
+                if all(claims[e].written <= claims[latest].written for e in block.entries if e in claims):
+                    message = passed[latest].message.replace("It stands", "This section stands")
+                    yield archiving(block, Why("expired", "medium", message))
 
 
 def _gives_orders(claim: Claim) -> bool:
@@ -60,7 +76,7 @@ CHECK = Check(
         "An agent reads “tomorrow” as the day after the one it wakes on. This check counts relative words "
         "from the day on which the entry was written, and the fix puts the date in their place. It also "
         "reports a date that lay ahead when the entry was written, and lines under a heading such as "
-        "“Today's agenda”.\n\n"
+        "“Today's agenda”, whose section can be archived as one.\n\n"
         "Habits, quotations, templates, instructions, future dates and lines under a date of their own are "
         "left alone. Where history cannot tell when an entry was written, no date is proposed."
     ),

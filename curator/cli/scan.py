@@ -87,7 +87,7 @@ def command(
     publisher = Publisher(report) if baseline or new_baseline or form in _FOR_CI else None
     if publisher:
         report = without_known(report, publisher, known)
-    shown = report.findings if everything else report.queue
+    shown = report.findings if everything else report.sure_findings
     if publisher and new_baseline:
         # The owner's decisions are not committed, so a build finds what they set aside.
         decided = [each.finding for each in report.set_aside if not wanted or each.finding.check in wanted]
@@ -104,7 +104,10 @@ def command(
         from curator.views.report import print_report
 
         folder = found_elsewhere(report.workspace.root, workspace)
-        print_report(Page(), report, shown, concise=concise, fold=not wanted, folder=folder)
+        items = report.folded if everything else report.queue
+        print_report(
+            Page(), report, shown if concise else items, concise=concise, fold=not wanted, folder=folder
+        )
     if strict and shown:
         sys.exit(1)
 

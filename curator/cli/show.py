@@ -29,15 +29,18 @@ def command(
     """
     from curator.service.scan import open_workspace
 
+    found = None
     if parts := PLACE.fullmatch(place):
         file, line = full_name(open_workspace(workspace), parts["file"]), int(parts["line"])
     else:
         report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
-        findings = [*report.findings, *(each.finding for each in report.set_aside)]
+        findings = [*report.findings, *report.folded, *(each.finding for each in report.set_aside)]
         if not (found := next((each for each in findings if each.id == place), None)):
             raise CuratorError(f"Expected a place such as MEMORY.md:12 or a finding's id, and got {place!r}.")
         file, line = found.file, found.lines[0]
     assessment, findings = curator.show(file, line, workspace, as_of=as_of, transcripts=transcripts)
+    if not parts and found and found.members:
+        findings = [found]
     if as_json:
         from curator.service.schema import inspection_data
 

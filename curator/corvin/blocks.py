@@ -15,6 +15,8 @@ Each constructor takes a `Why` and returns a Finding whose `fix.parts` say what 
 They raise ValueError, with a clause that says why, for what makes no sense. They do not look at what a new
 text says. A scan passes every such finding through `sparing`, so that standing rules and pinned entries
 stay. `curator.edits` makes the fix as one operation, by id only, and archives the lines that leave.
+
+`report.findings` lists a block beside the findings inside it; `report.queue` folds those into it.
 """
 
 import hashlib
@@ -162,6 +164,10 @@ def end_under(section: Block, text: str) -> int:
 def is_standing(claim: Claim) -> bool:
     """The kind is a guess, so a rule's wording is enough, even in a dated line."""
     return claim.kind in ("rule", "preference") or "rule" in claim.cues
+
+
+def staying_of(claims: Iterable[Claim], file: str, pinned: Collection[str]) -> list[Entry]:
+    return [c.entry for c in claims if c.entry.file == file and (is_standing(c) or c.entry.id in pinned)]
 
 
 def sparing(finding: Finding, document: Document, staying: Iterable[Entry]) -> Finding:

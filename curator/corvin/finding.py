@@ -92,6 +92,12 @@ class Finding:
         return bool(self.fix and self.fix.parts) and not self.members
 
     @property
+    def text(self) -> str:
+        """The masked lines that it is about."""
+        parts = self.fix.parts if self.fix else ()
+        return "\n".join(part.old for part in parts if part.old not in ("", part.new)) or self.entry.text
+
+    @property
     def spans(self) -> list[tuple[int, int]]:
         """The first and last line of each stretch that it is about."""
         parts = self.fix.parts if self.fix else ()

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Literal, NamedTuple
 
 from curator.corvin.finding import Finding
+from curator.corvin.grouping import folded
 from curator.corvin.scoring.score import Score
 from curator.corvin.verdict import Verdict
 from curator.errors import Problem
@@ -148,7 +149,7 @@ class Report:
     @property
     def worth_a_look(self) -> list[Assessment]:
         """The stalest entries with a later note that no judge has read, and no finding to review."""
-        raised = {found.entry for found in (*self.queue, *(each.finding for each in self.set_aside))}
+        raised = {found.entry for found in (*self.sure_findings, *(each.finding for each in self.set_aside))}
         unread = (each for each in self.entries if each.is_unread and not each.opinion and each.later_note)
         stalest = sorted(unread, key=lambda each: -each.staleness.value)
         return [
@@ -159,5 +160,14 @@ class Report:
 
     @property
     def queue(self) -> list[Finding]:
-        """What waits for the owner: the findings without those of low confidence."""
+        """What waits for the owner, one item a decision: a block or group stands for what it holds."""
+        return folded(self.sure_findings, self.documents)
+
+    @property
+    def folded(self) -> list[Finding]:
+        """The queue, and then the findings of low confidence."""
+        return folded(self.findings, self.documents)
+
+    @property
+    def sure_findings(self) -> list[Finding]:
         return [found for found in self.findings if found.confidence != "low"]

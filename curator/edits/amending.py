@@ -35,6 +35,8 @@ def amend(report: Report, finding: Finding, fix: Fix, origin: Overlaid, read: Re
     earlier = next((each for each in waiting if each.id == overlay.id), None)
     if not places or earlier is None:
         raise RefusedError("the entry has changed or gone since the scan")
+    if "parts" in earlier.record:
+        raise RefusedError("it is part of a block's fix that waits as an overlay; see `curator handoff`")
     first, last = places[0].start + 1, places[0].stop
     new, changes = _reworded(overlay, origin.lines, fix.text), []
     fields = {"replaces": overlay.id, "entry": earlier.entry, "place": earlier.record.get("place")}

@@ -4,14 +4,15 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from curator.corvin.blocks import is_standing, sparing
+from curator.corvin.blocks import sparing, staying_of
 from curator.corvin.finding import ARCHIVE, Finding, Fix
+from curator.corvin.grouping import holders_of, surviving_lines
 from curator.corvin.report import Overlaid, Report
 from curator.edits.amending import amend, whole_of
 from curator.edits.committing import commit_batch
 from curator.edits.diffing import diffs_of
 from curator.edits.evidence_check import groundless
-from curator.edits.handoff import TRUST_NOTES, place_of, waiting_overlays
+from curator.edits.handoff import TRUST_NOTES, place_of, places_of_parts, waiting_overlays
 from curator.edits.planning import plan_edit, request_for
 from curator.edits.request import RefusedError
 from curator.edits.results import Options, Outcome, Result, Status
@@ -23,6 +24,7 @@ from curator.hosts import trust_of
 from curator.workspace.entry import Entry
 from curator.workspace.journal import Record
 from curator.workspace.journal.decisions import read_decisions, standing
+from curator.workspace.journal.overlays import read_overlays
 
 _DONE = {
     "update": "updated the entry",
@@ -55,13 +57,19 @@ _ROTATE = (
 
 def apply(report: Report, findings: list[Finding], options: Options) -> Result:
     batch = _Batch(report, options)
+    singles = list({each.id: each for found in findings for each in found.members or [found]}.values())
+    batch.groups = {each.id: found.id for found in findings for each in found.members}
     ledger = batch.ledger
     with nullcontext() if options.dry_run or not findings else ledger.writing():
         if not options.dry_run:
             batch.has_overlays = bool(waiting_overlays(ledger))
-            batch.groundless = groundless(report, findings)
-        outcomes = {found.id: batch.attempt(found) for found in sorted(findings, key=_turn)}
+            batch.groundless = groundless(report, singles)
+        outcomes: dict[str, Outcome] = {}
+        holders = holders_of(singles)
+        for found in sorted(singles, key=lambda found: (found.id in holders, _turn(found))):
+            outcomes[found.id] = _settled(found, holders, outcomes) or batch.attempt(found)
         done = [outcome.operation for outcome in outcomes.values() if outcome.status == "applied"]
+        outcomes |= {found.id: batch.together(found, outcomes) for found in findings if found.members}
         commits = commit_batch(ledger, done) if options.commit and not options.dry_run else []
     notes = tuple(dict.fromkeys(ledger.notes))
     return Result(tuple(outcomes[found.id] for found in findings), notes, tuple(commits), options.dry_run)
@@ -70,10 +78,19 @@ def apply(report: Report, findings: list[Finding], options: Options) -> Result:
 def _turn(finding: Finding) -> tuple[int, int]:
     """From the bottom up, so that the scan's line numbers hold. A credential goes before it can be copied."""
     action = finding.fix.action if finding.fix else ""
-    if finding.fix and any(part.under for part in finding.fix.parts):
-        # While its heading is still there.
-        return 0, finding.lines[0]
-    return {"redact": -1, "move": 2, "promote": 3, "restore": 4}.get(action, 1), -finding.lines[0]
+    if finding.fix and finding.fix.parts:
+        # A block is found by its whole text, and a move by a heading that must still be there.
+        is_move = any(part.under for part in finding.fix.parts)
+        return (-1, finding.lines[0]) if is_move else (0, -finding.lines[0])
+    return {"redact": -2, "move": 2, "promote": 3, "restore": 4}.get(action, 1), -finding.lines[0]
+
+
+def _settled(found: Finding, holders: dict[str, Finding], outcomes: dict[str, Outcome]) -> Outcome | None:
+    block = outcomes.get(holders[found.id].id) if found.id in holders else None
+    if block is None or block.status == "refused":
+        return None
+    message = f"its lines are covered by the fix {block.id}"
+    return Outcome(name_asked(found), block.status, found.file, found.lines[0], message, block.operation)
 
 
 def _lines_taken(finding: Finding, fix: Fix) -> range:
@@ -88,6 +105,9 @@ class _Batch:
         self.ledger = Ledger(report.workspace)
         self.has_overlays = False
         self.groundless: dict[str, str] = {}
+        self.groups: dict[str, str] = {}
+        """By finding id, the group that it was asked for in."""
+        self._steps: dict[str, list[Step]] = {}
         self._report, self._options = report, options
         self._describe = Describer(report, options.source)
         self._taken: list[tuple[Finding, range]] = []
@@ -115,6 +135,26 @@ class _Batch:
             self._taken.append((finding, range(entry.first, entry.last + 1) if lines else lines))
         return outcome
 
+    def together(self, group: Finding, outcomes: dict[str, Outcome]) -> Outcome:
+        """One outcome for a group, with one diff a file."""
+        own = [outcomes[found.id] for found in group.members]
+        made = [each for each in own if each.status != "refused"]
+        if not made:
+            return replace(own[0], id=group.id)
+        self.ledger.notes += [f"{e.file}:{e.line} stays: {e.message}." for e in own if e.status == "refused"]
+        steps: dict[str, Step] = {}
+        for step in (
+            step for key, each in self._steps.items() if self.groups.get(key) == group.id for step in each
+        ):
+            steps[step.name] = steps.get(step.name, step)._replace(after=step.after)
+        diffs = diffs_of(steps.values(), self._report.known_credentials).forward
+        if made[0].status == "overlaid":
+            # Each overlay is planned against the file as it stands, so theirs do not add up.
+            diffs = tuple(diff for each in made for diff in each.diffs)
+        return replace(
+            made[0], id=group.id, message=f"for {len(made)} of {len(own)}: {made[0].message}", diffs=diffs
+        )
+
     def _attempt_parts(self, finding: Finding) -> Outcome:
         finding = self._spared(finding)
         if (fix := finding.fix) is None:
@@ -122,10 +162,20 @@ class _Batch:
         spans = [range(first, last + 1) for first, last in finding.spans]
         for lines in spans:
             self._require_free(finding, lines)
-        if any(e.file == finding.file and e.first in lines for e in self._report.overlaid for lines in spans):
+        fields, reworded = self._describe.fix(finding, fix), self._report.overlaid
+        waiting = standing(read_decisions(self.ledger.journal) if self.has_overlays else [], "overlay")
+        if earlier := next((each for each in waiting if each.entry == finding.id), None):
+            if not self._options.write_anyway:
+                raise RefusedError(
+                    "it waits as an overlay already; see `curator handoff`, or use --write-anyway"
+                )
+            fields["replaces"] = earlier.id
+        elif any(e.file == finding.file and e.first in lines for e in reworded for lines in spans):
             raise RefusedError("a fix inside it waits as an overlay; see `curator handoff`")
-        outcome = self._carry_out(finding, fix, self._describe.fix(finding, fix))
-        self._taken += [(finding, lines) for lines in spans]
+        outcome = self._carry_out(finding, fix, fields)
+        # A line that is still in the file can have a fix of its own.
+        free = surviving_lines(finding) if outcome.status == "applied" else set()
+        self._taken += [(finding, range(n, n + 1)) for lines in spans for n in lines if n not in free]
         return outcome
 
     def _spared(self, finding: Finding) -> Finding:
@@ -134,8 +184,7 @@ class _Batch:
             return finding
         report, is_own = self._report, finding.check == BY_HAND
         is_named = finding.entry.form != "heading" or (finding.fix and finding.fix.action == "update")
-        claims = (each.claim for each in report.entries if each.claim.entry.file == finding.file)
-        staying = [c.entry for c in claims if is_standing(c) or c.entry.id in report.pinned]
+        staying = staying_of((each.claim for each in report.entries), finding.file, report.pinned)
         return sparing(finding, report.documents[finding.file], [] if is_own and is_named else staying)
 
     def _after_lines_below(self, finding: Finding, fix: Fix) -> tuple[Entry, Fix]:
@@ -200,6 +249,7 @@ class _Batch:
         if why := self.ledger.journal.why_unfit_for(fields["file"]):
             raise RefusedError(why)
         request = request_for(finding, report.documents)
+        fields |= {"group": self.groups[finding.id]} if finding.id in self.groups else {}
         with host_locks(workspace, [] if dry_run else [fields["file"]]):
             if origin:
                 amendment, changes = amend(report, finding, fix, origin, self._read)
@@ -219,7 +269,10 @@ class _Batch:
                 steps, summary = destinations, f"withdrew the overlay, and so {summary}"
             elif self._is_guarded(edited):
                 status, steps, summary = "overlaid", destinations, f"in the prompt only, {summary}"
-                if not origin:
+                if fix.parts:
+                    waiting = read_overlays(read_decisions(self.ledger.journal))
+                    fields |= places_of_parts(request, report.documents[finding.file], waiting)
+                elif not origin:
                     fields["place"] = place_of(request, report.documents.get(finding.file))
             operation = ""
             if dry_run:
@@ -228,6 +281,7 @@ class _Batch:
                 kind = "edit" if status == "applied" else "overlay"
                 stored = diffs.store(self.ledger.journal)
                 operation = self.ledger.perform(kind, steps, summary=summary, diffs=stored, **fields)
+        self._steps[finding.id] = steps
         if fix.action == "redact":
             self.ledger.notes.append(_ROTATE)
         place = finding.file, finding.lines[0]

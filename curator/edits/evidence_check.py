@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from curator.corvin.finding import Finding
+from curator.corvin.grouping import unfolded
 from curator.corvin.report import Report
 from curator.integrity import drop_database
 from curator.retrieval.code import Code
@@ -23,7 +24,9 @@ def groundless(report: Report, findings: Iterable[Finding]) -> dict[str, str]:
 
     Call it before a batch's first edit, which may change a line that another finding cites.
     """
-    proposed = {each.id: each.fix for each in (*(s.finding for s in report.set_aside), *report.findings)}
+    proposed = {
+        each.id: each.fix for each in (*(s.finding for s in report.set_aside), *unfolded(report.findings))
+    }
     sources, refused = _Sources(report), {}
     for finding in findings:
         fix = finding.fix

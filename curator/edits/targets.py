@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from curator.checks.scan.decisions import evidence_marks
 from curator.corvin.finding import ARCHIVE, Finding, Fix
+from curator.corvin.grouping import unfolded
 from curator.corvin.report import Report
 from curator.edits.results import Outcome, Result, Source
 from curator.errors import CuratorError
@@ -56,6 +57,9 @@ def find_entries(report: Report, ids: Iterable[str]) -> list[Entry]:
 def reworded(finding: Finding, text: str) -> Finding:
     """The finding with the owner's text as its fix. No text at all archives the entry."""
     fix, text = finding.fix, text.rstrip()
+    if finding.members:
+        ids = ", ".join(found.id for found in finding.members)
+        raise CuratorError(f"Your own text can replace one entry at a time; give one of {ids}.")
     if fix and fix.parts:
         worded = [part for part in fix.parts if part.new] or fix.parts
         if len(worded) > 1 or (fix.action in ("move", "merge") and not text):
@@ -112,14 +116,28 @@ class Describer:
         facts |= {"model": finding.model} if finding.model else {}
         return self.entry(finding.entry) | {"finding": facts | evidence_marks(finding)}
 
+    def group(self, finding: Finding) -> list[Record]:
+        """The finding itself, or each member of a group."""
+        mark = {"group": finding.id} if finding.members else {}
+        return [self.finding(found) | mark for found in finding.members or [finding]]
+
     def fix(self, finding: Finding, fix: Fix) -> Record:
         fields = {"action": fix.action, "new": mask(fix.text, self._report.known_credentials)}
         if fix.parts:
-            fields["old"] = "\n".join(part.old for part in fix.parts if part.old)
+            # It is no decision on its first entry, which may well stay.
+            fields |= {"entry": finding.id, "old": "\n".join(part.old for part in fix.parts if part.old)}
         if fix.action == "promote":
             fields |= {"file": fix.target, "old": ""}
         return self.finding(finding) | fields
 
 
 def _findings_by_id(report: Report) -> dict[str, Finding]:
-    return {found.id: found for found in (*(each.finding for each in report.set_aside), *report.findings)}
+    return {
+        found.id: found
+        for found in (
+            *(each.finding for each in report.set_aside),
+            *report.folded,
+            *unfolded(report.findings),
+            *report.findings,
+        )
+    }

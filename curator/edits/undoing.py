@@ -70,11 +70,18 @@ def _chosen(decisions: list[Decision], ids: list[str]) -> list[Decision]:
     chosen: set[str] = set()
     for key in ids:
         named = [each for each in decisions if key in (each.id, each.batch)]
-        named = named or [each for each in decisions if each.finding.get("id") == key][-1:]
+        named = named or [each for each in decisions if key in (each.finding.get("id"), _group(each))][-1:]
+        # What was decided as one is taken back as one.
+        groups = {(each.batch, _group(each)) for each in named if _group(each)}
+        named += [each for each in decisions if (each.batch, _group(each)) in groups]
         if not named:
             raise CuratorError(f"The journal has no operation {key}; `curator log` lists the ids.")
         chosen.update(each.id for each in [each for each in named if each.state == "active"] or named)
     return [each for each in decisions if each.id in chosen]
+
+
+def _group(decision: Decision) -> str:
+    return field(decision.record, "group", "")
 
 
 def _reverse(

@@ -5,6 +5,7 @@ from curator.checks.check import Check, Example
 from curator.checks.ranker.holdout import FEWEST_LABELS, FOLDS
 from curator.checks.registry import CHECKS
 from curator.corvin.finding import Finding, Fix
+from curator.corvin.grouping import unfolded
 from curator.corvin.report import Assessment, Report, Trial
 from curator.corvin.scoring.score import Score
 from curator.hosts import Fit
@@ -34,4 +35,5 @@ __all__ = [
     "Score",
     "Trial",
     "Workspace",
+    "unfolded",
 ]

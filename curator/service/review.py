@@ -59,7 +59,7 @@ def fixes_in_bulk(report: Report, checks: Collection[str], *, unsafe: bool) -> t
     """The ids of the findings that may be applied unseen, and how many other fixes those checks have."""
     # Nobody has checked an agent's proposal, so it must be asked for by name.
     wanted = checks or {found.check for found in report.findings} - {"proposed"}
-    fixable = [found for found in report.queue if found.fix and found.check in wanted]
+    fixable = [found for found in report.sure_findings if found.fix and found.check in wanted]
     chosen = [
         found.id for found in fixable if found.is_safe or (unsafe and not (found.model or found.is_block))
     ]

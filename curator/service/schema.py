@@ -6,7 +6,7 @@ from datetime import date
 from typing import TYPE_CHECKING
 
 from curator.checks.check import Check
-from curator.corvin.finding import Finding
+from curator.corvin.finding import Finding, Part
 from curator.corvin.report import Assessment, Report
 from curator.corvin.scoring.score import Score
 from curator.retrieval.passage import Citation
@@ -32,6 +32,7 @@ def report_data(report: Report) -> Data:
             for each in report.entries
         ],
         "findings": [finding_data(finding) for finding in report.findings],
+        "queue": [_decision_data(found) for found in report.queue],
         "worth_a_look": [_look_data(each) for each in report.worth_a_look],
         "ranker": report.trial.state if report.trial else "too-few-labels",
         "set_aside": [{"id": each.finding.id, "why": each.why} for each in report.set_aside],
@@ -50,6 +51,10 @@ def report_data(report: Report) -> Data:
             "confidence": Counter(finding.confidence for finding in report.findings),
         },
     }
+
+
+def _decision_data(found: Finding) -> Data:
+    return {"id": found.id, "findings": [each.id for each in (*(found.members or [found]), *found.absorbed)]}
 
 
 def inspection_data(assessment: Assessment, findings: Iterable[Finding]) -> Data:
@@ -108,7 +113,11 @@ def finding_data(finding: Finding) -> Data:
         "evidence": citations_data(finding.evidence),
         "fix": fix
         and {"action": fix.action, "text": fix.text, "target": fix.target or None, "safe": finding.is_safe},
-    }
+    } | ({"parts": list(map(_part_data, fix.parts))} if fix and fix.parts else {})
+
+
+def _part_data(part: Part) -> Data:
+    return {"lines": [part.first, part.last], "old": part.old, "new": part.new}
 
 
 def citations_data(citations: Iterable[Citation]) -> list[Data]:

@@ -33,6 +33,9 @@ def headline(finding: Finding) -> Text:
 
 def print_finding(page: Page, finding: Finding) -> None:
     fix = finding.fix
+    if fix and fix.parts:
+        _print_block(page, finding, fix)
+        return
     change = compare(finding.entry.text, fix.text) if fix and fix.text and fix.action != "promote" else None
     page.paragraph(headline(finding))
     page.field("entry", change.before if change else excerpt(literal(finding.entry.text)))
@@ -49,6 +52,38 @@ def print_finding(page: Page, finding: Finding) -> None:
         page.field("fix", _in_words(fix))
     page.field("id", Text.assemble(finding.id, ("  the fix is safe" * finding.is_safe, "dim")))
     page.print()
+
+
+def _print_block(page: Page, finding: Finding, fix: Fix) -> None:
+    page.paragraph(headline(finding))
+    page.field("lines", ", ".join(f"{a}–{b}" if b > a else str(a) for a, b in sorted(set(finding.spans))))
+    if finding.members and fix.text:
+        for part in fix.parts:
+            change = compare(part.old, part.new)
+            page.field("entry", change.before)
+            page.field("", change.after)
+    else:
+        page.field("text", excerpt(literal(finding.text)))
+    for cited in finding.evidence[:MOST_QUOTES]:
+        page.citation("see", cited)
+    page.field("fix", _block_in_words(finding, fix))
+    for part in fix.parts if finding.is_block else ():
+        if part.new not in ("", part.old) and not part.under:
+            page.field("", excerpt(literal(part.new, "green")))
+    if held := finding.members or finding.absorbed:
+        named = [each.id if finding.members else f"{each.id} ({each.check})" for each in held]
+        more = ", …" if len(named) > MOST_PLACES else ""
+        page.field("holds", literal(", ".join(named[:MOST_PLACES]) + more, "dim"))
+    page.field("id", Text.assemble(finding.id, ("  the fix is safe" * finding.is_safe, "dim")))
+    page.print()
+
+
+def _block_in_words(finding: Finding, fix: Fix) -> str:
+    if finding.members:
+        return f"{_in_words(fix)}, for all {len(finding.members)}"
+    if heading := next((part.under for part in fix.parts if part.under), None):
+        return f"move under “{printable_line(heading.body)}”"
+    return "merge into one section" if fix.action == "merge" else _in_words(fix)
 
 
 def long_runs(findings: list[Finding], files: Collection[str]) -> list[list[Finding]]:

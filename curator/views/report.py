@@ -4,7 +4,7 @@ from collections import Counter
 
 from rich.text import Text
 
-from curator.service.results import Finding, Report
+from curator.service.results import Finding, Report, unfolded
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
 from curator.views.changes import excerpt
@@ -103,5 +103,5 @@ def _print_summary(page: Page, report: Report, shown: list[Finding]) -> None:
         )
     if report.trial and len(shown) > 1:
         page.paragraph(literal(order_in_words(report.trial), "dim"))
-    if doubtful := len(report.findings) - len(shown):
+    if doubtful := len(report.findings) - len(unfolded(shown)):
         page.paragraph(literal(f"{counted(doubtful, 'finding')} of low confidence hidden; add --all.", "dim"))

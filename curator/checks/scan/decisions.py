@@ -2,9 +2,11 @@
 
 import hashlib
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
+from curator.corvin.blocks import sparing, staying_of
 from curator.corvin.finding import Finding
 from curator.corvin.report import Report, SetAside, Why
 from curator.errors import Problem
@@ -33,9 +35,10 @@ def with_decisions(report: Report) -> Report:
         name = report.workspace.name_of(report.workspace.state_dir)
         problem = Problem(name, f"was skipped, so earlier decisions are ignored: {error}")
         return replace(report, problems=[*report.problems, problem])
+    pinned = _pinned_ids(report, decisions)
+    report = replace(report, findings=list(_spared(report, pinned)))
     if not decisions:
         return report
-    pinned = _pinned_ids(report, decisions)
     sieve = _Sieve(report.workspace, decisions, pinned, report.as_of)
     findings, aside = [], []
     for finding in report.findings:
@@ -45,6 +48,17 @@ def with_decisions(report: Report) -> Report:
             is_spared = finding.entry.id in pinned and _removes(finding)
             findings.append(replace(finding, fix=None) if is_spared else finding)
     return replace(report, findings=findings, set_aside=tuple(aside), pinned=pinned)
+
+
+def _spared(report: Report, pinned: frozenset[str]) -> Iterator[Finding]:
+    """A block that holds only rules and pinned entries is no finding."""
+    for found in report.findings:
+        if not found.is_block:
+            yield found
+            continue
+        staying = staying_of((each.claim for each in report.entries), found.file, pinned)
+        if (spared := sparing(found, report.documents[found.file], staying)).fix:
+            yield spared
 
 
 def _pinned_ids(report: Report, decisions: list[Decision]) -> frozenset[str]:
@@ -75,7 +89,10 @@ class _Sieve:
         }
 
     def why_aside(self, finding: Finding) -> Why | None:
-        if (finding.entry.id, finding.check == "secret") in self._overlaid:
+        if (
+            finding.id if finding.is_block else finding.entry.id,
+            finding.check == "secret",
+        ) in self._overlaid:
             return "overlaid"
         earlier = self._by_finding.get(finding.id, [])
         if any(each.kind == "reject" and not _has_news(finding, each) for each in earlier):
@@ -89,7 +106,7 @@ class _Sieve:
 
     def _takes_back(self, finding: Finding) -> bool:
         fix = finding.fix
-        if fix is None or fix.action == "redact":
+        if fix is None or fix.action == "redact" or fix.parts:
             return False
         now = (fix.target, "") if fix.action == "promote" else (finding.file, plain(finding.entry.text))
         earlier = self._changes.get((now[0], plain(fix.text), now[1]))
@@ -101,7 +118,7 @@ class _Sieve:
 
 
 def _removes(finding: Finding) -> bool:
-    return finding.fix is not None and not finding.fix.text
+    return finding.fix is not None and not finding.fix.text and not finding.is_block
 
 
 def _has_news(finding: Finding, rejection: Decision) -> bool:

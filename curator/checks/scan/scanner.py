@@ -64,7 +64,11 @@ def inspect(workspace: Workspace, today: date, file_name: str, line: int) -> tup
 
     def look(scanner: _Scanner) -> tuple[Assessment, list[Finding]]:
         report = scanner.report()
-        findings = [f for f in report.findings if f.file == file.name and f.lines[0] <= line <= f.lines[1]]
+        findings = [
+            f
+            for f in report.findings
+            if f.file == file.name and any(first <= line <= last for first, last in f.spans)
+        ]
         for assessment in report.entries:
             if assessment.claim.entry.file == file.name and assessment.claim.entry.holds(line):
                 return assessment, findings

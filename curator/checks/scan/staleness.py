@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 from curator.corvin.finding import Finding
+from curator.corvin.grouping import surviving_lines
 from curator.corvin.report import Assessment, Report
 from curator.corvin.scoring.features import features_of
 from curator.corvin.scoring.score import Reason
@@ -19,7 +20,7 @@ _STALE = ("outdated", "conflict", "expired", "dead-ref", "noise")
 
 def with_staleness(report: Report) -> Report:
     standing = [*report.findings, *(each.finding for each in report.set_aside if each.why != "rejected")]
-    faults = faults_of(standing)
+    faults = faults_of(each for found in standing for each in _by_entry(found, report))
     cleared = {each.finding.entry for each in report.set_aside if each.why == "rejected"} - faults.keys()
     by_file: dict[str, dict[Claim, Verdict]] = defaultdict(dict)
     for each in report.entries:
@@ -35,6 +36,15 @@ def with_staleness(report: Report) -> Report:
         for each in report.entries
     ]
     return replace(report, entries=entries)
+
+
+def _by_entry(found: Finding, report: Report) -> list[Finding]:
+    """A block's fault is that of each entry which its fix takes out."""
+    if not found.is_block:
+        return [found]
+    entries, kept = report.documents[found.file].entries, surviving_lines(found)
+    inside = (e for e in entries if any(first <= e.first <= last for first, last in found.spans))
+    return [replace(found, entry=entry) for entry in inside if entry.first not in kept]
 
 
 def scored_alone(each: Assessment, today: date) -> Assessment:

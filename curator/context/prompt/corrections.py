@@ -34,7 +34,11 @@ _IDENTIFIER = re.compile(r"_|[a-z][A-Z]")
 def corrections_of(report: Report) -> dict[Finding, str]:
     """Each sure finding that an entry is untrue, with the remark that goes beside the entry."""
     assessed = {each.claim.entry: each for each in report.entries}
-    sure = (each for each in report.findings if each.check in _UNTRUE and each.confidence != "low")
+    sure = (
+        each
+        for each in report.findings
+        if each.check in _UNTRUE and each.confidence != "low" and not each.is_block
+    )
     return {each: text for each in sure if (text := _worded(each, assessed.get(each.entry)))}
 
 

@@ -23,7 +23,12 @@ def marks_of(report: Report) -> dict[str, list[Mark]]:
     for finding in report.findings:
         # Of a judge's findings, only those count that can be told in a note's own words.
         is_told = finding in told or not finding.model
-        if finding.check in _AGAINST_AN_ENTRY and finding.confidence != "low" and is_told:
+        if (
+            finding.check in _AGAINST_AN_ENTRY
+            and finding.confidence != "low"
+            and is_told
+            and not finding.is_block
+        ):
             faults[finding.entry].append(finding)
     by_file: dict[str, list[Assessment]] = defaultdict(list)
     for each in report.entries:

@@ -24,11 +24,11 @@ def _list(workspace: Workspace, check: str) -> Reply:
 def _show(workspace: Workspace, id: str) -> Reply:
     report = scan(workspace.root)
     known = {each.finding.id: (each.finding, f"set aside ({each.why})") for each in report.set_aside}
-    known |= {found.id: (found, "waiting for the owner") for found in report.findings}
+    known |= {found.id: (found, "waiting for the owner") for found in (*report.findings, *report.queue)}
     if id not in known:
         raise CuratorError("No finding has this id now. It may have been applied, or its entry has changed.")
     finding, state = known[id]
-    items: list[Item] = [{"finding": finding_row(finding)}, *pieces("text", finding.entry.text)]
+    items: list[Item] = [{"finding": finding_row(finding)}, *pieces("text", finding.text)]
     if finding.fix:
         items += [{"action": finding.fix.action}, *pieces("new_text", finding.fix.text)]
     items += [{"evidence": cited} for cited in citations_data(finding.evidence)]

@@ -237,13 +237,15 @@ class _Pass:
             raise CuratorError(summary.error)
 
     def _write_digest(self) -> Path:
-        waiting = self._scanned.queue if self._scanned else None
+        waiting = self._scanned.sure_findings if self._scanned else None
         applied = recently_applied(self._workspace) if self._scanned else []
         text = digest_of(self._now.started, self._now.steps, waiting, set(self.before.waiting), applied)
         return self._journal.write_file(records.DIGEST, text.encode())
 
     def _finish(self) -> Run:
-        ids = tuple(found.id for found in self._scanned.queue) if self._scanned else self.before.waiting
+        ids = (
+            tuple(found.id for found in self._scanned.sure_findings) if self._scanned else self.before.waiting
+        )
         known, digest = set(self.before.waiting), None
         try:
             digest = self._write_digest()

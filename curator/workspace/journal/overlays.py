@@ -27,6 +27,8 @@ class Overlay(NamedTuple):
     """Which of those is meant, from 0."""
     day: str = ""
     """Since when the new wording holds."""
+    moved_into: str = ""
+    """The new lines of another part of the same fix, where those have `old` among them."""
 
 
 class Placed(NamedTuple):
@@ -39,24 +41,26 @@ class Placed(NamedTuple):
 
 def read_overlays(decisions: list[Decision]) -> list[Overlay]:
     """Oldest first. Some may have been carried out since: `is_waiting` and `overlaid` look at the file."""
-    overlays = []
+    overlays: list[Overlay] = []
     for each in standing(decisions, "overlay"):
         # A journal that came with a clone must not reword the user's own files, which lie outside it.
         if each.file.lower() not in GUARDED_FILES:
             continue
-        place = field(each.record, "place", {})
-        overlays.append(
+        parts = [part for part in field(each.record, "parts", []) if isinstance(part, dict)]
+        overlays.extend(
             Overlay(
                 each.id,
                 each.file,
                 field(place, "text", ""),
-                each.new,
+                field(place, "new", "") if parts else each.new,
                 field(each.record, "action", ""),
                 field(place, "section", ""),
                 max(1, field(place, "copies", 1)),
                 max(0, field(place, "occurrence", 0)),
                 _day_of(each),
+                field(place, "moved_into", ""),
             )
+            for place in parts or [field(each.record, "place", {})]
         )
     return overlays
 
@@ -72,13 +76,20 @@ def is_waiting(overlay: Overlay, text: str) -> bool:
     """Whether the file, given unmasked, has yet to agree."""
     if not overlay.old:
         return overlay.new.removeprefix("- ") not in text
-    starts = places_of(overlay.old, text)
+    starts = _starts(overlay, text)
     if overlay.action == "redact":
         lines, old = split_lines(text), split_lines(overlay.old)
         return any(lines[start : start + len(old)] != old for start in starts)
     if overlay.old in overlay.new and places_of(overlay.new, text):
         return False
     return len(starts) >= overlay.copies
+
+
+def _starts(overlay: Overlay, text: str) -> list[int]:
+    """Lines that the agent has put in their new place are not the ones to go."""
+    size = len(split_lines(overlay.moved_into))
+    homes = places_of(overlay.moved_into, text) if overlay.moved_into else []
+    return [at for at in places_of(overlay.old, text) if not any(0 <= at - home < size for home in homes)]
 
 
 def placed(text: str, overlays: Iterable[Overlay]) -> list[Placed]:
@@ -91,7 +102,7 @@ def placed(text: str, overlays: Iterable[Overlay]) -> list[Placed]:
         if not overlay.old:
             additions.append(Placed(end, end, overlay))
             continue
-        start = places_of(overlay.old, text)[min(overlay.occurrence, overlay.copies - 1)]
+        start = _starts(overlay, text)[min(overlay.occurrence, overlay.copies - 1)]
         places.append(Placed(start, start + len(split_lines(overlay.old)), overlay))
     apart: list[Placed] = []
     for place in sorted(places, key=lambda place: (place.start, -place.stop)):
