@@ -233,7 +233,7 @@ def test_a_copy_of_an_overlaid_wording_can_be_merged(scratch, home):
     review.apply(scan(scratch), [finding_id(scan(scratch), "outdated")])
     scratch.write({"MEMORY.md": MEMORY + NEW_PORT})
     report = scan(scratch)
-    assert review.apply(report, [found.id for found in report.queue if "6543" in found.entry.text]).ok
+    assert review.apply(report, [found.id for found in report.findings if "6543" in found.entry.text]).ok
     assert in_prompt(scratch).count(NEW_PORT) == 1 and PORT not in in_prompt(scratch)
 
 
