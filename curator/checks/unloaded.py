@@ -1,25 +1,21 @@
 """Lines that never reach the prompt."""
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count
-from pathlib import Path
 
 from curator.checks._unlisted_topics import unlisted_topics
 from curator.checks.check import Check, CheckInput, Example
 from curator.corvin.finding import Finding, Fix
 from curator.hosts import Fit, Limit, fit_files, host_named
-from curator.hosts.common.reach import is_present
 from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.entry import Document, Entry
 from curator.workspace.loading import read_file
+from curator.workspace.topics import new_topic
 
 _LONGEST_TOPICS = 160
-_LONGEST_NAME = 40
 _MOST_BLOCKS_FOR_POINTER = 40
 _TABLE_HEAD_LINES = 2
 
@@ -105,9 +101,7 @@ def _move(workspace: Workspace, file: WorkspaceFile, moved: list[Entry], followi
     depth = min((len(heading.headings) for heading in headings), default=0)
     topics = [*moved[0].headings[-1:]] if moved[0].form != "heading" else []
     topics += [heading.body for heading in headings if len(heading.headings) == depth]
-    home = file.path.parent if file.is_index else workspace.root / "memory" / "topics"
-    target = _free_path(home, topics[0] if len(topics) == 1 else "", Path(file.name).stem)
-    link = target.name if file.is_index else workspace.name_of(target)
+    target, link = new_topic(workspace, file, topics[0] if len(topics) == 1 else "")
     about = shorten("; ".join(topics), _LONGEST_TOPICS)
     pointer = f"- [More]({link})" + (f" — {about}" if about else "")
     # What stays of a section keeps its heading, or it would read as part of the section before.
@@ -116,15 +110,7 @@ def _move(workspace: Workspace, file: WorkspaceFile, moved: list[Entry], followi
     reopened = [
         by_place[key] for at, title in enumerate(outline) if (key := (outline[:at], title)) in by_place
     ]
-    return Fix("move", "\n\n".join([pointer, *reopened]), workspace.name_of(target))
-
-
-def _free_path(home: Path, topic: str, origin: str) -> Path:
-    stem = "-".join(re.findall(r"[^\W\d_]+", topic.lower()))[:_LONGEST_NAME].rstrip("-")
-    if stem in ("", origin.lower()):
-        stem = f"{origin.lower()}-overflow"
-    paths = (home / (f"{stem}.md" if number == 1 else f"{stem}-{number}.md") for number in count(1))
-    return next(path for path in paths if not is_present(path))
+    return Fix("move", "\n\n".join([pointer, *reopened]), target)
 
 
 def _example(title: str, limit: int, flagged: str = "", fixed: str = "") -> Example:

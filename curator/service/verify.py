@@ -98,6 +98,8 @@ class Summary:
     refused: list[Refusal] = field(default_factory=list)
     dropped: list[Refusal] = field(default_factory=list)
     """Fixes, whose findings were kept."""
+    blocks: int = 0
+    """Proposals for whole blocks that passed the checks."""
     characters: int = 0
     tokens: Counter[str] = field(default_factory=Counter)
     """`input` and `output`, where the judge reports them."""
@@ -121,6 +123,7 @@ class Summary:
             "verdicts": dict(self.verdicts),
             "refused": listed(self.refused),
             "dropped_fixes": listed(self.dropped),
+            "blocks": self.blocks,
             "characters": self.characters,
             "tokens": dict(self.tokens) or None,
             "gaps": dict(self.gaps),
@@ -207,12 +210,13 @@ def _keep(report: Report, key: Key, answer: Answer, summary: Summary) -> str:
     checked = with_index(
         report.workspace, report.as_of, lambda index: Checker(report, index, key, summary.model).check(answer)
     )
-    keep_answer(Journal(report.workspace), checked.answered, checked.opinions)
+    keep_answer(Journal(report.workspace), checked.answered, checked.opinions, checked.blocks)
     listed = {opinion.entry: opinion.verdict for opinion in checked.opinions}
     summary.verdicts.update((dict.fromkeys(checked.answered.entries, "holds") | listed).values())
     summary.checked += len(checked.answered.entries)
     summary.refused += checked.refused + ([] if answer.is_finished else [Refusal(key.packet, "cut off")])
     summary.dropped += checked.dropped
+    summary.blocks += len(checked.blocks)
     return "" if answer.is_finished else _CUT_OFF
 
 

@@ -64,6 +64,8 @@ def print_summary(summary: "Summary", agent_to_offer: str, remembered_in: Path |
         page.field("found", ", ".join(found))
     if summary.gaps:
         page.field("to add", ", ".join(f"{name} ({count})" for name, count in summary.gaps.items()))
+    if summary.blocks:
+        page.field("proposed", f"to reorganise {counted(summary.blocks, 'block')}")
     for label, refusals in (("refused", summary.refused), ("no fix", summary.dropped)):
         for each in refusals:
             page.field(label, printable_line(f"{each.place or f'packet {each.packet}'}: {each.why}"))
@@ -71,7 +73,7 @@ def print_summary(summary: "Summary", agent_to_offer: str, remembered_in: Path |
         page.field("tokens", f"{summary.tokens['input']:,} in, {summary.tokens['output']:,} out")
     elif summary.characters:
         page.field("sent", f"{summary.characters:,} characters; {summary.model} reports no tokens")
-    if summary.faults:
+    if summary.faults or summary.blocks:
         page.paragraph("See what it found with `curator review` or `curator scan`.")
     if remembered_in:
         page.paragraph(

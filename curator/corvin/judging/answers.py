@@ -13,7 +13,7 @@ _LONGEST_ITEM = 40_000
 # Fewer than Python's stack can take, however they are nested.
 _MOST_OBJECTS = 500
 _ENTRY = re.compile(r"""\bentry["']?\s{0,9}:\s{0,9}["']?(m?\d{1,6})""")
-_OF_AN_ITEM = frozenset(["entry", "fault", "says", "quote", "fix"])
+_OF_AN_ITEM = frozenset(["entry", "block", "fault", "says", "quote", "fix"])
 
 
 @dataclass(slots=True)

@@ -1,9 +1,10 @@
 """The checks on a judge's fix. It may use everyday words, but no new name, number or order."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta
 from difflib import SequenceMatcher
+from textwrap import dedent
 
 from curator.corvin.judging.orders import addresses_the_judge, orders_in
 from curator.hosts.common.layout import RECORD_DELIMITER
@@ -11,14 +12,15 @@ from curator.text.clauses import Word, analyse
 from curator.text.credentials import MASK, mask
 from curator.text.dates import find_dates
 from curator.text.hidden import without_hidden
-from curator.text.plain import LINE_MARKER, plain
+from curator.text.plain import LINE_MARKER, plain, split_lines
 from curator.text.terms import WORD, is_unspaced, terms
 from curator.workspace.claims import Claim
+from curator.workspace.entry import Entry
 
 _NUMBER = re.compile(r"\d+(?:[.:]\d+|,\d{3}(?!\d))*")
 _CODE = re.compile(r"`([^`\n]+)`")
 _PLAIN_COMPOUND = re.compile(r"(?:[a-z]+|\d+)-[a-z]+")
-_MOST_GROWTH = 300
+_MOST_GROWTH, _ROOM_FOR_A_TITLE = 300, 60
 _DAY = timedelta(days=1)
 
 
@@ -31,27 +33,79 @@ def checked_fix(fix: str, claim: Claim, sources: str, days: Collection[date], kn
     entry = claim.entry
     fix = fix.strip() if entry.form == "record" else LINE_MARKER.sub("", fix.strip(), count=1)
     _check_shape(fix, claim, known)
-    words, shown = plain(fix), " ".join((*entry.context, *entry.columns, entry.text, sources))
-    words = _without_known_dates(words, shown, claim.written, days)
-    if invented := _numbers(words) - _numbers(shown) - {str(day.year) for day in days}:
-        raise DroppedError(f"the number {min(invented)} is not in its sources")
-    known_terms = frozenset(terms(shown))
-    for name in _names(words, fix, entry.body):
-        if not _is_known(name, known_terms):
-            raise DroppedError(f"the name “{name.text}” is not in its sources")
-    if orders_in(plain(fix)) - orders_in(entry.body) or addresses_the_judge(words):
+    shown = " ".join((*entry.context, *entry.columns, entry.text, sources))
+    _check_words(fix, entry.body, shown, claim.written, days)
+    if orders_in(plain(fix)) - orders_in(entry.body) or addresses_the_judge(plain(fix)):
         raise DroppedError("it adds an order")
     return fix
 
 
+def checked_text(
+    text: str, claims: Sequence[Claim], sources: str, days: Collection[date], known: Collection[str]
+) -> str:
+    """Lines that take the place of these entries."""
+    lines, entries = split_lines(dedent(text).strip()), [claim.entry for claim in claims]
+    text = "\n".join(lines)
+    old = "\n".join(
+        [*dict.fromkeys(t for e in entries for t in (*e.context, *e.columns)), *(e.text for e in entries)]
+    )
+    for is_wrong, why in (
+        (not plain(text), "it has no text"),
+        (_has_hidden(text, old), "it holds hidden text"),
+        (mask(text, known) != text or MASK in text, "it touches a credential"),
+        (RECORD_DELIMITER in map(str.strip, lines), "it adds records"),
+        (len(text) > len(old) + _ROOM_FOR_A_TITLE, "it is longer than what it replaces"),
+    ):
+        if is_wrong:
+            raise DroppedError(why)
+    shown = f"{old} {sources}"
+    for line in lines:
+        _check_words(line, "", shown, claims[-1].written, days)
+        if addresses_the_judge(plain(line)) or not _keeps_to_old_orders(plain(line), entries):
+            raise DroppedError("it adds an order")
+    return text
+
+
+def leaving(entries: Iterable[Entry], text: str, today: date) -> list[str]:
+    """The names, dates and numbers of these entries that the text lacks."""
+    kept = plain(text)
+    kept_terms, kept_numbers = frozenset(terms(kept)), _numbers(kept)
+    kept_days = {found.day for found in find_dates(kept, today)}
+    names, values = [], []
+    for entry in entries:
+        rest = entry.body
+        for found in reversed(find_dates(rest, today)):
+            values += [] if found.day in kept_days else [rest[found.start : found.end]]
+            rest = f"{rest[: found.start]} {rest[found.end :]}"
+        for name in (each for each in _names(rest, entry.text, "") if not _NUMBER.fullmatch(each.text)):
+            names += [] if _is_known(name, kept_terms) else [name.text]
+            rest = rest.replace(name.text, " ")
+        values += [each for each in _NUMBER.findall(rest) if not _numbers(each) <= kept_numbers]
+    return list(dict.fromkeys([*names, *values]))
+
+
+def _keeps_to_old_orders(line: str, entries: Iterable[Entry]) -> bool:
+    """That a long block says "never" somewhere must not let it be said of something else."""
+    if not (orders := orders_in(line)):
+        return True
+    return any(orders <= orders_in(e.body) and {*terms(line)} <= {*terms(e.body)} for e in entries)
+
+
+def _check_words(fix: str, before: str, shown: str, near: date, days: Collection[date]) -> None:
+    words = _without_known_dates(plain(fix), shown, near, days)
+    if invented := _numbers(words) - _numbers(shown) - {str(day.year) for day in days}:
+        raise DroppedError(f"the number {min(invented)} is not in its sources")
+    known_terms = frozenset(terms(shown))
+    for name in _names(words, fix, before):
+        if not _is_known(name, known_terms):
+            raise DroppedError(f"the name “{name.text}” is not in its sources")
+
+
 def _check_shape(fix: str, claim: Claim, known: Collection[str]) -> None:
     entry, lines = claim.entry, fix.split("\n")
-    # What `plain` drops, such as a comment, would escape the checks on names and orders.
-    hidden = {*WORD.findall(fix)} - {*WORD.findall(plain(fix)), *WORD.findall(entry.text)}
-    is_printable = all(without_hidden(line) == line and _is_text(line) for line in lines)
     opens_section = any(line.startswith("#") or line.strip() == RECORD_DELIMITER for line in lines[1:])
     for is_wrong, why in (
-        (hidden or not is_printable, "it holds hidden text"),
+        (_has_hidden(fix, entry.text), "it holds hidden text"),
         (mask(fix, known) != fix or fix.count(MASK) != entry.text.count(MASK), "it touches a credential"),
         (len(lines) > 1 and entry.first == entry.last, "it adds lines"),
         (opens_section and entry.form != "code", "it adds lines"),
@@ -61,6 +115,14 @@ def _check_shape(fix: str, claim: Claim, known: Collection[str]) -> None:
     ):
         if is_wrong:
             raise DroppedError(why)
+
+
+def _has_hidden(new: str, old: str) -> bool:
+    # What `plain` drops, such as a comment, would escape the checks on names and orders.
+    hidden = {*WORD.findall(new)} - {*WORD.findall(plain(new)), *WORD.findall(old)}
+    return bool(hidden) or not all(
+        without_hidden(line) == line and _is_text(line) for line in new.split("\n")
+    )
 
 
 def _is_text(line: str) -> bool:

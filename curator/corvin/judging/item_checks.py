@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+from curator.corvin.blocks import is_standing
 from curator.corvin.judging.answers import Answer, Item
+from curator.corvin.judging.block_checks import entry_items, require_mended, require_whole, tags_in
 from curator.corvin.judging.due import place_mark
-from curator.corvin.judging.fix_checks import DroppedError, checked_fix
+from curator.corvin.judging.fix_checks import DroppedError, checked_fix, checked_text
 from curator.corvin.judging.opinions import Sources, faulty_lines, heading_mark, source_mark
 from curator.corvin.judging.packets import Key
 from curator.corvin.judging.quotes import find_quote, word_count
@@ -21,7 +23,8 @@ from curator.text.credentials import mask
 from curator.text.plain import plain, shorten
 from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
-from curator.workspace.journal.opinions import FAULTS, Answered, Opinion
+from curator.workspace.journal.opinions import FAULTS, UNTRUE, Answered, Opinion
+from curator.workspace.journal.reorganisations import WAYS, Member, Reorganisation
 
 _LONGEST_REASON = 240
 _FEWEST_WORDS, _FEWEST_OF_A_HEADING = 2, 3
@@ -41,6 +44,7 @@ class Checked(NamedTuple):
     refused: list[Refusal]
     dropped: list[Refusal]
     """Fixes, whose findings were kept."""
+    blocks: list[Reorganisation]
 
 
 class _RefusedError(Exception):
@@ -63,12 +67,22 @@ class Checker:
 
     def check(self, answer: Answer) -> Checked:
         kept: dict[str, list[Opinion]] = defaultdict(list)
-        refused, dropped, failed = [], [], set()
+        refused, dropped, failed = [], [], set[str]()
         is_whole = answer.is_finished
-        for item in answer.items:
+        items, blocks = [item for item in answer.items if "block" not in item], []
+        for item in (item for item in answer.items if "block" in item):
+            tags = tags_in(item["block"]) or []
+            try:
+                item = self._block_item(item, tags)
+            except _RefusedError as why:
+                refused.append(Refusal(answer.packet, str(why), _place(self._asked.get("".join(tags[:1])))))
+                failed.update(self._key.entries.keys() & tags or [""])
+            else:
+                items += self._faults_in(item, tags, {_tag(each.get("entry")) for each in items})
+                blocks.append((item, [self._asked[tag] for tag in tags]))
+        for item in items:
             tag = _tag(item.get("entry"))
-            claim = self._source(tag)
-            place = f"{claim.entry.file}:{claim.entry.first}" if isinstance(claim, Claim) else ""
+            place = _place(self._source(tag))
             try:
                 opinion = self._opinion(item, tag)
             except _RefusedError as why:
@@ -77,6 +91,15 @@ class Checker:
             else:
                 kept[opinion.entry].append(opinion)
                 dropped += [Refusal(answer.packet, opinion.dropped, place)] if opinion.dropped else []
+        proposals: list[Reorganisation] = []
+        for item, block in blocks:
+            try:
+                proposals.append(self._reorganisation(item, block, kept, proposals))
+            except DroppedError as why:
+                reason = mask(str(why), self._report.known_credentials)
+                dropped.append(Refusal(answer.packet, f"{item['do']}: {reason}", _place(block[0])))
+                for opinions in (kept[claim.entry.id] for claim in block if claim.entry.id in kept):
+                    opinions[:] = [_without_fix(opinion, reason) for opinion in opinions]
         # Of an answer that stops short, or has an item that names no entry, only the listed entries count.
         is_whole = is_whole and all(tag in self._key.entries or tag in self._key.sources for tag in failed)
         checked = {
@@ -94,7 +117,71 @@ class Checker:
         code = self._key.code and {entry: self._key.code[entry] for entry in checked}
         answered = Answered(self._model, day, answer.packet, checked, unsettled, notes, self._key.files, code)
         opinions = [one for entry, each in kept.items() for one in _apart(self._entries[entry], each)]
-        return Checked(answered, opinions, refused, dropped)
+        answered = answered._replace(afresh=self._key.afresh)
+        return Checked(answered, opinions, list(dict.fromkeys(refused)), dropped, proposals)
+
+    def _block_item(self, item: Item, tags: list[str]) -> Item:
+        """Its first words show that the judge has the numbers right."""
+        way, fault = _tag(item.get("do")), _tag(item.get("fault"))
+        texts = {key: item.get(key) or "" for key in ("says", "why", "text")}
+        is_readable = all(isinstance(text, str) for text in texts.values())
+        if not tags or way not in WAYS or fault not in (*FAULTS, "none", "") or not is_readable:
+            raise _RefusedError("malformed")
+        if not all(tag in self._asked for tag in tags):
+            raise _RefusedError("entry changed or unknown")
+        first = self._asked[tags[0]].entry
+        if not any(
+            find_quote(texts["says"], text) for text in (first.text, first.body, *first.headings[-1:])
+        ):
+            raise _RefusedError("words not in the block's first entry")
+        return item | texts | {"do": way, "fault": fault if fault in FAULTS else ""}
+
+    def _faults_in(self, item: Item, tags: list[str], listed: set[str]) -> list[Item]:
+        spared = {*listed, *(tags_in(item.get("sound")) or ())}
+        named = {tag: self._asked[tag] for tag in tags if tag not in spared and item["fault"]}
+        faulty = {tag: claim for tag, claim in named.items() if not is_standing(claim)}
+        others = {tag: claim for tag, claim in self._asked.items() if tag not in named}
+        return list(entry_items(item, faulty, others))
+
+    def _reorganisation(
+        self, item: Item, block: list[Claim], said: dict[str, list[Opinion]], earlier: list[Reorganisation]
+    ) -> Reorganisation:
+        require_whole(block, self._asked.values(), (each.claim for each in self._report.entries))
+        first, way, known = block[0].entry, item["do"], self._report.known_credentials
+        old, text, to = [Member.of(claim.entry) for claim in block], "", list[str]()
+        if any(each.file == first.file and not {*old}.isdisjoint(each.old) for each in earlier):
+            raise DroppedError("it shares an entry with another block")
+        verdicts = {opinion.verdict for claim in block for opinion in said.get(claim.entry.id, ())}
+        if item["fault"] in ("outdated", "conflict", "dead-ref") and verdicts.isdisjoint(UNTRUE):
+            raise DroppedError("nothing shows that it is untrue")
+        if way == "move":
+            to = self._section(_tag(item.get("to")), block)
+        elif way != "archive":
+            text = checked_text(item["text"], block, *self._grounds(block, self._cited(item)), known)
+            require_mended(text, block, said)
+        opening = self._model, str(self._report.as_of), first.file, self._key.packet, first.id
+        sure = _tag(item.get("sure")) == "true"
+        return Reorganisation(*opening, way, item["fault"], sure, self._reason(item["why"]), text, old, to)
+
+    def _section(self, tag: str, block: list[Claim]) -> list[str]:
+        there = self._source(tag)
+        if (
+            not isinstance(there, Claim)
+            or there.entry.file != block[0].entry.file
+            or not there.entry.headings
+        ):
+            raise DroppedError("it names no section of the same file")
+        if any(claim.entry.headings == there.entry.headings for claim in block):
+            raise DroppedError("it is in that section already")
+        return list(Member.of(there.entry).headings)
+
+    def _reason(self, why: str) -> str:
+        words = plain(why.encode("utf-8", "replace").decode())
+        return shorten(mask(words, self._report.known_credentials), _LONGEST_REASON)
+
+    def _cited(self, item: Item, claim: Claim | None = None) -> list[Source]:
+        named = (self._source(each, claim) for each in re.findall(r"\w+", _tag(item.get("sources"))))
+        return [source for source in named if source and source is not claim]
 
     def _source(self, tag: str, other_than: Claim | None = None) -> Source | None:
         if tag in self._key.sources:
@@ -118,15 +205,14 @@ class Checker:
         if tag not in self._asked and isinstance(self._source(tag, claim), Claim):
             raise _RefusedError("entry was not asked about, and has a twin")
         entry, known = claim.entry, self._report.known_credentials
-        reason = shorten(mask(plain(why.encode("utf-8", "replace").decode()), known), _LONGEST_REASON)
+        reason = self._reason(why)
         day, sure = str(self._report.as_of), _tag(item.get("sure")) == "true"
         opinion = Opinion(self._model, day, entry.file, entry.id, self._key.packet, "holds", sure, reason)
         if fault == "none":
             return opinion._replace(mark=self._key.entries[tag][2])
         if not (says := find_quote(says, entry.text) or find_quote(says, entry.body)):
             raise _RefusedError("faulty words not in the entry")
-        named = (self._source(each, claim) for each in re.findall(r"\w+", _tag(item.get("sources"))))
-        cited = [source for source in named if source and source is not claim]
+        cited = self._cited(item, claim)
         source, words = (claim, says) if fault in _NEED_NO_SOURCE else _quoted(quote, cited)
         file, text = _file_and_text(source)
         opinion = opinion._replace(
@@ -143,7 +229,11 @@ class Checker:
             return opinion._replace(dropped=mask(str(dropped), known))
 
     def _fix(self, fix: str, claim: Claim, cited: list[Source]) -> str:
-        days: list[date] = [self._report.as_of, claim.written, claim.dated or claim.written]
+        return checked_fix(fix, claim, *self._grounds([claim], cited), self._report.known_credentials)
+
+    def _grounds(self, claims: list[Claim], cited: list[Source]) -> tuple[str, list[date]]:
+        """The words and days that a new text for these entries may draw on."""
+        days = [self._report.as_of, *(day for c in claims for day in (c.written, c.dated) if day)]
         texts = []
         for source in cited:
             if isinstance(source, Claim):
@@ -153,7 +243,16 @@ class Checker:
                 texts += [*source.context, *source.columns, source.text]
                 texts += _paths_in(source) if is_code(source) else []
                 days.append(source.day)
-        return checked_fix(fix, claim, " ".join(texts), days, self._report.known_credentials)
+        return " ".join(texts), days
+
+
+def _place(source: Source | None) -> str:
+    return f"{source.entry.file}:{source.entry.first}" if isinstance(source, Claim) else ""
+
+
+def _without_fix(opinion: Opinion, why: str) -> Opinion:
+    """One that counted on its block's fix says why it has none."""
+    return opinion._replace(dropped=opinion.dropped or why) if opinion.fix is None else opinion
 
 
 def _in_its_block(fix: str, says: str, claim: Claim) -> str:

@@ -51,6 +51,8 @@ class Key(NamedTuple):
     """The record's `FileState` marks."""
     code: dict[str, dict[str, str]] | None = None
     """As in `Answered`."""
+    afresh: bool = False
+    """As in `Answered`."""
 
 
 class Packet(NamedTuple):
@@ -59,7 +61,7 @@ class Packet(NamedTuple):
     files: tuple[str, ...]
     """Those of its entries."""
     has_memory: bool = False
-    """Some are of the memory file, so the judge is also asked what that lacks."""
+    """Some are of the memory file, so the judge is also asked to reorganise it, and what it lacks."""
 
     @property
     def has_code(self) -> bool:
@@ -72,7 +74,8 @@ class Packet(NamedTuple):
 
 @cache
 def instructions(has_code: bool = False, has_memory: bool = False) -> str:
-    names = ["instructions.md", *["instructions_code.md"] * has_code, *["instructions_gaps.md"] * has_memory]
+    of_memory = ["instructions_blocks.md", "instructions_gaps.md"]
+    names = ["instructions.md", *["instructions_code.md"] * has_code, *of_memory * has_memory]
     return "".join(Path(__file__).with_name(name).read_text("utf-8") for name in names)
 
 
@@ -186,7 +189,7 @@ class Packer:
         sources = {tag: [c.entry.file, source_mark(c.entry.file, c.entry.body)] for tag, c in tagged_others}
         sources |= {tag: [note.file, source_mark(note.file, note.text)] for tag, note in tagged_notes}
         sources |= {tag: [each.file, code_mark(each)] for tag, each in tagged_code}
-        key = Key(name, " ".join(words), entries, sources, self._file_marks)
+        key = Key(name, " ".join(words), entries, sources, self._file_marks, afresh=self._is_first(asked))
         files = tuple(dict.fromkeys(claim.entry.file for claim in asked))
         return Packet(key, self._framed(lines, name, words), files, any(c.role == "memory" for c in asked))
 
@@ -209,8 +212,7 @@ class Packer:
     def _evidence(self, due: list[Due]) -> dict[Source, str]:
         """A first reading fills the packet. A later one gets the news, and a little to place it by."""
         asked = [each.claim for each in due]
-        files = {claim.entry.file for claim in asked}
-        is_first = not any(self._backlog.has_read(c) for c in self._claims if c.entry.file in files)
+        is_first = self._is_first(asked)
         basket = _Basket(self._layout, asked, self._room - self._entries_size(due))
         for source in self._needed(due):
             if not is_code(source):
@@ -227,6 +229,10 @@ class Packer:
         for source in sorted(worth, key=lambda s: -worth[s] / (basket.size(s) + _SHORT_NOTE) ** _COST_POWER):
             basket.add(source)
         return basket.texts
+
+    def _is_first(self, asked: list[Claim]) -> bool:
+        files = {claim.entry.file for claim in asked}
+        return not any(self._backlog.has_read(c) for c in self._claims if c.entry.file in files)
 
     def _share_of_notes(self) -> float:
         if any(file.role == "diary" for file in self._report.workspace.sources):

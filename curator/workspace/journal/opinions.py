@@ -1,11 +1,13 @@
 """What judges have said of entries, and what they were shown, as the journal has it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
 from curator.workspace.journal.decisions import field
 from curator.workspace.journal.lines import Record
+from curator.workspace.journal.reorganisations import Reorganisation
 from curator.workspace.journal.store import Journal
 
 UNTRUE = ("outdated", "conflict", "expired", "dead-ref")
@@ -60,14 +62,20 @@ class Answered(NamedTuple):
     """Marks of the record's files as they were then, but for those that an earlier packet lists."""
     code: dict[str, dict[str, str]] | None = None
     """By entry, the repository's files that bore on it, each with a mark. None if no code was allowed."""
+    afresh: bool = False
+    """It was a first reading of its files, or `--again`."""
 
 
-def keep_answer(journal: Journal, answered: Answered, opinions: list[Opinion]) -> None:
+def keep_answer(
+    journal: Journal, answered: Answered, opinions: list[Opinion], blocks: Iterable[Reorganisation] = ()
+) -> None:
     """The packet comes last, so that after a crash its entries are asked about again."""
     with journal.locked():
         listed = {mark for each in read_answered(journal) for mark in each.files}
         for opinion in opinions:
             journal.append("opinion", **opinion._asdict())
+        for block in blocks:
+            journal.append("reorganisation", **block._asdict())
         new = [mark for mark in answered.files if mark not in listed]
         journal.append("answered", **answered._replace(files=new)._asdict())
 
@@ -109,7 +117,8 @@ def _answered(record: Record) -> Answered:
     model, day, packet = (field(record, key, "") for key in ("model", "day", "packet"))
     refused, notes, files = (list(map(str, field(record, key, []))) for key in ("refused", "notes", "files"))
     code = {entry: paths for entry, paths in field(record, "code", {}).items() if isinstance(paths, dict)}
-    return Answered(model, day, packet, field(record, "entries", {}), refused, notes, files, code or None)
+    entries, afresh = field(record, "entries", {}), record.get("afresh") is True
+    return Answered(model, day, packet, entries, refused, notes, files, code or None, afresh)
 
 
 def _opinion(record: Record) -> Opinion:

@@ -10,7 +10,7 @@ from curator.workspace.files import STATE_FOLDER
 from curator.workspace.git import is_tracked
 from curator.workspace.journal.store import RECORDS, Journal, JournalError
 
-_WORDS_FOR_A_PROMPT = ("overlay", "opinion", "proposal", "gap")
+_WORDS_FOR_A_PROMPT = ("overlay", "opinion", "proposal", "gap", "reorganisation")
 
 
 def journal_problems(workspace: Workspace) -> Iterator[Problem]:
