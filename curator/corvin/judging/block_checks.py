@@ -9,12 +9,14 @@ from curator.corvin.judging.answers import Item
 from curator.corvin.judging.due import is_judged
 from curator.corvin.judging.fix_checks import DroppedError
 from curator.corvin.judging.quotes import find_quote
+from curator.text.terms import terms
 from curator.workspace.claims import Claim
 from curator.workspace.journal.opinions import UNTRUE, Opinion
 from curator.workspace.journal.reorganisations import Member
 
 _RANGE = re.compile(r"(\w+)(?:\s*(?:[-–—]|\.\.|\bto\b)\s*(\w+))?")
 _MOST_DIGITS = 4
+_DRAWN_ON = 0.4
 
 
 def tags_in(value: object) -> list[str] | None:
@@ -30,14 +32,19 @@ def tags_in(value: object) -> list[str] | None:
 
 def entry_items(item: Item, faulty: Mapping[str, Claim], others: Mapping[str, Claim]) -> Iterator[Item]:
     """A block's fault as an item for each entry, which stands whatever becomes of the proposal."""
+    kept = set() if item["do"] == "archive" else {*terms(item["text"])}
     for tag, claim in faulty.items():
-        own = item | {"entry": tag, "says": claim.entry.body, "fix": "" if item["do"] == "archive" else None}
+        words = {*terms(claim.entry.body)}
+        # What the text draws on must not leave without it.
+        is_spent = item["do"] in ("archive", "condense") and len(words & kept) <= _DRAWN_ON * len(words)
+        own = item | {"entry": tag, "says": claim.entry.body, "fix": "" if is_spent else None}
         if item["fault"] != "duplicate":
             yield own
         elif twins := [each for each in others if others[each].entry.file == claim.entry.file]:
             likeness = {t: fuzz.token_sort_ratio(claim.entry.body, others[t].entry.body) for t in twins}
             twin = max(twins, key=likeness.__getitem__)
-            yield own | {"sources": [twin], "quote": others[twin].entry.body}
+            fix = "" if item["do"] == "archive" else None
+            yield own | {"sources": [twin], "quote": others[twin].entry.body, "fix": fix}
 
 
 def require_whole(block: Sequence[Claim], asked: Iterable[Claim], claims: Iterable[Claim]) -> None:

@@ -13,11 +13,13 @@ from curator.corvin.finding import Finding
 from curator.corvin.judging.fix_checks import leaving
 from curator.corvin.judging.standing_blocks import standing_blocks
 from curator.corvin.report import Report
+from curator.retrieval.passage import Citation
 from curator.text.credentials import mask
 from curator.text.plain import LINE_MARKER
 from curator.workspace.entry import Document, Entry
 from curator.workspace.history.store import digest
 from curator.workspace.journal.decisions import Decision
+from curator.workspace.journal.opinions import UNTRUE
 from curator.workspace.journal.reorganisations import Member, Reorganisation
 from curator.workspace.topics import new_topic
 
@@ -39,19 +41,21 @@ def with_reorganisations(
 def _finding(report: Report, proposal: Reorganisation, entries: list[Entry]) -> Finding:
     document, known = report.documents[proposal.file], report.known_credentials
     stretches, text = _stretches(document, entries), mask(proposal.text, known)
-    inner = [
-        each
-        for each in report.findings
-        if each.entry in entries and each.check == proposal.fault and each.model
-    ]
+    evidence: tuple[Citation, ...] = ()
+    if proposal.fault in UNTRUE and proposal.fault != "expired":
+        untrue = (
+            f for f in report.findings if f.entry in entries and f.check in UNTRUE and f.confidence != "low"
+        )
+        if not (evidence := next((found.evidence for found in untrue), ())):
+            raise ValueError("the note that showed it untrue has changed")
     message = f"Says {proposal.model}: {mask(proposal.reason, known) or 'these lines belong together.'}"
     if proposal.way in ("condense", "merge") and (gone := leaving(entries, text, report.as_of)):
         message += f" Only the archive will have: {', '.join(gone)}."
     why = Why(
-        proposal.fault if inner else "untidy",
+        proposal.fault or "untidy",
         "high" if proposal.sure else "medium",
         message,
-        inner[0].evidence if inner else (),
+        evidence,
         proposal.model,
     )
     pieces = list(_pieces(report, proposal, stretches, text, why))

@@ -19,8 +19,10 @@ from curator.workspace.entry import Entry
 
 _NUMBER = re.compile(r"\d+(?:[.:]\d+|,\d{3}(?!\d))*")
 _CODE = re.compile(r"`([^`\n]+)`")
+_TITLE = re.compile(r"(?m)^#{1,6} .*|\*\*[^*\n]{1,60}\*\*")
 _PLAIN_COMPOUND = re.compile(r"(?:[a-z]+|\d+)-[a-z]+")
 _MOST_GROWTH, _ROOM_FOR_A_TITLE = 300, 60
+_SAME_ORDER = 0.75
 _DAY = timedelta(days=1)
 
 
@@ -66,6 +68,12 @@ def checked_text(
     return text
 
 
+def title_words(text: str, vocabulary: frozenset[str]) -> str:
+    """In a heading or label a capital marks no name, so any word that the judge has read will do there."""
+    words = (word for title in _TITLE.findall(text) for word in WORD.findall(title))
+    return " ".join(word for word in words if word.isalpha() and vocabulary.issuperset(terms(word)))
+
+
 def leaving(entries: Iterable[Entry], text: str, today: date) -> list[str]:
     """The names, dates and numbers of these entries that the text lacks."""
     kept = plain(text)
@@ -88,7 +96,8 @@ def _keeps_to_old_orders(line: str, entries: Iterable[Entry]) -> bool:
     """That a long block says "never" somewhere must not let it be said of something else."""
     if not (orders := orders_in(line)):
         return True
-    return any(orders <= orders_in(e.body) and {*terms(line)} <= {*terms(e.body)} for e in entries)
+    words, ordering = {*terms(line)}, (e.body for e in entries if orders <= orders_in(e.body))
+    return any(len(words.intersection(terms(old))) >= _SAME_ORDER * len(words) for old in ordering)
 
 
 def _check_words(fix: str, before: str, shown: str, near: date, days: Collection[date]) -> None:

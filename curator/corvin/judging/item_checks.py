@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from functools import cached_property
 from typing import NamedTuple
 
 from curator.corvin.blocks import is_standing
 from curator.corvin.judging.answers import Answer, Item
 from curator.corvin.judging.block_checks import entry_items, require_mended, require_whole, tags_in
 from curator.corvin.judging.due import place_mark
-from curator.corvin.judging.fix_checks import DroppedError, checked_fix, checked_text
+from curator.corvin.judging.fix_checks import DroppedError, checked_fix, checked_text, title_words
 from curator.corvin.judging.opinions import Sources, faulty_lines, heading_mark, source_mark
 from curator.corvin.judging.packets import Key
 from curator.corvin.judging.quotes import find_quote, word_count
@@ -21,6 +22,7 @@ from curator.retrieval.index import Index
 from curator.retrieval.passage import Passage
 from curator.text.credentials import mask
 from curator.text.plain import plain, shorten
+from curator.text.terms import terms
 from curator.workspace.claims import Claim
 from curator.workspace.entry import Entry
 from curator.workspace.journal.opinions import FAULTS, UNTRUE, Answered, Opinion
@@ -138,6 +140,8 @@ class Checker:
 
     def _faults_in(self, item: Item, tags: list[str], listed: set[str]) -> list[Item]:
         spared = {*listed, *(tags_in(item.get("sound")) or ())}
+        kept = {plain(line) for line in item["text"].split("\n")}
+        spared |= {tag for tag in tags if self._asked[tag].entry.body in kept}
         named = {tag: self._asked[tag] for tag in tags if tag not in spared and item["fault"]}
         faulty = {tag: claim for tag, claim in named.items() if not is_standing(claim)}
         others = {tag: claim for tag, claim in self._asked.items() if tag not in named}
@@ -157,11 +161,29 @@ class Checker:
         if way == "move":
             to = self._section(_tag(item.get("to")), block)
         elif way != "archive":
-            text = checked_text(item["text"], block, *self._grounds(block, self._cited(item)), known)
+            sources, days = self._grounds(block, self._cited(item))
+            sources += f" {title_words(item['text'], self._vocabulary)}"
+            text = checked_text(item["text"], block, sources, days, known)
             require_mended(text, block, said)
         opening = self._model, str(self._report.as_of), first.file, self._key.packet, first.id
         sure = _tag(item.get("sure")) == "true"
-        return Reorganisation(*opening, way, item["fault"], sure, self._reason(item["why"]), text, old, to)
+        # Where some lines are sound, those at fault speak for themselves.
+        faults = [
+            {one.verdict for one in said.get(c.entry.id, ())} - {"holds"} for c in block if not is_standing(c)
+        ]
+        is_untrue = item["fault"] in UNTRUE
+        fault = (
+            item["fault"]
+            if faults and all(each & {*UNTRUE} if is_untrue else each for each in faults)
+            else ""
+        )
+        return Reorganisation(*opening, way, fault, sure, self._reason(item["why"]), text, old, to)
+
+    @cached_property
+    def _vocabulary(self) -> frozenset[str]:
+        """The terms of all that the packet showed."""
+        shown = filter(None, map(self._source, [*self._asked, *self._key.sources]))
+        return frozenset(terms(self._grounds([], list(shown))[0]))
 
     def _section(self, tag: str, block: list[Claim]) -> list[str]:
         there = self._source(tag)
