@@ -35,7 +35,7 @@ class Dialogue:
         self._left = {step: step.command for step in steps if step.state != "done"}
         self._waiting: dict[Path, int] = {}
         self._code_offer = ""
-        self._has_failed = False
+        self._has_failed = bool(found.errors) or any(step.state == "error" for step in steps)
 
     def rehearse(self) -> None:
         for step in self._steps:
@@ -84,7 +84,8 @@ class Dialogue:
 
     def _explain(self, step: Step) -> None:
         print_heading(self._page, step.topic.capitalize())
-        self._page.paragraph(words(step.notice))
+        for line in step.notice.split("\n"):
+            self._page.paragraph(words(line))
 
     def _agrees(self, question: str, *, by_default: bool = True) -> bool:
         if self._agrees_to_all:
@@ -102,7 +103,7 @@ class Dialogue:
             self._page.paragraph("Checked by the offline rules alone; nothing was sent.")
             del self._left[step]
             return
-        due = self._due(report, judge)
+        due = self._due(report, judge, is_first=step.state != "done")
         print_skipped(due)
         if not due.packets:
             self._page.paragraph(f"{judge.name} has nothing left to read; nothing was sent.")
@@ -118,16 +119,18 @@ class Dialogue:
         self._waiting[root] = len(report.queue)
         return report
 
-    def _due(self, report: Report, judge: verify.Judge) -> verify.Plan:
+    def _due(self, report: Report, judge: verify.Judge, *, is_first: bool) -> verify.Plan:
         """Code is settled first, or the same entries would be sent once without it and once with it."""
         due = verify.plan(report, judge)
         if not due.withholds_code or self._code_offer:
             return due
         self._code_offer = command_for(report.workspace.root, "verify", "--code", "--remember")
-        if self._agrees_to_all:
+        if self._agrees_to_all or not is_first:
             return due
         self._page.paragraph(words(_CODE_NOTICE.format(judge.name)))
-        if not self._agrees("Send code too?", by_default=False):
+        is_allowed = self._agrees("Send code too?", by_default=False)
+        self._page.print()
+        if not is_allowed:
             return due
         verify.remember_code(True)
         self._code_offer = ""
@@ -171,9 +174,6 @@ class Dialogue:
         ]
 
     def _elsewhere(self) -> list[tuple[str, str]]:
-        return [
-            ("projects", f"Run `curator setup` in each project where you use {host.title}.")
-            for host in self._found.hosts_outside_a_project
-        ] or [("memory", "Run `curator setup --workspace DIR` once there is some.")] * (
-            not self._found.workspaces
-        )
+        if hosts := self._found.hosts_outside_a_project:
+            return [("projects", f"Run `curator setup` in each project of {host.title}.") for host in hosts]
+        return [] if self._found.workspaces else [("memory", "Run `curator setup` again once there is some.")]

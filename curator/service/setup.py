@@ -16,7 +16,6 @@ from curator.service.hooks.pausing import is_paused
 from curator.service.install import SCHEDULE, installer, make, plan_install
 from curator.service.judges import choose_judge, installed_agents, remember_agent
 from curator.service.setup_survey import Survey
-from curator.settings import user_settings_path
 from curator.text.plurals import counted
 from curator.workspace import Workspace
 from curator.workspace.journal import Journal
@@ -28,7 +27,7 @@ Topic = Literal["judge", "hooks", "audit", "schedule"]
 @dataclass(frozen=True, slots=True)
 class Step:
     topic: Topic
-    state: Literal["to do", "done", "cannot"]
+    state: Literal["to do", "done", "cannot", "error"]
     summary: str
     command: str = ""
     """What does the same later, or stands in where the step cannot be taken."""
@@ -65,23 +64,24 @@ def _planned(topic: Topic, command: str, plan: Callable[[str], Step]) -> Step:
     try:
         return plan(command)
     except CuratorError as error:
-        return Step(topic, "cannot", str(error), command)
+        return Step(topic, "error", str(error), command)
 
 
 def _judge(workspace: Workspace, _command: str) -> Step:
     if chosen := choose_judge(workspace.settings):
-        return Step("judge", "done", f"{chosen.recipient}, as you chose")
+        return Step("judge", "done", f"{chosen.name}, as you chose")
     agent = likely_agent(workspace)
     if not agent or not (judge := choose_judge(workspace.settings, agent)):
         summary = "No agent's client is installed, and the offline rules alone miss most untrue entries."
         return Step("judge", "cannot", summary, "curator verify --model-url URL --model NAME")
     notice = (
-        f"A model finds most untrue entries, and the offline rules few. {judge.recipient}, would get your "
-        "memory files and excerpts of your notes and conversations, with credentials masked, and no "
-        f"tools. That holds for each audit and scheduled run, in any workspace; see {user_settings_path()}."
+        "A model finds most untrue entries, and the offline rules few.\n"
+        f"Who: {judge.recipient}.\n"
+        "What: your memory files, and excerpts of notes and conversations, with credentials masked.\n"
+        "When: at each audit and scheduled run, in any workspace."
     )
     if others := [other for other in installed_agents() if other != agent]:
-        notice += f" For {' or '.join(others)}, say no and run `curator verify --with NAME --remember`."
+        notice += f"\nFor {' or '.join(others)}, say no and run `curator verify --with NAME --remember`."
     return Step(
         "judge",
         "to do",
@@ -111,7 +111,7 @@ def _hooks(host: Host, command: str) -> Step:
         notice,
         f"Install the hooks for {host.title}?",
         partial(_install, host.name),
-        installer(host.name).NEXT_STEP,
+        f"{host.title}: {installer(host.name).NEXT_STEP}",
     )
 
 
@@ -126,7 +126,7 @@ def _schedule(workspace: Workspace, command: str) -> Step:
     root = workspace.root
     if not (scheduler := working_scheduler()):
         summary = f"{NO_SCHEDULER} `curator watch` does the same while it is left running."
-        return Step("schedule", "cannot", summary, command_for(root, "watch"))
+        return Step("schedule", "cannot", summary, f"{command_for(root, 'watch')}  # leave it running")
     changes = plan_install(SCHEDULE, root)
     every = f"every {counted(workspace.settings.run_every_hours, 'hour').removeprefix('1 ')}"
     if not changes:

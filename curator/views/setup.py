@@ -11,7 +11,7 @@ from curator.text.credentials import mask
 from curator.text.terminal import printable_line
 from curator.views.page import Page, literal
 
-_STYLES = {"to do": "cyan", "done": "green", "cannot": "yellow"}
+_STYLES = {"to do": "cyan", "done": "green", "cannot": "yellow", "error": "red"}
 
 
 def words(text: str, style: str = "") -> Text:

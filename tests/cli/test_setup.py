@@ -7,6 +7,7 @@ import select
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -30,7 +31,8 @@ said = answer_to(packet) if "Airtable got" in packet else reply_to(packet)
 print(json.dumps({{"type": "result", "subtype": "success", "is_error": False, "result": said}}))
 """
 SYSTEMCTL = '#!/bin/sh\ncase $2 in enable) : >"$0.on";; is-*) [ -f "$0.on" ];; esac\n'
-CTRL_C = "\x03"
+# Python notices a signal that comes between its prompt and its read only once the read ends.
+CTRL_C = "\x03\n"
 
 
 @pytest.fixture
@@ -75,9 +77,11 @@ def answer(*replies, flags=()):
     ours, theirs = pty.openpty()
     start = "import os, sys; os.login_tty(0); from curator.cli.group import curator; curator(sys.argv[1:])"
     command, seen, pending = [sys.executable, "-c", start, "setup", *map(str, flags)], "", list(replies)
+    deadline = time.monotonic() + 40
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs) as process:
         try:
             while (is_running := process.poll() is None) | bool(select.select([ours], [], [], 0.1)[0]):
+                assert time.monotonic() < deadline, seen
                 if select.select([ours], [], [], 0)[0]:
                     seen += os.read(ours, 65536).decode(errors="replace")
                     if is_running and seen.endswith(("[Y/n] ", "[y/N] ")):
@@ -104,7 +108,7 @@ def test_nothing_is_written_without_consent(owner, project, tmp_path, flags, sta
 def test_yes_takes_every_step_and_a_second_run_none(owner, home):
     judges.set_up(run_every_hours=2)
     first = invoke("setup", "--yes")
-    assert first.exit_code == 0 and "in each project where you use Claude Code" in first.stdout
+    assert first.exit_code == 0 and "in each project of Claude Code" in first.stdout
     assert user_settings_path().read_text() == 'judge = "claude"\nrun_every_hours = 2\n'
     settings = json.loads((home / ".claude/settings.json").read_text())
     assert settings["theme"] == "dark" and settings["hooks"]
@@ -131,6 +135,8 @@ def test_code_has_a_question_of_its_own(owner, project, keys, is_sent):
     assert status == 0 and ("zebra_pounds" in packet) == is_sent
     left = seen.partition("Left to do")[2]
     assert "curator install claude-code" in left and "curator install schedule" in left
+    answer(("hooks", "n\n"), ("schedule", "n\n"), flags=["--workspace", project.root])
+    assert len(owner.sent()) == 1
 
 
 def test_ctrl_c_keeps_what_was_done(owner):
@@ -139,6 +145,26 @@ def test_ctrl_c_keeps_what_was_done(owner):
     assert status == 130 and "curator verify" in seen.partition("Left to do")[2] and not owner.sent()
     status, seen = answer(("Send it", "\n"), ("schedule", "\n"), ("review", "n\n"), flags=flags)
     assert status == 0 and len(owner.sent()) == 1
+
+
+def test_ctrl_c_while_the_judge_reads_leaves_the_audit_to_do(owner):
+    owner.has("claude", "#!/bin/sh\nkill -INT $PPID; exec /bin/sleep 600\n")
+    status, seen = answer(flags=["--yes"])
+    assert status == 130 and "curator verify" in seen.partition("Left to do")[2]
+
+
+def test_memory_that_a_project_brings_along_is_audited_once(owner, home, monkeypatch):
+    Scratch(home).write({".hermes/memories/MEMORY.md": "Crates are blue.", "shop/AGENTS.md": "- Be brief.\n"})
+    assert "~/.hermes (Hermes)" in invoke("setup", "--dry-run").stdout
+    monkeypatch.chdir(home / "shop")
+    found = invoke("setup", "--dry-run").stdout
+    assert "~/shop (Hermes)" in found and "~/.hermes (" not in found
+
+
+def test_a_broken_workspace_stops_no_other(owner, project):
+    project.write({"curator.toml": "exclude = ["})
+    done = invoke("setup", "--yes")
+    assert done.exit_code == 2 and "not valid TOML" in done.stdout and len(owner.sent()) == 1
 
 
 def test_a_declined_judge_gets_nothing(owner):
