@@ -20,6 +20,7 @@ from curator.errors import CuratorError
 from curator.service.background.status import run_state_of
 from curator.service.configuration import remember_theme, remembered_theme
 from curator.service.feedback.report import record_implicit_labels
+from curator.service.gains import Tally
 from curator.service.results import Finding, Fit, Report
 from curator.service.review import keep_snapshots
 from curator.text.credentials import mask
@@ -57,6 +58,14 @@ class CuratorApp(App[None]):
         Binding("v", "verify", "Verify", tooltip="Have a model judge the unread entries", id="app.verify"),
         Binding("V", "stop_judge", "Stop", tooltip="Stop the judge, and keep its answers", id="app.stop"),
         Binding("u", "undo", "Undo", tooltip="Take back the last decision", id="app.undo"),
+        Binding(
+            "i",
+            "flip_scores",
+            "Scores",
+            False,
+            tooltip="Show or hide how the entry was scored",
+            id="app.scores",
+        ),
         Binding("ctrl+r", "rescan", "Rescan", False, tooltip="Check the workspace again", id="app.rescan"),
         Binding("t", "flip_theme", "Light or dark", False, tooltip="Switch the theme", id="app.theme"),
         Binding("question_mark", "help", "Help", tooltip="List the keys and marks", id="app.help"),
@@ -73,9 +82,18 @@ class CuratorApp(App[None]):
         self.state: ReviewState | None = None
         self.status = StatusLine()
         self.tabs = [tab(number) for number, tab in enumerate(TABS, 1)]
+        self.tally = Tally()
+        self._scan = scan
         self.scanner = Scanner(
-            root, as_of, scan, self._show_progress, self._show_report, self._show_failure, self._learn
+            root,
+            as_of,
+            self._scan_and_tally,
+            self._show_progress,
+            self._show_report,
+            self._show_failure,
+            self._learn,
         )
+        self.shows_scores = False
         self.decisions = Decisions(self)
         self.judging = Judging(self)
         self._tabbed = TabbedContent()
@@ -154,7 +172,7 @@ class CuratorApp(App[None]):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         if action in ("verify", "stop_judge"):
             return self.judging.is_running == (action == "stop_judge")
-        return True
+        return self.tab.HAS_SCORES if action == "flip_scores" else True
 
     def action_verify(self) -> None:
         self.judging.start()
@@ -171,6 +189,11 @@ class CuratorApp(App[None]):
     def action_rescan(self) -> None:
         self._sorts_anew = True
         self.scanner.ask()
+
+    def action_flip_scores(self) -> None:
+        self.shows_scores = not self.shows_scores
+        self.redraw()
+        self.tab.reader.scroll_home(animate=False, immediate=True)
 
     def action_flip_theme(self) -> None:
         self.theme = LIGHT.name if self.current_theme.dark else DARK.name
@@ -207,6 +230,13 @@ class CuratorApp(App[None]):
         except (CuratorError, OSError) as error:
             self.warn(f"No snapshot was taken: {_in_words(error)}")
         await self.scanner.run()
+
+    def _scan_and_tally(self, root: Path, **options: Any) -> Report:
+        report = self._scan(root, **options)
+        # The scan has reported a journal that cannot be read.
+        with suppress(CuratorError, OSError):
+            self.tally.note(report)
+        return report
 
     def _note_theme(self, name: str) -> None:
         if name != self._noted_theme:

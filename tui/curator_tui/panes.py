@@ -30,6 +30,25 @@ class Reader(VerticalScroll):
         Binding("k", "scroll_up", "Up", show=False, id="reader.up"),
     ]
 
+    hint: str | None = None
+    """For the bottom edge, which also says when there is more below."""
+
+    def on_mount(self) -> None:
+        for name in ("virtual_size", "scroll_y"):
+            self.watch(self, name, self._note_move, init=False)
+
+    def set_hint(self, *parts: str) -> None:
+        self.hint = " · ".join(filter(None, parts))
+        self._draw_edge()
+
+    def _note_move(self) -> None:
+        self.call_after_refresh(self._draw_edge)
+
+    def _draw_edge(self) -> None:
+        if self.hint is not None:
+            more = "↓ space for more" if self.scroll_y < self.max_scroll_y else ""
+            self.border_subtitle = " · ".join(filter(None, (more, self.hint)))
+
     def turn(self, pages: int) -> None:
         """Scroll by half pages, so that the eye keeps its place."""
         self.scroll_relative(y=pages * max(1, self.size.height // 2), animate=False)

@@ -23,7 +23,7 @@ class Help(Dialog[None]):
             if meanings:
                 self.block.heading(title)
             for key, meaning in meanings.items():
-                self.block.add(literal(meaning), literal(f"{key:>7}  ", f"bold {LINK}"))
+                self.block.add(literal(meaning), literal(f"{key:>8}  ", f"bold {LINK}"))
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog") as box:

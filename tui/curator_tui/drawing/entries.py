@@ -44,10 +44,10 @@ def add_evidence(
     block: TextBlock, evidence: Sequence[Citation], around: Mapping[Citation, Surroundings]
 ) -> None:
     """A quote stands alone until its surroundings have been read."""
-    if evidence:
+    if evidence and not block.is_tight:
         block.heading("Evidence")
     for position, cited in enumerate(evidence[:MOST_QUOTES]):
-        if position:
+        if position and not block.is_tight:
             block.add()
         day = literal(f"{cited.date}  ", "bold") if cited.date else Content("")
         block.add(day + literal(printable_line(cited.place), LINK))
@@ -59,7 +59,7 @@ def add_evidence(
             if cited.lines[0] <= number <= cited.lines[1]:
                 bar = literal(" ┃ ", LINK)
                 block.add(literal(line), literal(f"{number:>4}") + bar, literal("    ") + bar)
-            else:
+            elif not block.is_tight:
                 text = literal(shorten(line, LONGEST_NEIGHBOUR), MUTED)
                 block.add(text, literal(f"{number:>4} │ ", MUTED), literal("     │ ", MUTED))
 
@@ -100,7 +100,12 @@ def add_timeline(block: TextBlock, assessment: Assessment) -> None:
             block.add(literal(shorten(revision.text, LONGEST_REVISION), MUTED), rail, rail)
 
 
-def add_scores(block: TextBlock, assessment: Assessment) -> None:
+def scores_hint(is_shown: bool) -> str:
+    return "i back" if is_shown else "i scores"
+
+
+def draw_scores(assessment: Assessment) -> TextBlock:
+    block = TextBlock()
     block.heading("Scores", literal(f"kind: {assessment.claim.kind}", MUTED))
     for name, score in (("staleness", assessment.staleness), ("decay", assessment.decay)):
         filled = round(score.value * _METER_CELLS)
@@ -108,3 +113,6 @@ def add_scores(block: TextBlock, assessment: Assessment) -> None:
         block.add(literal(f"{name:<10}") + meter + literal(f" {score.value:.2f}", "bold"))
         for reason in score.reasons:
             block.add(literal(reason.text), literal(f" {reason.weight:5.2f}  ", MUTED))
+    add_verdict(block.add(), assessment, [])
+    add_timeline(block, assessment)
+    return block

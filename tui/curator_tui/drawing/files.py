@@ -9,7 +9,7 @@ from textual.content import Content
 from curator.service.results import Assessment, Citation, Document, Finding, Fit
 from curator.service.source_lines import Surroundings
 from curator.text.plurals import counted
-from curator_tui.drawing.entries import VERDICTS, add_evidence, add_scores, add_timeline, add_verdict, heat
+from curator_tui.drawing.entries import VERDICTS, add_evidence, add_timeline, add_verdict, heat
 from curator_tui.drawing.findings import badge
 from curator_tui.drawing.judging import add_reading
 from curator_tui.drawing.wrapped_text import BAD, MUTED, WARY, TextBlock, literal
@@ -94,11 +94,10 @@ def draw_entry(
     assessment: Assessment, findings: list[Finding], around: Mapping[Citation, Surroundings]
 ) -> TextBlock:
     drawn = TextBlock()
-    add_reading(drawn, assessment)
-    add_verdict(drawn, assessment, findings)
     for finding in findings:
         drawn.add(badge(finding) + literal(f" {finding.message}"))
-    add_scores(drawn, assessment)
+    add_verdict(drawn, assessment, findings)
+    add_reading(drawn, assessment)
     add_evidence(drawn, assessment.verdict.evidence, around)
     add_timeline(drawn, assessment)
     return drawn

@@ -8,17 +8,21 @@ from textual.content import Content
 from curator.service.results import Assessment, Citation, Finding, Report
 from curator.service.review import Result
 from curator.service.source_lines import Surroundings
+from curator.text.credentials import MASK
 from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator.views.page import place, short_place
 from curator.views.report import what_was_checked
 from curator_tui.drawing.diffs import add_change
-from curator_tui.drawing.entries import add_evidence, add_look, add_scores, add_timeline, add_verdict
+from curator_tui.drawing.entries import add_evidence, add_look, add_timeline
 from curator_tui.drawing.judging import add_reading, add_unread
 from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, TextBlock, literal
 
 MOST_PROBLEMS = 10
 MOST_MOVED_LINES = 12
+
+HIDDEN_VALUE = "••••••••"
+"""Stands for a credential that is still in the file, and is never shown."""
 
 _PLACE_CELLS = 16
 _CONFIDENCE = {"high": ("●●●", BAD), "medium": ("●●○", WARY), "low": ("●○○", MUTED)}
@@ -43,7 +47,8 @@ def badge(finding: Finding, width: int = 0) -> Content:
 
 
 def queue_row(finding: Finding, *, one_line: bool) -> Content:
-    where, body = short_place(finding.file, finding.lines[0]), shorten(finding.entry.body, 200)
+    where, entry, faulty = short_place(finding.file, finding.lines[0]), finding.entry, _faulty_lines(finding)
+    body = shorten(" ".join(faulty.split()) if faulty != entry.text else entry.body, 200)
     if one_line:
         short = literal(where.rpartition("/")[2], MUTED)
         short = short.pad_right(max(0, _PLACE_CELLS - short.cell_length))
@@ -59,16 +64,36 @@ def fix_in_words(finding: Finding) -> str:
 
 def add_fix(block: TextBlock, finding: Finding, report: Report) -> None:
     old, fix = finding.entry.text, finding.fix
-    if fix is None or fix.text == old:
-        block.add(literal(old), literal("▌  ", MUTED), literal("▌  ", MUTED))
+    if fix and fix.action == "redact":
+        add_change(block, old.replace(MASK, HIDDEN_VALUE), fix.text)
+    elif fix is None or fix.text == old:
+        block.add(literal(_faulty_lines(finding)), literal("▌  ", MUTED), literal("▌  ", MUTED))
     elif fix.action == "move" and finding.file in report.documents:
         lines = report.documents[finding.file].lines[finding.lines[0] - 1 : finding.lines[1]]
         rest = len(lines) - MOST_MOVED_LINES
         more = [f"… and {counted(rest, 'more line')}"] if rest > 0 else []
         add_change(block, "\n".join(lines[:MOST_MOVED_LINES] + more), "")
         add_change(block, "", fix.text)
+    elif finding.first and fix.text:
+        add_change(block, *_around_change(old, fix.text))
     else:
         add_change(block, "" if fix.action == "promote" else old, fix.text)
+
+
+def _around_change(old: str, new: str) -> tuple[str, str]:
+    """Without the lines at either end that stay, such as the rest of a code block."""
+    before, after = old.split("\n"), new.split("\n")
+    for end in (0, -1):
+        while before and after and before[end] == after[end]:
+            del before[end], after[end]
+    return "\n".join(before), "\n".join(after)
+
+
+def _faulty_lines(finding: Finding) -> str:
+    """The entry, or those of its lines that are at fault."""
+    start, lines = finding.entry.first, finding.entry.text.split("\n")
+    part = lines[finding.lines[0] - start : finding.lines[1] - start + 1] if finding.first else []
+    return "\n".join(part or lines)
 
 
 def evidence_of(finding: Finding) -> list[Citation]:
@@ -79,26 +104,30 @@ def evidence_of(finding: Finding) -> list[Citation]:
 
 
 def draw_finding(
-    finding: Finding, assessment: Assessment | None, report: Report, around: Mapping[Citation, Surroundings]
+    finding: Finding,
+    assessment: Assessment | None,
+    report: Report,
+    around: Mapping[Citation, Surroundings],
+    *,
+    tight: bool,
 ) -> TextBlock:
-    block = TextBlock().add(literal(finding.message, "bold"))
-    if finding.entry.context:
-        block.add(literal("under " + " › ".join(shorten(part, 40) for part in finding.entry.context), MUTED))
-    if assessment:
-        add_reading(block, assessment)
+    """What the owner decides on comes first: the reason, the change and the evidence."""
+    block = TextBlock(tight=tight).add(literal(finding.message, "bold"))
     block.heading("Fix", literal(fix_in_words(finding), MUTED))
     add_fix(block, finding, report)
     add_evidence(block, evidence_of(finding), around)
-    if assessment:
+    if assessment and not tight:
         add_timeline(block, assessment)
-        add_scores(block, assessment)
-        add_verdict(block, assessment, [finding])
+        block.add()
+    if assessment:
+        add_reading(block, assessment)
     return block
 
 
 def finding_title(finding: Finding) -> Content:
     where = literal(short_place(finding.file, finding.lines[0]), LINK)
-    return where + literal(f" · {finding.check} · {finding.confidence} confidence", MUTED)
+    under = "".join(f" · under {shorten(part, 40)}" for part in finding.entry.context[-1:])
+    return where + literal(f" · {finding.confidence} confidence{under}", MUTED)
 
 
 def left_alone(unsafe: int) -> str:

@@ -27,7 +27,9 @@ def literal(text: str, style: str = "") -> Content:
 class TextBlock(Visual):
     """Rows of text. Each hangs beside its margin, however the pane is resized."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, tight: bool = False) -> None:
+        self.is_tight = tight
+        """The pane has few lines, so none is spent on spacing."""
         self._rows: list[tuple[Content, Content, Content]] = []
 
     @property
@@ -42,7 +44,7 @@ class TextBlock(Visual):
         return self
 
     def heading(self, title: str, note: Content = _NOTHING) -> None:
-        if self._rows:
+        if self._rows and not self.is_tight:
             self.add()
         self.add(literal(title, "bold $text-accent") + "  " + note)
 

@@ -14,7 +14,7 @@ from curator.service.results import Assessment, Citation
 from curator.service.source_lines import Surroundings
 from curator.views.page import place
 from curator_tui.dialogs.choose import Choose
-from curator_tui.drawing.entries import MOST_QUOTES, VERDICTS
+from curator_tui.drawing.entries import MOST_QUOTES, VERDICTS, draw_scores, scores_hint
 from curator_tui.drawing.files import Block, blocks_of, draw_block, draw_entry, draw_file, file_row
 from curator_tui.drawing.wrapped_text import LINK, MUTED, literal
 from curator_tui.panes import Rows, Search
@@ -25,6 +25,7 @@ from curator_tui.tabs.tab import CuratorTab, key
 class MemoryTab(CuratorTab):
     TITLE = "Memory"
     ABOUT = "Each file as it reads, with the scores and the verdict of every entry."
+    HAS_SCORES = True
     MARKS: ClassVar[Mapping[str, str]] = {
         "▁▄█": "First bar: staleness, how likely the entry no longer holds. Second bar: decay",
         **{look.mark: f"{look.label.capitalize()}: {look.meaning}" for look in VERDICTS.values()},
@@ -181,16 +182,18 @@ class MemoryTab(CuratorTab):
         assessment = block.assessment if block else None
         self.reader.scroll_home(animate=False, immediate=True)
         self.reader.border_title = literal(place(self.file, block.first if block else 1), LINK)
-        self.reader.border_subtitle = (
-            "pinned" if assessment and assessment.claim.entry.id in state.pinned else ""
-        )
+        pinned = "pinned" if assessment and assessment.claim.entry.id in state.pinned else ""
+        self.reader.set_hint(pinned, scores_hint(self.main.shows_scores) if assessment else "")
         self.refresh_bindings()
         if assessment is None:
             self.text.update(draw_file(self.blocks[self.file], state.fits.get(self.file)))
             return
+        if self.main.shows_scores:
+            self.text.update(draw_scores(assessment))
+            return
 
         def show(around: Mapping[Citation, Surroundings]) -> None:
-            if self.selected is block:
+            if self.selected is block and not self.main.shows_scores:
                 self.text.update(draw_entry(assessment, state.findings_on(assessment.claim.entry.id), around))
 
         quotes = assessment.verdict.evidence[:MOST_QUOTES]

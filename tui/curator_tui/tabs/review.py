@@ -11,7 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 from textual.content import Content
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
 from curator.errors import CuratorError
 from curator.service import review
@@ -24,7 +24,8 @@ from curator_tui.dialogs.confirm import Confirm
 from curator_tui.dialogs.edit import Edit, edit_outside
 from curator_tui.dialogs.looks import Looks
 from curator_tui.drawing import findings as drawing
-from curator_tui.drawing.entries import MOST_QUOTES
+from curator_tui.drawing.entries import MOST_QUOTES, draw_scores, scores_hint
+from curator_tui.drawing.gains import draw_gains
 from curator_tui.drawing.wrapped_text import MUTED, literal
 from curator_tui.panes import WIDE, Rows, Search
 from curator_tui.queue import PAGE_SIZE, Filter, page_of
@@ -40,11 +41,14 @@ _SNOOZES = {"Two weeks": 14, "A day": 1, "A week": 7, "A month": 30, "Three mont
 class ReviewTab(CuratorTab):
     TITLE = "Review"
     ABOUT = "The entries in doubt, worst first. Every decision can be undone."
+    HAS_SCORES = True
     MARKS: ClassVar[Mapping[str, str]] = {
         "●●●": "High confidence",
         "●●○": "Medium confidence",
         "●○○": "Low confidence",
         "┃": "The quoted line, among its neighbours",
+        "So far": "Since you opened the review: untrue entries fixed, size, and room under the host's limit",
+        "On offer": "The same, roughly, if you accept every fix in the queue",
     }
     BINDINGS: ClassVar[list[BindingType]] = review_keys.BINDINGS
 
@@ -56,6 +60,7 @@ class ReviewTab(CuratorTab):
         self.rows = Rows(classes="pane index first")
         self.rows.border_title = "Findings"
         self.search = Search("Filter by words")
+        self.gains = Static(id="gains")
         self._wanted = ""
         self._reading = ""
         self._one_line = False
@@ -69,12 +74,14 @@ class ReviewTab(CuratorTab):
         return self.shown[self.position] if self.shown else None
 
     def compose(self) -> ComposeResult:
+        yield self.gains
         with Container(classes="split"):
             yield self.rows
             yield self.reader
         yield self.search
 
     def draw(self, state: ReviewState) -> None:
+        self.gains.update(draw_gains(self.main.tally.gains(state.report, state.fits, state.findings)))
         selected, position, earlier = self.selected, self.position, {each.id for each in self.shown}
         wanted = self._wanted or (selected.id if selected else "")
         self.shown, self._wanted = self.filter.keep(state.findings), ""
@@ -257,11 +264,13 @@ class ReviewTab(CuratorTab):
         self.rows.set_options(drawing.queue_row(self.shown[at], one_line=self._one_line) for at in page)
         self.rows.scroll_y = scrolled
         self.rows.highlighted = position - page.start if page else None
-        self.rows.border_title = literal(" · ".join(filter(None, ["Findings", self.filter.in_words()])))
         span = f"{page.start + 1}–{page.stop} of {len(self.shown):,} · n next"
         count = span if len(self.shown) > PAGE_SIZE else f"{len(self.shown)} to review"
         looks = len(self.state.report.worth_a_look) if self.state else 0
-        self.rows.border_subtitle = f"{count} · w {looks} worth a look" if looks else count
+        count += f" · w {looks} worth a look" if looks else ""
+        title = ["Findings", self.filter.in_words(), count if self._one_line else ""]
+        self.rows.border_title = literal(" · ".join(filter(None, title)))
+        self.rows.border_subtitle = count
         self._show_selected()
 
     def _show_selected(self) -> None:
@@ -272,18 +281,23 @@ class ReviewTab(CuratorTab):
             self._reading = finding.id if finding else ""
             self.reader.scroll_home(animate=False, immediate=True)
         self.reader.border_title = drawing.finding_title(finding) if finding else Content("")
-        self.reader.border_subtitle = "pinned" if finding and finding.entry.id in state.pinned else ""
+        assessment = state.assessment_of(finding) if finding else None
+        pinned = "pinned" if finding and finding.entry.id in state.pinned else ""
+        self.reader.set_hint(pinned, scores_hint(self.main.shows_scores) if assessment else "")
         if finding is None:
             checks = [name for name in CHECKS if name not in state.report.workspace.settings.disabled_checks]
             others = len(Filter(doubtful=self.filter.doubtful).keep(state.findings))
             doubtful = len(state.findings) - others
             self.text.update(drawing.draw_empty(state.report, checks, filtered=others, doubtful=doubtful))
             return
+        if assessment and self.main.shows_scores:
+            self.text.update(draw_scores(assessment))
+            return
 
         def show(around: Mapping[Citation, Surroundings]) -> None:
-            if self.selected is finding:
+            if self.selected is finding and not (assessment and self.main.shows_scores):
                 self.text.update(
-                    drawing.draw_finding(finding, state.assessment_of(finding), state.report, around)
+                    drawing.draw_finding(finding, assessment, state.report, around, tight=self._one_line)
                 )
 
         quotes = drawing.evidence_of(finding)[:MOST_QUOTES]

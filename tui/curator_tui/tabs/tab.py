@@ -8,6 +8,7 @@ from textual.binding import Binding
 from textual.content import Content
 from textual.widgets import Static, TabPane
 
+from curator.service.gains import Tally
 from curator.service.results import Finding
 from curator_tui.app_protocol import MainApp
 from curator_tui.decisions import Decisions
@@ -20,6 +21,8 @@ T = TypeVar("T")
 
 class TabbedApp(MainApp, Protocol):
     decisions: Decisions
+    tally: Tally
+    shows_scores: bool
 
     @property
     def tab(self) -> "CuratorTab": ...
@@ -33,6 +36,7 @@ class CuratorTab(TabPane):
     TITLE: ClassVar[str]
     ABOUT: ClassVar[str]
     MARKS: ClassVar[Mapping[str, str]] = {}
+    HAS_SCORES: ClassVar[bool] = False
 
     def __init__(self, number: int) -> None:
         super().__init__(f"{number} {self.TITLE}", id=self.TITLE.lower())
