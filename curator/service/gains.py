@@ -7,9 +7,11 @@ from typing import Literal, NamedTuple
 from curator.corvin.finding import Finding
 from curator.corvin.report import Report
 from curator.hosts import Fit
+from curator.service.sections import entries_covered
 from curator.workspace import WorkspaceFile
+from curator.workspace.entry import Entry
 from curator.workspace.journal import Journal
-from curator.workspace.journal.decisions import read_decisions, standing
+from curator.workspace.journal.decisions import Decision, read_decisions, standing
 
 UNTRUE = ("outdated", "conflict", "expired", "dead-ref")
 """The checks whose entries would mislead the agent."""
@@ -53,7 +55,7 @@ class Tally:
     def __init__(self) -> None:
         self._first_size: int | None = None
         self._earlier: set[str] = set()
-        self._doubted: set[str] = set()
+        self._doubted: dict[str, Entry] = {}
         self._mended = 0
 
     def note(self, report: Report) -> None:
@@ -61,9 +63,9 @@ class Tally:
         decisions = read_decisions(Journal(report.workspace))
         if self._first_size is None:
             self._first_size, self._earlier = _size(report), {each.id for each in decisions}
-        self._doubted |= _untrue(report.findings)
+        self._doubted |= _untrue(report, report.findings)
         fixes = [each for each in standing(decisions, "edit", "overlay") if each.id not in self._earlier]
-        self._mended = len({each.entry for each in fixes} & self._doubted)
+        self._mended = sum(any(_mends(fix, entry) for fix in fixes) for entry in self._doubted.values())
 
     def gains(self, report: Report, fits: Mapping[str, Fit], waiting: Iterable[Finding]) -> Gains:
         queue = [each for each in waiting if each.confidence != "low"]
@@ -74,12 +76,24 @@ class Tally:
         file = _tightest(report, fits)
         now, then = (file and _room(report, file, fits[file.name], each) for each in ([], growths))
         return Gains(
-            Gain(self._mended, grown, size, now), Gain(len(_untrue(queue)), offered, size + offered, then)
+            Gain(self._mended, grown, size, now),
+            Gain(len(_untrue(report, queue)), offered, size + offered, then),
         )
 
 
-def _untrue(findings: Iterable[Finding]) -> set[str]:
-    return {each.entry.id for each in findings if each.check in UNTRUE}
+def _untrue(report: Report, findings: Iterable[Finding]) -> dict[str, Entry]:
+    named = (each for found in findings for each in (*(found.members or [found]), *found.absorbed))
+    return {
+        entry.id: entry for each in named if each.check in UNTRUE for entry in entries_covered(report, each)
+    }
+
+
+def _mends(fix: Decision, entry: Entry) -> bool:
+    """The fix may be of the entry, or of a block around it. An entry that only moved is still untrue."""
+    if fix.file != entry.file or fix.record.get("action") in ("move", "redact"):
+        return False
+    was_there, is_there = (f"\n{entry.text}\n" in f"\n{text}\n" for text in (fix.old, fix.new))
+    return was_there and not is_there
 
 
 def _size(report: Report) -> int:
@@ -107,6 +121,8 @@ def _replacements(finding: Finding) -> list[tuple[range, str]]:
     """The lines that the fix takes, and the text that it leaves in their place."""
     entry, fix = finding.entry, finding.fix
     assert fix
+    if fix.parts:
+        return [(range(part.first, part.last + 1), part.new) for part in fix.parts]
     if fix.action == "move":
         return [(range(finding.lines[0], finding.lines[1] + 1), fix.text)]
     return [(range(entry.first, (entry.last if fix.text else max(entry.last, entry.end)) + 1), fix.text)]

@@ -132,6 +132,7 @@ async def test_archive_from_the_queue_and_from_the_file(scratch, memory):
         assert kinds(scratch)[0] == ("pin", "active")
         await owner.press("p")
         await owner.press("x")
+        await owner.press("y")
         assert memory.read_text() == "# Memory\n- The nightly export starts at 02:00.\n"
     archived = "".join(path.read_text() for path in scratch.root.rglob("*.md"))
     assert "port 5432" in archived and "Mei signs" in archived
@@ -251,3 +252,13 @@ async def test_a_guarded_file_is_written_only_when_the_owner_says_so(scratch, me
         assert memory.read_text() != MEMORY
         await answer(owner, "u", "j", "enter")
         assert memory.read_text() == MEMORY
+
+
+@piloted
+async def test_a_change_by_hand_to_a_guarded_file_is_an_overlay_too(scratch, memory, home):
+    trust(home, memory)
+    async with reviewing(scratch) as owner:
+        await owner.press("2", "G", "e", "!")
+        await answer(owner, "ctrl+s", "enter")
+        assert "Mei signs all customs forms.!" in owner.sees
+    assert kinds(scratch) == [("overlay", "active")] and memory.read_text() == MEMORY

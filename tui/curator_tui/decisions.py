@@ -44,12 +44,19 @@ class Decisions:
     def _apply(self, state: ReviewState, findings: Sequence[Finding], apply: Callable[..., Result]) -> None:
         edit = partial(apply, state.as_shown(findings), [finding.id for finding in findings])
         # Another finding on the same entry is about text that is on its way out.
-        leaving = {finding.id: state.findings_on(finding.entry.id) for finding in findings}
+        leaving = {
+            finding.id: state.findings_among([finding.entry, *state.entries_of(finding)])
+            for finding in findings
+        }
         self._start(partial(self._write, edit), state, leaving)
 
     def archive(self, state: ReviewState, entry: Entry) -> None:
         edit = partial(review.archive, state.as_shown(), [entry.id])
         state.archived.add(entry.id)
+        self._start(partial(self._write, edit), state, {entry.id: state.findings_on(entry.id)})
+
+    def change(self, state: ReviewState, entry: Entry, edit: Callable[..., Result]) -> None:
+        """The next scan tells which findings a change to a section has settled."""
         self._start(partial(self._write, edit), state, {entry.id: state.findings_on(entry.id)})
 
     def reject(self, state: ReviewState, finding: Finding) -> None:
@@ -60,14 +67,17 @@ class Decisions:
         work = partial(asyncio.to_thread, review.snooze, state.as_shown(), [finding.id], until=until)
         self._start(work, state, {finding.id: [finding]})
 
-    def toggle_pin(self, state: ReviewState, entry: Entry) -> None:
-        decide = review.unpin if entry.id in state.pinned else review.pin
-        work = partial(asyncio.to_thread, decide, state.as_shown(), [entry.id])
-        state.pinned ^= {entry.id}
-        archiving = [
-            each for each in state.findings_on(entry.id) if each.fix and each.fix.action == "archive"
-        ]
-        self._start(work, state, {entry.id: archiving})
+    def toggle_pin(self, state: ReviewState, entries: Sequence[Entry]) -> None:
+        """Pins them all, unless they all are."""
+        lifts = state.is_pinned(entries)
+        ids = [entry.id for entry in entries if lifts or entry.id not in state.pinned]
+        work = partial(asyncio.to_thread, review.unpin if lifts else review.pin, state.as_shown(), ids)
+        state.pinned ^= set(ids)
+        archiving = {
+            key: [each for each in state.findings_on(key) if each.fix and each.fix.action == "archive"]
+            for key in ids
+        }
+        self._start(work, state, archiving)
 
     def undo(self, operations: Sequence[str] = ()) -> None:
         """With no operation, the last batch that still stands."""

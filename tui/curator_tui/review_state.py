@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from curator.service.results import Assessment, Finding, Fit, Report
+from curator.service.results import Assessment, Entry, Finding, Fit, Report
+from curator.service.sections import entries_covered
 from curator.service.source_lines import SourceLines
 from curator_tui.queue import queue_of
 
@@ -23,7 +24,19 @@ class ReviewState:
         self._assessments = {each.claim.entry.id: each for each in report.entries}
 
     def assessment_of(self, finding: Finding) -> Assessment | None:
-        return self._assessments.get(finding.entry.id)
+        """None for a finding that covers several entries, or one outside the memory."""
+        return None if finding.fix and finding.fix.parts else self._assessments.get(finding.entry.id)
+
+    def entries_of(self, finding: Finding) -> list[Entry]:
+        """Those of the memory that it covers."""
+        return [entry for entry in entries_covered(self.report, finding) if entry.id in self._assessments]
+
+    def is_pinned(self, entries: Sequence[Entry]) -> bool:
+        return bool(entries) and all(entry.id in self.pinned for entry in entries)
+
+    def findings_among(self, entries: Iterable[Entry]) -> list[Finding]:
+        ids = {entry.id for entry in entries}
+        return [finding for finding in self.findings if finding.entry.id in ids]
 
     def findings_on(self, entry_id: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.entry.id == entry_id]

@@ -15,8 +15,8 @@ from textual.widgets import Button, Static, TextArea
 from curator.errors import CuratorError
 from curator.text.terminal import printable
 from curator_tui.dialogs.dialog import Dialog
-from curator_tui.drawing.diffs import add_change
-from curator_tui.drawing.wrapped_text import TextBlock, literal
+from curator_tui.drawing.diffs import add_line_changes
+from curator_tui.drawing.wrapped_text import MUTED, TextBlock, literal
 from curator_tui.panes import Reader
 
 
@@ -53,8 +53,8 @@ class Edit(Dialog[str]):
 
     def _change(self, new: str) -> TextBlock:
         block = TextBlock()
-        add_change(block, self._old, new)
-        return block
+        add_line_changes(block, self._old, new, only_changes=True)
+        return block if block.plain else block.add(literal("What you change will be shown here.", MUTED))
 
 
 def edit_outside(app: App[Any], draft: str) -> str:

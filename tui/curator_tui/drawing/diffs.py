@@ -1,5 +1,7 @@
 """What an edit changes, word by word."""
 
+from difflib import SequenceMatcher
+
 from textual.content import Content
 
 from curator.views.changes import WORD, differing_runs
@@ -24,6 +26,18 @@ def add_change(block: TextBlock, old: str, new: str) -> None:
     for side, sign, style in ((before, "-", BAD), (after, "+", GOOD)):
         for line in side.split("\n", allow_blank=True) if side else ():
             block.add(line, literal(f"▌{sign} ", f"bold {style}"), literal("▌  ", style))
+
+
+def add_line_changes(block: TextBlock, old: str, new: str, *, only_changes: bool = False) -> None:
+    """Two texts of several lines, with the words marked in those that differ."""
+    before, after = (text.split("\n") if text else [] for text in (old, new))
+    for tag, start, stop, new_start, new_stop in SequenceMatcher(None, before, after, False).get_opcodes():
+        if tag != "equal":
+            sides = before[start:stop], after[new_start:new_stop]
+            add_change(block, *("\n".join(line or " " for line in side) for side in sides))
+        elif not only_changes:
+            for line in before[start:stop]:
+                block.add(literal(line, MUTED), literal("   "))
 
 
 def add_patch(block: TextBlock, patch: str) -> None:

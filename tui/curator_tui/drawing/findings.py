@@ -13,9 +13,10 @@ from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator.views.page import place, short_place
 from curator.views.report import what_was_checked
-from curator_tui.drawing.diffs import add_change
+from curator_tui.drawing.diffs import add_change, add_line_changes
 from curator_tui.drawing.entries import add_evidence, add_look, add_timeline
 from curator_tui.drawing.judging import add_reading, add_unread
+from curator_tui.drawing.parts import add_parts, lines_covered, parts_in_words
 from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, WARY, TextBlock, literal
 
 MOST_PROBLEMS = 10
@@ -49,22 +50,27 @@ def badge(finding: Finding, width: int = 0) -> Content:
 def queue_row(finding: Finding, *, one_line: bool) -> Content:
     where, entry, faulty = short_place(finding.file, finding.lines[0]), finding.entry, _faulty_lines(finding)
     body = shorten(" ".join(faulty.split()) if faulty != entry.text else entry.body, 200)
+    extent = literal(f"{lines_covered(finding)} · " if finding.fix and finding.fix.parts else "", LINK)
     if one_line:
         short = literal(where.rpartition("/")[2], MUTED)
         short = short.pad_right(max(0, _PLACE_CELLS - short.cell_length))
-        return badge(finding, 10) + short + " " + literal(body)
-    return badge(finding, 10) + literal(where, MUTED) + "\n    " + literal(body)
+        return badge(finding, 10) + short + " " + extent + literal(body)
+    return badge(finding, 10) + literal(where, MUTED) + "\n    " + extent + literal(body)
 
 
 def fix_in_words(finding: Finding) -> str:
     if finding.fix is None:
         return "none proposed; edit the entry, or set the finding aside"
+    if finding.fix.parts:
+        return parts_in_words(finding, finding.fix)
     return _FIXES.get(finding.fix.action, finding.fix.action).format(target=finding.fix.target)
 
 
 def add_fix(block: TextBlock, finding: Finding, report: Report) -> None:
     old, fix = finding.entry.text, finding.fix
-    if fix and fix.action == "redact":
+    if fix and fix.parts:
+        add_parts(block, fix)
+    elif fix and fix.action == "redact":
         add_change(block, old.replace(MASK, HIDDEN_VALUE), fix.text)
     elif fix is None or fix.text == old:
         block.add(literal(_faulty_lines(finding)), literal("▌  ", MUTED), literal("▌  ", MUTED))
@@ -75,24 +81,15 @@ def add_fix(block: TextBlock, finding: Finding, report: Report) -> None:
         add_change(block, "\n".join(lines[:MOST_MOVED_LINES] + more), "")
         add_change(block, "", fix.text)
     elif finding.first and fix.text:
-        add_change(block, *_around_change(old, fix.text))
+        add_line_changes(block, old, fix.text, only_changes=True)
     else:
         add_change(block, "" if fix.action == "promote" else old, fix.text)
-
-
-def _around_change(old: str, new: str) -> tuple[str, str]:
-    """Without the lines at either end that stay, such as the rest of a code block."""
-    before, after = old.split("\n"), new.split("\n")
-    for end in (0, -1):
-        while before and after and before[end] == after[end]:
-            del before[end], after[end]
-    return "\n".join(before), "\n".join(after)
 
 
 def _faulty_lines(finding: Finding) -> str:
     """The entry, or those of its lines that are at fault."""
     start, lines = finding.entry.first, finding.entry.text.split("\n")
-    part = lines[finding.lines[0] - start : finding.lines[1] - start + 1] if finding.first else []
+    part = lines[finding.lines[0] - start : finding.lines[1] - start + 1] if finding.first >= start else []
     return "\n".join(part or lines)
 
 
@@ -116,6 +113,10 @@ def draw_finding(
     block.heading("Fix", literal(fix_in_words(finding), MUTED))
     add_fix(block, finding, report)
     add_evidence(block, evidence_of(finding), around)
+    if inside := [*finding.members, *finding.absorbed]:
+        block.heading("It settles")
+        for each in inside:
+            block.add(literal(each.message), literal(f"{each.lines[0]:>4} ", MUTED) + badge(each) + " ")
     if assessment and not tight:
         add_timeline(block, assessment)
         block.add()

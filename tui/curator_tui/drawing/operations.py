@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from textual.content import Content
 
-from curator.service.review import Diff, Operation
+from curator.service.review import Diff, Operation, Outcome
 from curator.text.plain import plain, shorten
 from curator.text.terminal import printable_line
 from curator.views.page import place
@@ -29,6 +29,18 @@ def operation_row(operation: Operation) -> Content:
 def operation_title(operation: Operation) -> Content:
     where = literal(place(operation.file, operation.line), LINK)
     return where + literal(f" · {operation.kind} · {operation.state}", MUTED)
+
+
+def draw_trial(outcome: Outcome) -> TextBlock:
+    """What a dry run found. The files that only take in what leaves are named, and not shown."""
+    block = TextBlock()
+    others = [diff.file for diff in outcome.diffs if diff.file != outcome.file]
+    kept = f"What leaves is kept in {', '.join(others)}. " if others else ""
+    block.add(literal(f"{kept}Undo with u.", MUTED))
+    for diff in outcome.diffs:
+        if diff.file == outcome.file:
+            add_patch(block, diff.text)
+    return block
 
 
 def draw_operation(operation: Operation, diffs: Sequence[Diff] = ()) -> TextBlock:

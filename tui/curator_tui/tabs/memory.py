@@ -1,7 +1,7 @@
 """Each memory file as it reads."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import ClassVar
 
@@ -10,12 +10,22 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container, Vertical
 from textual.widgets import Input, OptionList
 
-from curator.service.results import Assessment, Citation
+from curator.service.results import Assessment, Citation, Entry
+from curator.service.sections import entries_under
 from curator.service.source_lines import Surroundings
 from curator.views.page import place
+from curator_tui.by_hand import ByHand
 from curator_tui.dialogs.choose import Choose
 from curator_tui.drawing.entries import MOST_QUOTES, VERDICTS, draw_scores, scores_hint
-from curator_tui.drawing.files import Block, blocks_of, draw_block, draw_entry, draw_file, file_row
+from curator_tui.drawing.files import (
+    Block,
+    blocks_of,
+    draw_block,
+    draw_entry,
+    draw_file,
+    draw_section,
+    file_row,
+)
 from curator_tui.drawing.wrapped_text import LINK, MUTED, literal
 from curator_tui.panes import Rows, Search
 from curator_tui.review_state import ReviewState
@@ -24,12 +34,13 @@ from curator_tui.tabs.tab import CuratorTab, key
 
 class MemoryTab(CuratorTab):
     TITLE = "Memory"
-    ABOUT = "Each file as it reads, with the scores and the verdict of every entry."
+    ABOUT = "Each file as it reads, with each entry's verdict. On a heading, a key acts on the whole section."
     HAS_SCORES = True
     MARKS: ClassVar[Mapping[str, str]] = {
         "▁▄█": "First bar: staleness, how likely the entry no longer holds. Second bar: decay",
         **{look.mark: f"{look.label.capitalize()}: {look.meaning}" for look in VERDICTS.values()},
         "!": "The entry has a finding",
+        "◆": "The entry is pinned",
         "╎": "The host cuts this line from the prompt",
     }
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -37,9 +48,12 @@ class MemoryTab(CuratorTab):
         Binding("n", "match(1)", "Next", tooltip="Go to the next match", id="memory.next"),
         Binding("N", "match(-1)", "Previous", False, tooltip="Go to the match before", id="memory.previous"),
         key("memory.choose_file", "f", "File", "Open another file", footer=True),
-        key("memory.show_cut", "c", "Cut", "Go to where the host cuts the file", footer=True),
-        key("memory.pin", "p", "Pin", "Never propose to archive this entry, or lift that", footer=True),
-        key("memory.archive", "x", "Archive", "Move the entry to the archive", footer=True),
+        key("memory.show_cut", "c", "Cut", "Go to where the host cuts the file"),
+        key("memory.edit", "e", "Edit", "Reword the entry or section", footer=True),
+        key("memory.edit_outside", "E", "Edit in your editor", "Reword the entry or section in $EDITOR"),
+        key("memory.move", "m", "Move", "Move it under another heading, or to a topic file", footer=True),
+        key("memory.pin", "p", "Pin", "Never propose to archive it, or lift that", footer=True),
+        key("memory.archive", "x", "Archive", "Move it to the archive", footer=True),
         key("memory.clear_search", "escape", "Clear the search", "Stop marking matches"),
         Binding("space", "read(1)", "Read on", False, tooltip="Scroll the details down", id="memory.read_on"),
         Binding("b", "read(-1)", "Read back", False, tooltip="Scroll the details up", id="memory.read_back"),
@@ -93,8 +107,10 @@ class MemoryTab(CuratorTab):
             self._show_selected()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        if action in ("pin", "archive"):
-            return bool(self.selected and self.selected.assessment) or None
+        if action in ("edit", "edit_outside", "move", "archive"):
+            return bool(self.selected and self.selected.entry) or None
+        if action == "pin":
+            return bool(self._entries()) or None
         if action == "show_cut":
             return bool(self.state and (fit := self.state.fits.get(self.file)) and fit.cut)
         return bool(self._sought) if action == "match" else True
@@ -143,16 +159,33 @@ class MemoryTab(CuratorTab):
         if self.state:
             self.go_to(self.file, self.state.fits[self.file].cut[0])
 
-    def action_pin(self) -> None:
-        if self.state and self.selected and self.selected.assessment:
-            self.main.decisions.toggle_pin(self.state, self.selected.assessment.claim.entry)
+    def action_edit(self) -> None:
+        self._by_hand(ByHand.edit)
+
+    def action_edit_outside(self) -> None:
+        self._by_hand(ByHand.edit_outside)
+
+    def action_move(self) -> None:
+        self._by_hand(ByHand.move)
 
     def action_archive(self) -> None:
-        if self.state and self.selected and self.selected.assessment:
-            self.main.decisions.archive(self.state, self.selected.assessment.claim.entry)
+        self._by_hand(ByHand.archive)
+
+    def action_pin(self) -> None:
+        if self.state and (entries := self._entries()):
+            self.main.decisions.toggle_pin(self.state, entries)
 
     def action_read(self, pages: int) -> None:
         self.reader.turn(pages)
+
+    def _by_hand(self, act: Callable[[ByHand], None]) -> None:
+        if self.state and self.selected and self.selected.entry:
+            act(ByHand(self, self.state, self.selected.entry))
+
+    def _entries(self) -> list[Entry]:
+        """The selected one, or those of the selected heading's section."""
+        entry = self.selected.entry if self.selected else None
+        return entries_under(self.state.report, entry) if self.state and entry else []
 
     def _seek(self, words: str) -> None:
         if words != self._sought:
@@ -162,16 +195,17 @@ class MemoryTab(CuratorTab):
 
     def _open(self, state: ReviewState, name: str) -> None:
         scrolled, self.file = self.rows.scroll_y if name == self.file else 0, name
-        headings = {heading.first for heading in state.report.documents[name].headings}
         flagged = {each.lines[0] for each in state.findings if each.file == name and each.confidence != "low"}
         fit = state.fits.get(name)
         blocks = [block.struck_if_in(state.archived) for block in self.blocks[name]]
         self.rows.set_options(
-            draw_block(block, fit, headings, block.first in flagged, self._sought) for block in blocks
+            draw_block(block, fit, state.pinned, block.first in flagged, self._sought) for block in blocks
         )
         self.rows.scroll_y = scrolled
         self.rows.border_title = literal(name)
-        self.rows.border_subtitle = "gutter: staleness, decay, verdict"
+        self.rows.border_subtitle = (
+            f"{'c the cut · ' if fit and fit.cut else ''}gutter: staleness, decay, verdict"
+        )
         with self.prevent(OptionList.OptionHighlighted):
             self.files.highlighted = list(self.blocks).index(name)
 
@@ -182,9 +216,13 @@ class MemoryTab(CuratorTab):
         assessment = block.assessment if block else None
         self.reader.scroll_home(animate=False, immediate=True)
         self.reader.border_title = literal(place(self.file, block.first if block else 1), LINK)
-        pinned = "pinned" if assessment and assessment.claim.entry.id in state.pinned else ""
+        pinned = "pinned" if state.is_pinned(self._entries()) else ""
         self.reader.set_hint(pinned, scores_hint(self.main.shows_scores) if assessment else "")
         self.refresh_bindings()
+        if block and block.heading and block.first > 1:
+            entries = self._entries()
+            self.text.update(draw_section(entries, state.findings_among([block.heading, *entries])))
+            return
         if assessment is None:
             self.text.update(draw_file(self.blocks[self.file], state.fits.get(self.file)))
             return

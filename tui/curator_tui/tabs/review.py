@@ -14,7 +14,7 @@ from textual.content import Content
 from textual.widgets import Input, Static
 
 from curator.errors import CuratorError
-from curator.service import review
+from curator.service import review, sections
 from curator.service.results import CHECKS, Assessment, Citation, Finding
 from curator.service.source_lines import Surroundings
 from curator.text.plurals import counted
@@ -26,7 +26,7 @@ from curator_tui.dialogs.looks import Looks
 from curator_tui.drawing import findings as drawing
 from curator_tui.drawing.entries import MOST_QUOTES, draw_scores, scores_hint
 from curator_tui.drawing.gains import draw_gains
-from curator_tui.drawing.wrapped_text import MUTED, literal
+from curator_tui.drawing.wrapped_text import MUTED, TextBlock, literal
 from curator_tui.panes import WIDE, Rows, Search
 from curator_tui.queue import PAGE_SIZE, Filter, page_of
 from curator_tui.review_state import ReviewState
@@ -104,7 +104,7 @@ class ReviewTab(CuratorTab):
         if action == "worth_a_look":
             return bool(state and state.report.worth_a_look)
         if action in ("pin", "archive", "show_in_memory"):
-            return bool(finding and state and state.assessment_of(finding)) or None
+            return bool(finding and state and state.entries_of(finding)) or None
         if action in ("edit", "edit_outside", "reject", "snooze", "accept_page"):
             return bool(finding) or None
         return len(self.shown) > PAGE_SIZE if action == "page" else True
@@ -135,11 +135,24 @@ class ReviewTab(CuratorTab):
 
     def action_pin(self) -> None:
         if self.state and self.selected:
-            self.main.decisions.toggle_pin(self.state, self.selected.entry)
+            self.main.decisions.toggle_pin(self.state, self.state.entries_of(self.selected))
 
     def action_archive(self) -> None:
-        if self.state and self.selected:
-            self.main.decisions.archive(self.state, self.selected.entry)
+        if not (self.state and (finding := self.selected)):
+            return
+        if not (finding.fix and finding.fix.parts):
+            self.main.decisions.archive(self.state, finding.entry)
+        elif finding.fix.action == "archive":
+            self.action_accept()
+        else:
+            instead, diff = sections.archiving_instead(finding), TextBlock()
+            drawing.add_fix(diff, instead, self.state.report)
+            self.app.push_screen(
+                Confirm(f"Instead, {drawing.fix_in_words(instead)}?", diff, "Archive"),
+                lambda agreed: (
+                    self.main.decisions.accept(self._holding(finding), instead) if agreed else None
+                ),
+            )
 
     def action_snooze(self) -> None:
         if self.state and (finding := self.selected):
@@ -150,22 +163,22 @@ class ReviewTab(CuratorTab):
             )
 
     def action_edit(self) -> None:
-        if finding := self.selected:
-            title, old = f"Edit {place(finding.file, finding.lines[0])}", finding.entry.text
+        if finding := self._to_reword():
+            title, (old, draft) = f"Edit {place(finding.file, finding.lines[0])}", _texts(finding)
             if finding.fix and finding.fix.action in _WRITES_ELSEWHERE:
                 title, old = drawing.fix_in_words(finding), ""
-            self.app.push_screen(Edit(title, old, _draft(finding)), partial(self._save, finding))
+            self.app.push_screen(Edit(title, old, draft), partial(self._save, finding))
 
     def action_edit_outside(self) -> None:
-        if finding := self.selected:
+        if finding := self._to_reword():
             try:
-                self._save(finding, edit_outside(self.app, _draft(finding)))
+                self._save(finding, edit_outside(self.app, _texts(finding)[1]))
             except (CuratorError, OSError, UnicodeError) as error:
                 self.main.report_error(error)
 
     def action_accept_page(self) -> None:
         fixable = [self.shown[at] for at in self.page if self.shown[at].fix]
-        safe = [finding for finding in fixable if finding.is_safe]
+        safe = [finding for finding in fixable if finding.is_safe and not finding.is_block]
         if self.state and safe:
             trial = partial(review.apply, self.state.as_shown(), [each.id for each in safe], dry_run=True)
             left = len(fixable) - len(safe)
@@ -216,6 +229,15 @@ class ReviewTab(CuratorTab):
         if self.state:
             self.app.push_screen(Looks(self.state.report.worth_a_look), show)
 
+    def _to_reword(self) -> Finding | None:
+        """Where no one text can stand for the fix, the owner is taken to its lines instead."""
+        finding = self.selected
+        if finding and finding.fix and finding.fix.parts and not sections.part_to_reword(finding.fix):
+            self._open_memory(finding.file, finding.lines[0])
+            self.main.status.say("Several places change: edit each with e.", MUTED)
+            return None
+        return finding
+
     def _open_memory(self, file: str, line: int) -> None:
         memory = self.app.query_one(MemoryTab)
         self.main.open_tab(memory)
@@ -236,8 +258,9 @@ class ReviewTab(CuratorTab):
     def _save(self, finding: Finding, text: str | None) -> None:
         if text is None:
             return
-        is_proposed = finding.fix and finding.fix.text == text
-        if not text.strip() or (text == finding.entry.text and not is_proposed):
+        old, draft = _texts(finding)
+        is_proposed = finding.fix and text == draft and (draft != old or finding.fix.text == text)
+        if not text.strip() or (text == old and not is_proposed):
             self.main.status.say("Nothing changed. To remove an entry, archive it with x.", MUTED)
         else:
             self.main.decisions.accept(self._holding(finding), finding, None if is_proposed else text)
@@ -282,7 +305,7 @@ class ReviewTab(CuratorTab):
             self.reader.scroll_home(animate=False, immediate=True)
         self.reader.border_title = drawing.finding_title(finding) if finding else Content("")
         assessment = state.assessment_of(finding) if finding else None
-        pinned = "pinned" if finding and finding.entry.id in state.pinned else ""
+        pinned = "pinned" if finding and state.is_pinned(state.entries_of(finding)) else ""
         self.reader.set_hint(pinned, scores_hint(self.main.shows_scores) if assessment else "")
         if finding is None:
             checks = [name for name in CHECKS if name not in state.report.workspace.settings.disabled_checks]
@@ -305,6 +328,9 @@ class ReviewTab(CuratorTab):
         self.fetch("quotes", partial(state.source_lines.surroundings, quotes), show)
 
 
-def _draft(finding: Finding) -> str:
-    fix = finding.fix
-    return fix.text if fix and fix.text else finding.entry.text
+def _texts(finding: Finding) -> tuple[str, str]:
+    """What the file has, and the draft from which the owner starts."""
+    fix, old = finding.fix, finding.entry.text
+    if fix and (part := sections.part_to_reword(fix)):
+        return part.old, part.new or part.old
+    return old, fix.text if fix and fix.text else old

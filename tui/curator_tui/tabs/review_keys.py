@@ -11,7 +11,7 @@ BINDINGS: list[BindingType] = [
     key("review.reject", "r", "Reject", "Set the finding aside until there is new evidence", footer=True),
     key("review.snooze", "s", "Snooze", "Set the finding aside for a while", footer=True),
     key("review.pin", "p", "Pin", "Never propose to archive this entry, or lift that", footer=True),
-    key("review.archive", "x", "Archive", "Move the entry to the archive", footer=True),
+    key("review.archive", "x", "Archive", "Move the entry or block to the archive", footer=True),
     key("review.accept_page", "A", "Accept the page", "Preview and apply this page's safe fixes"),
     key("review.search", "slash", "Filter by words", "Show only findings that hold some words"),
     key("review.choose_filter", "f", "Filter by check or file", "Show only one check, or one file"),
