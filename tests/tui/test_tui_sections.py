@@ -106,8 +106,8 @@ async def test_a_section_moves_to_a_topic_file(scratch, memory):
 @piloted
 async def test_a_section_is_pinned_whole_and_one_undo_lifts_it(scratch, memory):
     async with reviewing(scratch) as owner:
-        await go_to_line(owner, 7)
-        await owner.press("p")
+        await owner.press("2", "J", "J", "J", "K", "p")
+        assert owner.memory.selected.first == 7
         assert owner.sees.count("◆") == 2 and len(curator.scan(scratch.root).pinned) == 2
         await owner.press("u")
         assert "◆" not in owner.sees

@@ -17,6 +17,8 @@ class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y,enter", "agree", "Yes", id="dialog.yes"),
         Binding("n", "cancel", "No", id="dialog.no"),
+        Binding("space", "read(1)", "Read on", id="dialog.read_on"),
+        Binding("b", "read(-1)", "Read back", id="dialog.read_back"),
     ]
 
     def __init__(self, title: str, block: TextBlock, verb: str) -> None:
@@ -30,6 +32,9 @@ class Confirm(Dialog[bool]):
             with Horizontal(classes="buttons"):
                 yield Button(f"y  {self._verb}", "primary", action="screen.agree", id="yes", compact=True)
                 yield Button("n  Cancel", action="screen.cancel", id="no", compact=True)
+
+    def action_read(self, pages: int) -> None:
+        self.query_one(Reader).turn(pages)
 
     def action_agree(self) -> None:
         self.dismiss(True)

@@ -4,6 +4,7 @@ from difflib import SequenceMatcher
 
 from textual.content import Content
 
+from curator.text.plain import shorten
 from curator.views.changes import WORD, differing_runs
 from curator_tui.drawing.wrapped_text import BAD, GOOD, LINK, MUTED, TextBlock, literal
 
@@ -12,6 +13,8 @@ _REMOVED = f"bold underline {BAD} on $error 20%"
 _ADDED = f"bold underline {GOOD} on $success 20%"
 # Where less than this share stays, marking single words only hides that the text was replaced.
 _LEAST_KEPT = 0.3
+_LONGEST_CONTEXT = 64
+_KEPT_BESIDE_A_CHANGE = 30
 
 
 def add_change(block: TextBlock, old: str, new: str) -> None:
@@ -19,6 +22,8 @@ def add_change(block: TextBlock, old: str, new: str) -> None:
     runs = differing_runs(WORD.findall(old), WORD.findall(new)) if old and new else []
     kept = sum(len(words) for same, words, _ in runs if same)
     if kept > _LEAST_KEPT * min(len(old), len(new)):
+        if block.is_tight:
+            runs = [(True, _elided(run[1]), _elided(run[2])) if run[0] else run for run in runs]
         before = Content("").join(literal(words, "" if same else _REMOVED) for same, words, _ in runs)
         after = Content("").join(literal(words, "" if same else _ADDED) for same, _, words in runs)
     else:
@@ -58,7 +63,13 @@ def add_patch(block: TextBlock, patch: str) -> None:
         elif line.startswith("@@") and at - 2 not in headers:
             block.add(literal("⋮", MUTED))
         elif line.startswith(" "):
-            block.add(literal(line[1:], MUTED), literal("   "))
+            block.add(literal(shorten(line[1:], _LONGEST_CONTEXT), MUTED), literal("   "))
+
+
+def _elided(words: str) -> str:
+    """The two ends of a long stretch that stays."""
+    most = _KEPT_BESIDE_A_CHANGE
+    return f"{words[:most]} … {words[-most:]}" if len(words) > 3 * most else words
 
 
 def _opens_file(old: str, new: str, hunk: str) -> bool:

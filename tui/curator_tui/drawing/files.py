@@ -108,9 +108,9 @@ def draw_section(entries: list[Entry], findings: list[Finding]) -> TextBlock:
 
 
 def draw_entry(
-    assessment: Assessment, findings: list[Finding], around: Mapping[Citation, Surroundings]
+    assessment: Assessment, findings: list[Finding], around: Mapping[Citation, Surroundings], *, tight: bool
 ) -> TextBlock:
-    drawn = TextBlock()
+    drawn = TextBlock(tight=tight)
     for finding in findings:
         drawn.add(badge(finding) + literal(f" {finding.message}"))
     add_verdict(drawn, assessment, findings)

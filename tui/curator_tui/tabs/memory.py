@@ -27,7 +27,7 @@ from curator_tui.drawing.files import (
     file_row,
 )
 from curator_tui.drawing.wrapped_text import LINK, MUTED, literal
-from curator_tui.panes import Rows, Search
+from curator_tui.panes import WIDE, Rows, Search
 from curator_tui.review_state import ReviewState
 from curator_tui.tabs.tab import CuratorTab, key
 
@@ -47,6 +47,22 @@ class MemoryTab(CuratorTab):
         key("memory.search", "slash", "Search", "Find words in all memory files", footer=True),
         Binding("n", "match(1)", "Next", tooltip="Go to the next match", id="memory.next"),
         Binding("N", "match(-1)", "Previous", False, tooltip="Go to the match before", id="memory.previous"),
+        Binding(
+            "J",
+            "heading(1)",
+            "Next heading",
+            False,
+            tooltip="Go to the next heading",
+            id="memory.next_heading",
+        ),
+        Binding(
+            "K",
+            "heading(-1)",
+            "Heading above",
+            False,
+            tooltip="Go to the heading above",
+            id="memory.heading_above",
+        ),
         key("memory.choose_file", "f", "File", "Open another file", footer=True),
         key("memory.show_cut", "c", "Cut", "Go to where the host cuts the file"),
         key("memory.edit", "e", "Edit", "Reword the entry or section", footer=True),
@@ -151,6 +167,12 @@ class MemoryTab(CuratorTab):
         self.go_to(names[places[number][0]], places[number][1])
         self.main.status.say(f"Match {number + 1} of {len(places):,} for “{self._sought}”", MUTED)
 
+    def action_heading(self, step: int) -> None:
+        here = self.selected.first if self.selected else 0
+        lines = [block.first for block in self.blocks.get(self.file, []) if block.heading]
+        if line := next((line for line in lines[::step] if (line - here) * step > 0), None):
+            self.go_to(self.file, line)
+
     def action_choose_file(self) -> None:
         choices = {name: name for name in self.blocks}
         self.app.push_screen(Choose("Open", choices), lambda name: self.go_to(name, 1) if name else None)
@@ -232,7 +254,8 @@ class MemoryTab(CuratorTab):
 
         def show(around: Mapping[Citation, Surroundings]) -> None:
             if self.selected is block and not self.main.shows_scores:
-                self.text.update(draw_entry(assessment, state.findings_on(assessment.claim.entry.id), around))
+                findings = state.findings_on(assessment.claim.entry.id)
+                self.text.update(draw_entry(assessment, findings, around, tight=self.app.size.width < WIDE))
 
         quotes = assessment.verdict.evidence[:MOST_QUOTES]
         show(state.source_lines.known(quotes))
