@@ -79,6 +79,9 @@ async def test_a_small_screen_shows_eight_findings_a_fix_and_its_evidence(scratc
         assert sum("●" in line[:4] for line in owner.sees.split("\n")) >= 8
         assert "▌+ - The staging database listens on port 6543." in owner.sees
         assert "┃ - Moved the staging database" in owner.sees
+        await owner.press("z", "j")
+        assert sum("●" in line[:4] for line in owner.sees.split("\n")[:6]) == 1
+        assert "博客" in owner.sees.split("\n")[4] and "The van is parked" in owner.sees
 
 
 @piloted

@@ -34,6 +34,10 @@ class ReviewState:
     def is_pinned(self, entries: Sequence[Entry]) -> bool:
         return bool(entries) and all(entry.id in self.pinned for entry in entries)
 
+    def with_inner_findings(self) -> list[Finding]:
+        """Also those that the queue shows only as part of a block or group."""
+        return [each for found in self.findings for each in (*(found.members or [found]), *found.absorbed)]
+
     def findings_among(self, entries: Iterable[Entry]) -> list[Finding]:
         ids = {entry.id for entry in entries}
         return [finding for finding in self.findings if finding.entry.id in ids]

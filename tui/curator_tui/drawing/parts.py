@@ -4,7 +4,7 @@ from curator.service.results import Finding, Fix
 from curator.text.plain import shorten
 from curator.text.plurals import counted
 from curator_tui.drawing.diffs import add_change, add_line_changes
-from curator_tui.drawing.wrapped_text import LINK, TextBlock, literal
+from curator_tui.drawing.wrapped_text import LINK, MUTED, TextBlock, literal
 
 _LONGEST_HEADING = 40
 
@@ -39,7 +39,11 @@ def add_parts(block: TextBlock, fix: Fix) -> None:
         elif len(fix.parts) > 1:
             block.add(literal(f"{lines}, unchanged" if part.old == part.new else lines, LINK))
         if fix.action in ("condense", "move") and part.old != part.new:
-            add_change(block, "", part.new)
-            add_change(block, part.old, "")
+            old, new = part.old.split("\n"), part.new.split("\n")
+            while old and new and old[0] == new[0]:
+                block.add(literal(old.pop(0), MUTED), literal("   "))
+                del new[0]
+            add_change(block, "", "\n".join(new))
+            add_change(block, "\n".join(old), "")
         else:
             add_line_changes(block, part.old, part.new)

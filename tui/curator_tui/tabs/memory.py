@@ -217,7 +217,11 @@ class MemoryTab(CuratorTab):
 
     def _open(self, state: ReviewState, name: str) -> None:
         scrolled, self.file = self.rows.scroll_y if name == self.file else 0, name
-        flagged = {each.lines[0] for each in state.findings if each.file == name and each.confidence != "low"}
+        flagged = {
+            each.lines[0]
+            for each in state.with_inner_findings()
+            if each.file == name and each.confidence != "low"
+        }
         fit = state.fits.get(name)
         blocks = [block.struck_if_in(state.archived) for block in self.blocks[name]]
         self.rows.set_options(
@@ -254,7 +258,9 @@ class MemoryTab(CuratorTab):
 
         def show(around: Mapping[Citation, Surroundings]) -> None:
             if self.selected is block and not self.main.shows_scores:
-                findings = state.findings_on(assessment.claim.entry.id)
+                findings = [
+                    each for each in state.with_inner_findings() if each.entry.id == assessment.claim.entry.id
+                ]
                 self.text.update(draw_entry(assessment, findings, around, tight=self.app.size.width < WIDE))
 
         quotes = assessment.verdict.evidence[:MOST_QUOTES]

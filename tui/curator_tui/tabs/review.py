@@ -195,6 +195,11 @@ class ReviewTab(CuratorTab):
     def action_read(self, pages: int) -> None:
         self.reader.turn(pages)
 
+    def action_zoom(self) -> None:
+        self.toggle_class("-zoomed")
+        self.call_after_refresh(self.rows.scroll_to_highlight)
+        self._show_selected()
+
     def action_search(self) -> None:
         self.search.open()
 
@@ -306,7 +311,8 @@ class ReviewTab(CuratorTab):
         self.reader.border_title = drawing.finding_title(finding) if finding else Content("")
         assessment = state.assessment_of(finding) if finding else None
         pinned = "pinned" if finding and state.is_pinned(state.entries_of(finding)) else ""
-        self.reader.set_hint(pinned, scores_hint(self.main.shows_scores) if assessment else "")
+        zoom = "z unzoom" if self.has_class("-zoomed") else "z zoom" if finding and self._one_line else ""
+        self.reader.set_hint(pinned, zoom, scores_hint(self.main.shows_scores) if assessment else "")
         if finding is None:
             checks = [name for name in CHECKS if name not in state.report.workspace.settings.disabled_checks]
             others = len(Filter(doubtful=self.filter.doubtful).keep(state.findings))
@@ -317,10 +323,12 @@ class ReviewTab(CuratorTab):
             self.text.update(draw_scores(assessment))
             return
 
+        is_tight = self._one_line and not self.has_class("-zoomed")
+
         def show(around: Mapping[Citation, Surroundings]) -> None:
             if self.selected is finding and not (assessment and self.main.shows_scores):
                 self.text.update(
-                    drawing.draw_finding(finding, assessment, state.report, around, tight=self._one_line)
+                    drawing.draw_finding(finding, assessment, state.report, around, tight=is_tight)
                 )
 
         quotes = drawing.evidence_of(finding)[:MOST_QUOTES]

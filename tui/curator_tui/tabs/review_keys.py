@@ -19,6 +19,7 @@ BINDINGS: list[BindingType] = [
     key("review.clear_filter", "escape", "Clear the filter", "Show all findings again"),
     key("review.show_in_memory", "m", "Show in Memory", "See the entry in its file"),
     key("review.worth_a_look", "w", "Worth a look", "List the stalest entries that have no finding"),
+    key("review.zoom", "z", "Zoom", "Give the details most of the screen, or take it back"),
     Binding("n", "page(1)", "Next page", False, tooltip="Go to the next twenty", id="review.next"),
     Binding("N", "page(-1)", "Previous page", False, tooltip="Go back twenty", id="review.previous"),
     Binding("space", "read(1)", "Read on", False, tooltip="Scroll the details down", id="review.read_on"),
