@@ -152,7 +152,7 @@ def test_demo_opens_the_app_in_a_terminal(home):
     with subprocess.Popen([sys.executable, "-m", "curator", "demo"], **streams) as demo:
         os.close(theirs)
         seen = b""
-        while b"to review" not in seen:
+        while b"On offer" not in seen:
             seen += os.read(ours, 65536)
         os.write(ours, b"q")
         while b"run `curator review`" not in seen:

@@ -58,7 +58,7 @@ def add_evidence(
         for number, line in lines:
             if cited.lines[0] <= number <= cited.lines[1]:
                 bar = literal(" ┃ ", LINK)
-                block.add(literal(line), literal(f"{number:>4}") + bar, literal("    ") + bar)
+                block.add(literal(line), literal(f"{number or '':>4}") + bar, literal("    ") + bar)
             elif not block.is_tight:
                 text = literal(shorten(line, LONGEST_NEIGHBOUR), MUTED)
                 block.add(text, literal(f"{number:>4} │ ", MUTED), literal("     │ ", MUTED))
