@@ -29,9 +29,11 @@ def find_twins(document: Document, copies: list[Copy]) -> Iterator[Twins]:
     for copy in copies:
         between[frozenset(home[c.entry] for c in (copy.claim, copy.kept) if c.entry in home)].append(copy)
     for pair, shared in between.items():
-        if len(pair) == 2 and len(shared) >= _FEWEST_COPIES:
+        # One long line that sums up a section does not make its own section a twin of that.
+        matched = len({copy.kept for copy in shared})
+        if len(pair) == 2 and matched >= _FEWEST_COPIES:
             kept, twin = sorted((blocks[at] for at in pair), key=lambda b: (-len(b.entries), b.first))
-            if 2 * len(shared) >= len(twin.entries) and (kept.last < twin.first or twin.last < kept.first):
+            if 2 * matched >= len(twin.entries) and (kept.last < twin.first or twin.last < kept.first):
                 yield Twins(kept, twin, shared)
 
 

@@ -106,7 +106,8 @@ def test_search(moved):
 @pytest.mark.parametrize("name", CHECKS)
 def test_explain(name):
     assert name in invoke("explain").stdout
-    assert CHECKS[name].examples[0].title in invoke("explain", name).stdout
+    told = invoke("explain", name).stdout
+    assert CHECKS[name].summary in told and all(each.title in told for each in CHECKS[name].examples)
     assert json.loads(invoke("explain", name, "--format", "json").stdout)["checks"][0]["name"] == name
 
 

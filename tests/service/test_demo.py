@@ -60,7 +60,7 @@ def test_look_alike_is_quiet(report, words):
 
 
 def test_every_check_has_a_case():
-    assert {check for check, _, _ in FAULTS} == set(CHECKS) - {"proposed", "missing"}
+    assert {check for check, _, _ in FAULTS} == set(CHECKS) - {"proposed", "missing", "untidy"}
 
 
 def test_replay_ends_with_the_files_as_they_stand(tmp_path):

@@ -39,12 +39,13 @@ def queue_of(report: Report, earlier: Sequence[Finding] = ()) -> list[Finding]:
 
     Those that were in the `earlier` queue keep its order, so that nothing moves past the cursor.
     """
-    sure = [finding for finding in report.findings if finding.confidence != "low"]
+    findings = report.folded
+    sure = [finding for finding in findings if finding.confidence != "low"]
     runs = long_runs(sure, {file.name for file in report.workspace.static})
     # Of those that yield, the ones that a key can fix come back first, unless the owner has taught otherwise.
     is_learned = report.trial and report.trial.state == "learned"
     turns = {each.id: 1 if each.fix or is_learned else 2 for run in runs for each in run[SHOWN_OF_A_RUN:]}
-    queue = sorted(report.findings, key=lambda each: (each.confidence == "low", turns.get(each.id, 0)))
+    queue = sorted(findings, key=lambda each: (each.confidence == "low", turns.get(each.id, 0)))
     places = {finding.id: at for at, finding in enumerate(earlier)}
     place = -1
     for finding in queue:
