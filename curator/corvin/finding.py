@@ -99,7 +99,9 @@ class Finding:
 
     @property
     def spans(self) -> list[tuple[int, int]]:
-        """The first and last line of each stretch that it is about."""
+        """The first and last line of each stretch that it is about, in its file."""
+        if self.members:
+            return [found.lines for found in self.members if found.file == self.file]
         parts = self.fix.parts if self.fix else ()
         return [(part.first, part.last) for part in parts if part.old not in ("", part.new)] or [self.lines]
 

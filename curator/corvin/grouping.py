@@ -63,12 +63,18 @@ def _lines(finding: Finding) -> set[int]:
 
 def _neighbours(findings: list[Finding], documents: Mapping[str, Document]) -> Iterator[list[Finding]]:
     alike: dict[object, list[Finding]] = defaultdict(list)
+    leaks: dict[object, list[Finding]] = defaultdict(list)
     for found in findings:
         fix = found.fix
         if fix and not fix.parts and fix.action != "move" and found.check in _GROUPED:
             # Safe and unsafe stay apart, so that a bulk accept takes whole groups.
             kind = found.check, fix.action, found.is_safe, found.model, found.confidence == "low"
-            alike[found.file, kind].append(found)
+            # Credentials of one kind that lie in the diaries are one leak, however many files it spans.
+            if found.check == "secret" and found.file not in documents:
+                leaks[found.message, kind].append(found)
+            else:
+                alike[found.file, kind].append(found)
+    yield from (same for same in leaks.values() if len(same) > 1)
     for same in (same for same in alike.values() if len(same) > 1 and same[0].file in documents):
         positions = {entry: at for at, entry in enumerate(documents[same[0].file].entries)}
         groups: list[list[Finding]] = []
@@ -87,7 +93,7 @@ def _causes(found: Finding, position: int) -> list[object]:
     cited = next((each for each in found.evidence if each.file != found.file), None)
     notes: list[object] = [(cited.file, cited.session, cited.lines, cited.quote)] if cited else []
     if found.check in _BY_EVIDENCE_ONLY:
-        return [*notes, (cited.file, cited.session, found.entry.headings)] if cited else []
+        return notes
     return [*notes, position, position + 1, *filter(None, [found.entry.headings])]
 
 
@@ -102,7 +108,7 @@ def _group(members: list[Finding]) -> Finding:
         message=f"{len(members)} entries, one cause. The first: {first.message}",
         evidence=tuple(dict.fromkeys(cited for found in members for cited in found.evidence)),
         fix=Fix(fixes[0][1].action, text, is_safe=first.is_safe, parts=parts),
-        last=members[-1].lines[1],
+        last=max(found.lines[1] for found in members if found.file == first.file),
         variant=" ".join(found.id for found in members),
         members=tuple(members),
     )

@@ -56,8 +56,11 @@ def print_finding(page: Page, finding: Finding) -> None:
 
 def _print_block(page: Page, finding: Finding, fix: Fix) -> None:
     page.paragraph(headline(finding))
-    page.field("lines", ", ".join(f"{a}–{b}" if b > a else str(a) for a, b in sorted(set(finding.spans))))
-    if finding.members and fix.text:
+    if any(each.file != finding.file for each in finding.members):
+        page.field("at", _some([place(each.file, each.lines[0]) for each in finding.members]))
+    else:
+        page.field("lines", _some([f"{a}–{b}" if b > a else str(a) for a, b in sorted(set(finding.spans))]))
+    if finding.members and fix.text and fix.action != "redact":
         for part in fix.parts:
             change = compare(part.old, part.new)
             page.field("entry", change.before)
@@ -72,10 +75,13 @@ def _print_block(page: Page, finding: Finding, fix: Fix) -> None:
             page.field("", excerpt(literal(part.new, "green")))
     if held := finding.members or finding.absorbed:
         named = [each.id if finding.members else f"{each.id} ({each.check})" for each in held]
-        more = ", …" if len(named) > MOST_PLACES else ""
-        page.field("holds", literal(", ".join(named[:MOST_PLACES]) + more, "dim"))
+        page.field("holds", literal(_some(named), "dim"))
     page.field("id", Text.assemble(finding.id, ("  the fix is safe" * finding.is_safe, "dim")))
     page.print()
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:MOST_PLACES]) + ", …" * (len(names) > MOST_PLACES)
 
 
 def _block_in_words(finding: Finding, fix: Fix) -> str:
@@ -120,8 +126,7 @@ def _print_rest(page: Page, rest: list[Finding]) -> None:
     for cause, number in causes.most_common(MOST_CAUSES):
         if number > 1:
             page.field("cause", f"{number:,} name files that were {printable_line(cause)}")
-    more = ", …" if len(places) > MOST_PLACES else ""
-    page.field("lines" if len(files) == 1 else "at", ", ".join(places[:MOST_PLACES]) + more)
+    page.field("lines" if len(files) == 1 else "at", _some(places))
     page.print()
 
 

@@ -82,3 +82,13 @@ def test_an_overlay_of_a_move_retires_when_the_line_has_moved(scratch, home):
     assert HOUSE + shed + line in run(scratch, "prompt").stdout
     scratch.write({"MEMORY.md": HOUSE + shed + line})
     assert review.handoff(scratch.root).overlays == ()
+
+
+def test_a_credential_in_many_diaries_is_one_safe_decision(scratch):
+    diaries = {f"memory/2026-02-0{day}.md": "- Gate password: invented-Tr0mbone-77\n" for day in (1, 2)}
+    scratch.commit("2026-02-03", diaries)
+    report = remembering(scratch, HOUSE)
+    (group,) = report.queue
+    assert review.fixes_in_bulk(report, [], unsafe=False) == ([found.id for found in group.members], 0)
+    assert review.apply(report, [group.id]).ok
+    assert not any("Tr0mbone" in text_of(scratch, name) for name in diaries)
