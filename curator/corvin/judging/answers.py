@@ -2,14 +2,17 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import Any
+
+from curator.text.credentials import mask
+from curator.text.plain import plain, shorten
 
 Item = dict[str, Any]
 
 _OPENING = re.compile(r'\{\s{0,40}"')
-_LONGEST_ITEM = 40_000
+_LONGEST_ITEM, _LONGEST_REASON = 40_000, 240
 # Fewer than Python's stack can take, however they are nested.
 _MOST_OBJECTS = 500
 _ENTRY = re.compile(r"""\bentry["']?\s{0,9}:\s{0,9}["']?(m?\d{1,6})""")
@@ -23,6 +26,18 @@ class Answer:
     items: list[Item] = field(default_factory=list)
     """One that is no valid JSON has only its `entry`, if that can be made out."""
     is_finished: bool = False
+
+
+class RefusedError(Exception):
+    """The item changes nothing. The message is one of a few fixed phrases."""
+
+
+def tag_of(value: object) -> str:
+    return "" if value is None else str(value).strip("[]| ").lower()
+
+
+def reason_of(why: str, known: Collection[str]) -> str:
+    return shorten(mask(plain(why.encode("utf-8", "replace").decode()), known), _LONGEST_REASON)
 
 
 def answers_in(text: str) -> list[Answer]:

@@ -205,6 +205,9 @@ def _merged(found: list[Finding], judged: Finding) -> list[Finding]:
         judged = replace(judged, variant="judged")
     surest_first = ("high", "medium", "low").index
     if any(surest_first(rule.confidence) <= surest_first(judged.confidence) for rule in rules):
+        if judged.fix and not any(rule.fix for rule in rules):
+            # The rule is as sure, but only the judge can mend it.
+            return [*found, replace(judged, variant=judged.variant or "judged")]
         if not judged.quoted or any(rule.check == "outdated" for rule in rules):
             return found
         # No other rule puts a note beside the entry in the prompt.
