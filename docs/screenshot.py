@@ -9,7 +9,7 @@ from curator_tui.tabs.review import ReviewTab
 
 from curator.service.demo import example_workspace
 
-SIZE = 132, 39
+SIZE = 124, 29
 SUBJECT = "staging database"
 
 

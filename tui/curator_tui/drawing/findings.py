@@ -72,6 +72,8 @@ def add_fix(block: TextBlock, finding: Finding, report: Report) -> None:
         add_parts(block, fix)
     elif fix and fix.action == "redact":
         add_change(block, old.replace(MASK, HIDDEN_VALUE), fix.text)
+    elif fix and fix.action == "promote":
+        add_change(block, "", fix.text)
     elif fix is None or fix.text == old:
         block.add(literal(_faulty_lines(finding)), literal("▌  ", MUTED), literal("▌  ", MUTED))
     elif fix.action == "move" and finding.file in report.documents:
@@ -83,7 +85,7 @@ def add_fix(block: TextBlock, finding: Finding, report: Report) -> None:
     elif finding.first and fix.text:
         add_line_changes(block, old, fix.text, only_changes=True)
     else:
-        add_change(block, "" if fix.action == "promote" else old, fix.text)
+        add_change(block, old, fix.text)
 
 
 def _faulty_lines(finding: Finding) -> str:

@@ -48,7 +48,7 @@ class ReviewTab(CuratorTab):
         "●○○": "Low confidence",
         "┃": "The quoted line, among its neighbours",
         "So far": "Since you opened the review: untrue entries fixed, size, and room under the host's limit",
-        "On offer": "The same, roughly, if you accept every fix in the queue",
+        "On offer": "Untrue entries in the queue, and roughly the size and room after all its fixes",
     }
     BINDINGS: ClassVar[list[BindingType]] = review_keys.BINDINGS
 
