@@ -27,7 +27,7 @@ def print_plan(page: Page, found: Survey, steps: list[Step]) -> None:
     for error in found.errors:
         page.field("skipped", words(error, "yellow"))
     for host in found.hosts_outside_a_project:
-        page.field("host", f"{host.title}, which keeps a memory for each project. You are in none with one.")
+        page.field("host", f"{host.title}, which keeps a memory for each project; this folder has none.")
     if not found.workspaces:
         page.field("memory", "None so far.")
     page.print(Text("\nPlan", "bold"))
