@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from acting import entry_with, scan, statuses, text_of, tree
 
+import curator
 from curator.corvin import blocks
 from curator.service import review
 
@@ -144,3 +145,13 @@ def test_no_line_is_lost_and_undo_restores_every_byte(scratch):
             review.undo(report)
         assert tree(scratch) == before, seed
     assert made > 25
+
+
+def test_a_run_of_hermes_records_leaves_sound_records(scratch, home):
+    memory = home / ".hermes" / "memories" / "MEMORY.md"
+    memory.parent.mkdir(parents=True)
+    memory.write_text("Twelve pear trees\n§\nNever prune in frost.\n§\nFour hives\n§\nA diesel mower")
+    report = curator.scan(memory.parent.parent)
+    (document,) = report.documents.values()
+    assert statuses(applied(report, blocks.archiving(blocks.block_at(document, 1, 7), WHY))) == ["applied"]
+    assert memory.read_text().strip() == "Never prune in frost."
