@@ -15,14 +15,15 @@ _BY_EVIDENCE_ONLY = ("outdated", "conflict")
 def folded(findings: Iterable[Finding], documents: Mapping[str, Document]) -> list[Finding]:
     """In the order given, each block or group at the place of the first finding that it holds."""
     flat = unfolded(findings)
-    holders = holders_of([found for found in flat if found.confidence != "low"])
+    sure = [found for found in flat if found.confidence != "low"]
+    holders = holders_of(sure)
     absorbed: dict[str, list[Finding]] = defaultdict(list)
     for found in flat:
         if found.id in holders:
             absorbed[holders[found.id].id].append(found)
     items = {f.id: replace(f, absorbed=tuple(absorbed[f.id])) if f.id in absorbed else f for f in flat}
     items |= {key: items[holder.id] for key, holder in holders.items()}
-    for members in _neighbours([found for found in flat if found.id not in holders], documents):
+    for members in _neighbours([found for found in sure if found.id not in holders], documents):
         items |= dict.fromkeys((found.id for found in members), _group(members))
     return list({id(item): item for item in (items[found.id] for found in flat)}.values())
 
@@ -68,7 +69,7 @@ def _neighbours(findings: list[Finding], documents: Mapping[str, Document]) -> I
         fix = found.fix
         if fix and not fix.parts and fix.action != "move" and found.check in _GROUPED:
             # Safe and unsafe stay apart, so that a bulk accept takes whole groups.
-            kind = found.check, fix.action, found.is_safe, found.model, found.confidence == "low"
+            kind = found.check, fix.action, found.is_safe, found.model
             # Credentials of one kind that lie in the diaries are one leak, however many files it spans.
             if found.check == "secret" and found.file not in documents:
                 leaks[found.message, kind].append(found)
