@@ -270,7 +270,9 @@ def _around(part: Part, kept: set[int], document: Document) -> Iterator[Part]:
         # Under a heading of the new text, what stays would seem to be about something else.
         at = -1 if any(map(_HASHES.match, split_lines(new))) else 0
         if at == 0 or pieces[-1].last == part.last:
-            pieces[at] = pieces[at]._replace(new=new)
+            above = pieces[at].first - 1
+            needs_gap = _HASHES.match(new) and above in filled
+            pieces[at] = pieces[at]._replace(new=f"\n{new}" if needs_gap else new)
         else:
             old = _text(document, pieces[-1].last + 1, part.last).strip("\n")
             pieces.append(Part(part.last - old.count("\n"), part.last, old, f"{old}\n\n{new}"))

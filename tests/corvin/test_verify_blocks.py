@@ -1,10 +1,15 @@
 """What a judge may propose for whole blocks, and how long that stands."""
 
+from datetime import date
 from itertools import permutations
 
 import pytest
+from builders import TODAY
 from invoking import run, run_json
 from judges import NOTE, findings, item_for, judge, orchard, reply_to, tag_of
+
+import curator
+from curator.service import review
 
 BEFORE = """\
 # Memory
@@ -138,6 +143,22 @@ def test_a_block_is_untrue_only_with_a_real_quote(farm):
     assert (summary["blocks"], findings(farm)) == (0, [])
 
 
+def test_a_new_heading_stands_apart_from_a_rule_that_stays(farm):
+    def two_sections(packet):
+        return block(packet, "oven runs", "Fitted a", "condense", text=f"{CONDENSED}\n- The oven runs hot.")
+
+    propose(farm, two_sections)
+    run(farm, "apply", findings(farm)[0]["id"])
+    assert "## Pump diary\n\n- Never run the pump dry.\n\n## Pump\n- The pump has" in memory(farm)
+
+
+def test_line_ends_are_kept(farm):
+    (farm.root / "MEMORY.md").write_bytes(BEFORE.replace("\n", "\r\n").encode())
+    propose(farm, merging)
+    run(farm, "apply", findings(farm)[0]["id"])
+    assert (farm.root / "MEMORY.md").read_bytes().startswith(MERGED.replace("\n", "\r\n").encode())
+
+
 def test_an_archive_leaves_what_the_judge_calls_sound(farm):
     propose(farm, lambda packet: diary(packet, do="archive"))
     run(farm, "apply", *(found["id"] for found in findings(farm)))
@@ -199,11 +220,17 @@ def test_a_text_may_not_keep_what_the_judge_calls_untrue(farm):
     assert [found["check"] for found in findings(farm)] == ["outdated"]
 
 
-@pytest.mark.parametrize("by_hand", [True, False])
-def test_it_lapses_when_the_owner_rewords_an_entry(farm, by_hand):
+@pytest.mark.parametrize("where", ["editor", "app", "apply"])
+def test_it_lapses_when_the_owner_rewords_an_entry(farm, where):
     propose(farm, item_for, merging)
-    if by_hand:
+    if where == "editor":
         farm.write({"MEMORY.md": BEFORE.replace("40 crates", "55 crates")})
+    elif where == "app":
+        review.edit(
+            curator.scan(farm.root, as_of=date.fromisoformat(TODAY)),
+            "MEMORY.md:22",
+            "- The press takes 55 crates.",
+        )
     else:
         run(farm, "apply", with_action(farm, "update")[0]["id"], "--text", "- The ledger is on paper.")
     assert memory(farm) != BEFORE

@@ -46,7 +46,7 @@ def _covered(proposal: Reorganisation, claims: list[Claim], edits: list[Decision
 
 def _was_foreseen(edit: Decision, proposal: Reorganisation) -> bool:
     """The block's text must not override the owner's own wording, or what newer notes have shown."""
-    is_as_proposed = edit.new == edit.finding.get("proposed")
+    is_as_proposed = edit.new == edit.finding.get("proposed") and edit.finding.get("check") != "manual"
     return is_as_proposed and field(edit.finding, "latest", "") <= proposal.day
 
 
