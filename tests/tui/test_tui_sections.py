@@ -153,3 +153,16 @@ async def test_an_untrue_block_counts_by_its_entries(scratch, memory):
         assert memory.read_text() == MEMORY
         await owner.press("x")
         assert "2 untrue fixed" in owner.sees and f"−{len(FAIR)} chars" in owner.sees
+
+
+@piloted
+async def test_e_leads_to_the_lines_where_no_one_text_stands_for_the_fix(scratch, memory):
+    def both(packing, fair, transport):
+        first, second = (blocks.archiving(each, WHY) for each in (fair, transport))
+        return replace(first, fix=replace(first.fix, parts=first.fix.parts + second.fix.parts))
+
+    async with reviewing(scratch, scan=proposing(both)) as owner:
+        assert "lines 7–9" in owner.sees and "lines 11–12" in owner.sees
+        await owner.press("e")
+        assert owner.app.tab is owner.memory and owner.memory.selected.first == 7
+    assert memory.read_text() == MEMORY
