@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from curator.corvin.finding import Finding
+from curator.corvin.grouping import unfolded
 from curator.corvin.report import Report
 from curator.hosts import Fit
 from curator.service.sections import entries_covered
@@ -82,7 +83,7 @@ class Tally:
 
 
 def _untrue(report: Report, findings: Iterable[Finding]) -> dict[str, Entry]:
-    named = (each for found in findings for each in (*(found.members or [found]), *found.absorbed))
+    named = unfolded(findings)
     return {
         entry.id: entry for each in named if each.check in UNTRUE for entry in entries_covered(report, each)
     }
@@ -104,7 +105,7 @@ def _size(report: Report) -> int:
 def _growths(report: Report, queue: Iterable[Finding]) -> Iterator[_Growth]:
     """Of two fixes for one line, only the first can be made."""
     taken: set[tuple[str, int]] = set()
-    for finding in queue:
+    for finding in (each for found in queue for each in found.members or [found]):
         fix, document = finding.fix, report.documents.get(finding.file)
         if fix and fix.action == "promote":
             yield _growth(fix.target, [], fix.text)

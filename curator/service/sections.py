@@ -16,6 +16,8 @@ def entries_under(report: Report, entry: Entry) -> list[Entry]:
 
 
 def entries_covered(report: Report, finding: Finding) -> list[Entry]:
+    if finding.members:
+        return [each.entry for each in finding.members]
     if not (finding.fix and finding.fix.parts):
         return [finding.entry]
     spans, entries = finding.spans, report.documents[finding.file].entries

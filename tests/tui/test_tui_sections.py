@@ -6,6 +6,7 @@ from textual.widgets import TextArea
 
 import curator
 from curator.corvin import blocks
+from curator.corvin.finding import Finding, Fix
 from curator.service import review
 
 MEMORY = """\
@@ -166,3 +167,38 @@ async def test_e_leads_to_the_lines_where_no_one_text_stands_for_the_fix(scratch
         await owner.press("e")
         assert owner.app.tab is owner.memory and owner.memory.selected.first == 7
     assert memory.read_text() == MEMORY
+
+
+@piloted
+async def test_a_leak_across_diaries_shows_each_redaction_and_can_be_split(scratch, memory):
+    diaries = {f"memory/2026-02-0{day}.md": f"- Router password: invented-Zq8{day}-Lm47\n" for day in "12"}
+    async with reviewing(scratch.write(diaries)) as owner:
+        assert len(owner.queue) == 1 and "2 entries" in owner.sees
+        assert owner.sees.count("▌- - Router password: ••••••••") == 2 and "Zq8" not in owner.sees
+        await owner.press("x", "p", "e")
+        assert len(owner.queue) == 2
+        await owner.press("a")
+        assert sum("Zq8" in (scratch.root / name).read_text() for name in diaries) == 1
+        await owner.press("u")
+        assert len(owner.queue) == 2
+
+
+@pytest.mark.parametrize("key", "ax")
+@piloted
+async def test_a_group_is_accepted_or_archived_with_one_undo(scratch, memory, key):
+    def scan(root, **options):
+        report = curator.scan(root, **options)
+        fair = [
+            e for e in report.documents["MEMORY.md"].entries if "Fair" in e.headings and "!" not in e.text
+        ]
+        fixes = [Finding("expired", e, "high", "It is over.", fix=Fix("update", e.text + "!")) for e in fair]
+        return replace(report, findings=fixes)
+
+    async with reviewing(scratch, scan=scan) as owner:
+        assert len(owner.queue) == 1 and "2 untrue to fix" in owner.sees
+        await owner.press(key)
+        assert "2 untrue fixed" in owner.sees
+        assert memory.read_text().count("!") == (2 if key == "a" else 0)
+        assert ("Odile" in memory.read_text()) == (key == "a")
+        await owner.press("u")
+        assert memory.read_text() == MEMORY and len(owner.queue) == 1

@@ -50,10 +50,11 @@ class Decisions:
         }
         self._start(partial(self._write, edit), state, leaving)
 
-    def archive(self, state: ReviewState, entry: Entry) -> None:
-        edit = partial(review.archive, state.as_shown(), [entry.id])
-        state.archived.add(entry.id)
-        self._start(partial(self._write, edit), state, {entry.id: state.findings_on(entry.id)})
+    def archive(self, state: ReviewState, entries: Sequence[Entry]) -> None:
+        ids = [entry.id for entry in entries]
+        edit = partial(review.archive, state.as_shown(), ids)
+        state.archived.update(ids)
+        self._start(partial(self._write, edit), state, {key: state.findings_on(key) for key in ids})
 
     def change(self, state: ReviewState, entry: Entry, edit: Callable[..., Result]) -> None:
         """The next scan tells which findings a change to a section has settled."""

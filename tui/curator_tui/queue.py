@@ -37,9 +37,15 @@ class Filter:
 def queue_of(report: Report, earlier: Sequence[Finding] = ()) -> list[Finding]:
     """The report's order, in which a long run yields to the other findings after its first few.
 
-    Those that were in the `earlier` queue keep its order, so that nothing moves past the cursor.
+    Those that were in the `earlier` queue keep its order, so that nothing moves past the cursor,
+    and those that stood there alone join no group.
     """
-    findings = report.folded
+    apart = {finding.id for finding in earlier}
+    findings = [
+        each
+        for found in report.folded
+        for each in (found.members if any(member.id in apart for member in found.members) else [found])
+    ]
     sure = [finding for finding in findings if finding.confidence != "low"]
     runs = long_runs(sure, {file.name for file in report.workspace.static})
     # Of those that yield, the ones that a key can fix come back first, unless the owner has taught otherwise.

@@ -59,6 +59,11 @@ class ReviewState:
         self.findings = [finding for finding in self.findings if finding.id not in ids]
         return taken
 
+    def split(self, group: Finding) -> None:
+        """Its members take its place, to be decided one by one."""
+        at = self.findings.index(group)
+        self.findings[at : at + 1] = group.members
+
     def put_back(self, taken: Taken) -> None:
         present = {finding.id for finding in self.findings}
         for position, finding in sorted(taken, key=lambda each: each[0]):

@@ -61,6 +61,8 @@ def queue_row(finding: Finding, *, one_line: bool) -> Content:
 def fix_in_words(finding: Finding) -> str:
     if finding.fix is None:
         return "none proposed; edit the entry, or set the finding aside"
+    if finding.members:
+        return f"{fix_in_words(finding.members[0])}, for all {len(finding.members):,}; e splits them"
     if finding.fix.parts:
         return parts_in_words(finding, finding.fix)
     return _FIXES.get(finding.fix.action, finding.fix.action).format(target=finding.fix.target)
@@ -68,7 +70,12 @@ def fix_in_words(finding: Finding) -> str:
 
 def add_fix(block: TextBlock, finding: Finding, report: Report) -> None:
     old, fix = finding.entry.text, finding.fix
-    if fix and fix.parts:
+    if finding.members:
+        for each in finding.members:
+            why = "" if each.message in finding.message else f"  {each.message}"
+            block.add(literal(short_place(each.file, each.lines[0]), LINK) + literal(why, MUTED))
+            add_fix(block, each, report)
+    elif fix and fix.parts:
         add_parts(block, fix)
     elif fix and fix.action == "redact":
         add_change(block, old.replace(MASK, HIDDEN_VALUE), fix.text)
@@ -115,9 +122,9 @@ def draw_finding(
     block.heading("Fix", literal(fix_in_words(finding), MUTED))
     add_fix(block, finding, report)
     add_evidence(block, evidence_of(finding), around)
-    if inside := [*finding.members, *finding.absorbed]:
+    if finding.absorbed:
         block.heading("It settles")
-        for each in inside:
+        for each in finding.absorbed:
             block.add(literal(each.message), literal(f"{each.lines[0]:>4} ", MUTED) + badge(each) + " ")
     if assessment and not tight:
         add_timeline(block, assessment)

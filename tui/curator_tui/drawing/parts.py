@@ -10,6 +10,8 @@ _LONGEST_HEADING = 40
 
 
 def lines_covered(finding: Finding) -> str:
+    if finding.members:
+        return counted(len(finding.members), "entry", "entries")
     return counted(sum(last - first + 1 for first, last in finding.spans), "line")
 
 
@@ -27,7 +29,7 @@ def parts_in_words(finding: Finding, fix: Fix) -> str:
         case "condense":
             left = sum(len(part.new.split("\n")) for part in fix.parts if part.new)
             return f"condense {lines} to {left:,}; the archive keeps what leaves"
-    return f"mend {counted(len(finding.members), 'entry', 'entries') if finding.members else lines} together"
+    return f"rewrite {lines}"
 
 
 def add_parts(block: TextBlock, fix: Fix) -> None:

@@ -140,9 +140,9 @@ class ReviewTab(CuratorTab):
     def action_archive(self) -> None:
         if not (self.state and (finding := self.selected)):
             return
-        if not (finding.fix and finding.fix.parts):
-            self.main.decisions.archive(self.state, finding.entry)
-        elif finding.fix.action == "archive":
+        if not finding.is_block:
+            self.main.decisions.archive(self.state, self.state.entries_of(finding))
+        elif finding.fix and finding.fix.action == "archive":
             self.action_accept()
         else:
             instead, diff = sections.archiving_instead(finding), TextBlock()
@@ -235,8 +235,13 @@ class ReviewTab(CuratorTab):
             self.app.push_screen(Looks(self.state.report.worth_a_look), show)
 
     def _to_reword(self) -> Finding | None:
-        """Where no one text can stand for the fix, the owner is taken to its lines instead."""
+        """Where no one text can stand for the fix, a group is split, and a block is shown in its file."""
         finding = self.selected
+        if self.state and finding and finding.members:
+            self.state.split(finding)
+            self.state_changed()
+            self.main.status.say(f"Split into {len(finding.members):,} findings.", MUTED)
+            return None
         if finding and finding.fix and finding.fix.parts and not sections.part_to_reword(finding.fix):
             self._open_memory(finding.file, finding.lines[0])
             self.main.status.say("Several places change: edit each with e.", MUTED)
