@@ -5,6 +5,7 @@ set -eu
 OPENCLAW=2026.9.6
 CLAUDE_CODE=2.1.358
 HERMES=0.19.0
+NANOBOT=0.5.0
 CODEX=0.177.3
 
 mkdir -p "${1:?usage: install.sh FOLDER}"
@@ -52,5 +53,6 @@ install_host() {
 install_node
 install_host claude-code from_npm "@anthropic-ai/claude-code@$CLAUDE_CODE"
 install_host openclaw from_npm "openclaw@$OPENCLAW"
+install_host nanobot from_pypi "nanobot-ai==$NANOBOT"
 install_host hermes from_pypi "hermes-agent==$HERMES"
 install_host codex from_npm "@openai/codex@$CODEX"

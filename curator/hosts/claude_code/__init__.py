@@ -8,6 +8,8 @@ HOST = Host(
     title="Claude Code",
     parts=("layout", "nested", "transcript_files", "transcripts", "hooks", "install", "judge"),
     program="claude",
+    distribution="@anthropic-ai/claude-code",
+    tested_version="2.1.358",
     program_folders=(".claude/local",),
     limits=(
         ("index_lines", "Lines of the auto-memory index; unset, 200"),

@@ -8,5 +8,7 @@ HOST = Host(
     title="Codex",
     parts=("transcript_files", "transcripts", "judge"),
     program="codex",
+    distribution="@openai/codex",
+    tested_version="0.177.3",
     variables=("CODEX_HOME",),
 )

@@ -16,6 +16,8 @@ class Host:
         parts: tuple[Part, ...],
         program: str = "",
         program_folders: tuple[str, ...] = (),
+        distribution: str = "",
+        tested_version: str = "",
         limits: tuple[tuple[str, str], ...] = (),
         variables: tuple[str, ...] = (),
         guarded_files: tuple[str, ...] = (),
@@ -36,6 +38,10 @@ class Host:
         """Its client's command, which is also its name as a judge."""
         self.program_folders = program_folders
         """Where its installers put the client, below the home folder. Cron's PATH lacks them."""
+        self.distribution = distribution
+        """The package on npm or PyPI that holds its client, whose files tell the installed version."""
+        self.tested_version = tested_version
+        """The version of that package in tests/real_hosts/install.sh."""
         self.limits = limits
         """Each is a setting, `limits.NAME.LIMIT`, with its meaning."""
         self.variables = variables

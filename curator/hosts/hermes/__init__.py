@@ -8,6 +8,8 @@ HOST = Host(
     title="Hermes",
     parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge"),
     program="hermes",
+    distribution="hermes-agent",
+    tested_version="0.19.0",
     limits=(
         ("memory_chars", "MEMORY.md; unset, Hermes's `memory_char_limit`, or 2,200"),
         ("user_chars", "USER.md; unset, its `user_char_limit`, or 1,375"),

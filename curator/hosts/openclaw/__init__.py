@@ -8,6 +8,8 @@ HOST = Host(
     title="OpenClaw",
     parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge", "trust"),
     program="openclaw",
+    distribution="openclaw",
+    tested_version="2026.9.6",
     program_folders=(".npm-global/bin", ".openclaw/bin"),
     limits=(
         ("file_chars", "Each file, also of a plain folder; unset, `bootstrapMaxChars`, or 20,000"),
