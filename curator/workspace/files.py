@@ -40,6 +40,8 @@ class WorkspaceFile(NamedTuple):
     """The host loads it once the agent touches a file in that folder."""
     is_for_other_hosts: bool = False
     """An AGENTS.md beside a CLAUDE.md that does not import it."""
+    is_host_maintained: bool = False
+    """The host rewrites it by itself, so a fix is kept as an overlay, which the hooks tell the agent."""
 
 
 def _digest(*paths: Path) -> str:
