@@ -20,7 +20,7 @@ from curator.edits.targets import BY_HAND, Describer, name_asked
 from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.undoing import revert
 from curator.edits.writing import host_locks, read_current
-from curator.hosts import trust_of
+from curator.hosts import host_named, trust_of
 from curator.workspace.entry import Entry
 from curator.workspace.journal import Record
 from curator.workspace.journal.decisions import read_decisions, standing
@@ -48,6 +48,9 @@ _DONE_TO_BLOCK = {
 _KEPT_AS_OVERLAY = (
     "So the file stays as it is, and the fix is kept as an overlay for the prompt. `curator handoff` asks "
     "the agent to make it; --write-anyway writes it."
+)
+_TOLD_BY_HOOKS = (
+    "So the file stays as it is, and curator's hooks tell the agent the fix; --write-anyway writes it."
 )
 _ROTATE = (
     "Rotate the credentials that were redacted: git history, old transcripts and curator's journal (which "
@@ -267,7 +270,7 @@ class _Batch:
             status: Status = "applied"
             if edited.before == edited.after:
                 steps, summary = destinations, f"withdrew the overlay, and so {summary}"
-            elif self._is_guarded(edited):
+            elif self._is_guarded(edited, fix):
                 status, steps, summary = "overlaid", destinations, f"in the prompt only, {summary}"
                 if fix.parts:
                     waiting = read_overlays(read_decisions(self.ledger.journal))
@@ -287,7 +290,14 @@ class _Batch:
         place = finding.file, finding.lines[0]
         return Outcome(name_asked(finding), status, *place, summary, operation, diffs.forward)
 
-    def _is_guarded(self, step: Step) -> bool:
+    def _is_guarded(self, step: Step, fix: Fix) -> bool:
+        file = self._report.workspace.file(step.name)
+        if file and file.is_host_maintained:
+            # No hook can take a credential back out of the prompt.
+            is_guarded = not self._options.write_anyway and fix.action != "redact"
+            note = _TOLD_BY_HOOKS if is_guarded else "It may bring the old text back."
+            self.ledger.notes.append(f"{host_named(file.host).title} rewrites {step.name} by itself. {note}")
+            return is_guarded
         trust = trust_of(self._report.workspace.root, step.name, step.before or b"")
         if trust and self._options.write_anyway:
             self.ledger.notes.append(f"OpenClaw may stop loading {step.name} once the agent edits it again.")

@@ -110,6 +110,8 @@ def handoff_for(workspace: Workspace) -> Handoff:
     overlays = [
         each._replace(old=mask_printed(each.old, prints), new=mask_printed(each.new, prints))
         for each in waiting_overlays(ledger)
+        # The agent's edit would last no longer than ours.
+        if not ((file := workspace.file(each.file)) and file.is_host_maintained)
     ]
     parts = [f"{number}. {_asked(overlay)}" for number, overlay in enumerate(overlays, 1)]
     if any(MASK in overlay.old and overlay.action != "redact" for overlay in overlays):

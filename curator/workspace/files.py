@@ -193,6 +193,7 @@ class Workspace:
                     private=file.private or earlier.private,
                     limit=kept.limit or (file.limit if is_index and not kept.loaded else None),
                     is_index=is_index,
+                    is_host_maintained=file.is_host_maintained or earlier.is_host_maintained,
                 )
         return tuple(found.values())
 
