@@ -6,7 +6,7 @@ import sys
 import uuid
 
 from builders import Scratch
-from mock_model import UNSCRIPTED, URL
+from mock_model import UNSCRIPTED, URL, offers_tools
 from sandbox import PATIENCE_SECONDS, SYSTEM_PATH, Sandbox
 
 from curator.service.hooks.log import log_path
@@ -47,7 +47,7 @@ class Host:
     def say(self, message, *replies):
         """One turn, in which the model gives these replies. Returns the agent's requests to the model."""
         requests = self._requests_during(lambda: self._send(message), replies)
-        turn = [request for request in requests if request.get("tools")]
+        turn = [request for request in requests if offers_tools(request)]
         assert turn, f"{self.name} did not call the model"
         return turn
 
@@ -216,7 +216,7 @@ class OpenClaw(Host):
 
 
 class Codex(Host):
-    """Only ever a judge here."""
+    """Its default model calls every tool from JavaScript."""
 
     name = "codex"
 
@@ -232,6 +232,31 @@ class Codex(Host):
         )
         login = json.dumps({"OPENAI_API_KEY": "dummy"})
         Scratch(self.settings.parent).write({"config.toml": config, "auth.json": login})
+        self.session = None
+
+    def script(self, tool, argument):
+        return {"tool": "exec", "arguments": f"text(await tools.{tool}({json.dumps(argument)}));"}
+
+    def shell(self, command):
+        return self.script("exec_command", {"cmd": command})
+
+    def read(self, path):
+        return self.shell(f"cat {path}")
+
+    def add_to_memory(self, entry):
+        last = self.memory.read_text().splitlines()[-1]
+        patch = f"*** Begin Patch\n*** Update File: {self.memory}\n@@\n {last}\n+- {entry}\n*** End Patch"
+        return [self.script("apply_patch", patch)]
+
+    def _send(self, message, *options):
+        resume = ["resume", self.session] if self.session else []
+        # Its own sandbox cannot be set up inside ours, and nobody is there to trust the hooks.
+        flags = ["--dangerously-bypass-approvals-and-sandbox", "--dangerously-bypass-hook-trust", *options]
+        command = [self.program, "exec", "--json", "--skip-git-repo-check", *flags, *resume, message]
+        self.session = json.loads(self.sandbox.run(*command, cwd=self.root).splitlines()[0])["thread_id"]
+
+    def _compact(self):
+        self._send("One moment.", "-c", "model_auto_compact_token_limit=1")
 
 
 HOSTS = {host.name: host for host in (OpenClaw, ClaudeCode, Hermes)}

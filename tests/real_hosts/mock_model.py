@@ -89,8 +89,16 @@ def openai_stream(message):
 
 
 def responses_message(reply, model):
-    content = [{"type": "output_text", "text": reply}]
-    item = {"type": "message", "id": new_id("msg"), "role": "assistant", "content": content}
+    if isinstance(reply, str):
+        content = [{"type": "output_text", "text": reply}]
+        item = {"type": "message", "id": new_id("msg"), "role": "assistant", "content": content}
+    else:
+        namespace, _, name = reply["tool"].rpartition(".")
+        item = {"call_id": new_id("call"), "name": name} | ({"namespace": namespace} if namespace else {})
+        if isinstance(reply["arguments"], str):
+            item |= {"type": "custom_tool_call", "input": reply["arguments"]}
+        else:
+            item |= {"type": "function_call", "arguments": json.dumps(reply["arguments"])}
     usage = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
     return {"id": new_id("resp"), "model": model, "status": "completed", "output": [item], "usage": usage}
 
@@ -111,6 +119,11 @@ def cut_off(message):
         message |= {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
     else:
         message["stop_reason"] = "max_tokens"
+
+
+def offers_tools(body):
+    """Codex lists them among the messages."""
+    return any(part.get("tools") for part in (body, *body.get("input", [])))
 
 
 def log_processes():
@@ -176,7 +189,7 @@ class Model(BaseHTTPRequestHandler):
             with Path("requests.jsonl").open("a") as log:
                 print(json.dumps(body), file=log)
             replies = json.loads(script.read_text())
-            if not (replies and body.get("tools")):
+            if not (replies and offers_tools(body)):
                 return UNSCRIPTED
             script.write_text(json.dumps(replies[1:]))
             return replies[0]
