@@ -99,6 +99,53 @@ class ClaudeCode(Host):
         self._send("/compact")
 
 
+class Gemini(Host):
+    name = "gemini"
+
+    def __init__(self, installs, folder):
+        self.program = installs / "gemini/node_modules/.bin/gemini"
+        env = {"GOOGLE_GEMINI_BASE_URL": URL, "GEMINI_API_KEY": "dummy", "GEMINI_CLI_NO_RELAUNCH": "true"}
+        self.sandbox = Sandbox(folder, env | {"PATH": f"{installs / 'node/bin'}:{SYSTEM_PATH}"})
+        self.root = self.sandbox.home / "project"
+        Scratch(self.root).write({"GEMINI.md": "# Project\n\nAnswer briefly.\n"}).git("init", "-q")
+        state = self.sandbox.home / ".gemini"
+        self.memory = state / "tmp/project/memory/MEMORY.md"
+        self.settings = state / "settings.json"
+        owned = {
+            "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
+            "privacy": {"usageStatisticsEnabled": False},
+            "security": {"auth": {"selectedType": "gemini-api-key"}},
+            "model": {"name": "gemini-2.5-pro"},
+        }
+        Scratch(state).write(
+            {
+                "settings.json": f"// The owner's own comment.\n{json.dumps(owned, indent=2)}\n",
+                "trustedFolders.json": json.dumps({str(self.root): "TRUST_FOLDER"}),
+            }
+        )
+        # Its first run gives the project a folder.
+        self.sandbox.run(self.program, "--list-sessions", cwd=self.root)
+        self.session = None
+
+    def shell(self, command):
+        return call("run_shell_command", command=command)
+
+    def read(self, path):
+        return call("read_file", file_path=str(path))
+
+    def add_to_memory(self, entry):
+        content = f"{self.memory.read_text()}- {entry}\n"
+        return [call("write_file", file_path=str(self.memory), content=content)]
+
+    def _send(self, message):
+        option = "--resume" if self.session else "--session-id"
+        self.session = self.session or str(uuid.uuid4())
+        self.sandbox.run(self.program, "--yolo", option, self.session, "-p", message, cwd=self.root)
+
+    def _compact(self):
+        self._send("/compress")
+
+
 class Hermes(Host):
     name = "hermes"
     TOOLS = "memory,file,terminal,session_search"

@@ -7,6 +7,7 @@ CLAUDE_CODE=2.1.358
 HERMES=0.19.0
 NANOBOT=0.5.0
 CODEX=0.177.3
+GEMINI=0.72.0
 
 mkdir -p "${1:?usage: install.sh FOLDER}"
 cd "$1"
@@ -54,5 +55,6 @@ install_node
 install_host claude-code from_npm "@anthropic-ai/claude-code@$CLAUDE_CODE"
 install_host openclaw from_npm "openclaw@$OPENCLAW"
 install_host nanobot from_pypi "nanobot-ai==$NANOBOT"
+install_host gemini from_npm "@google/gemini-cli@$GEMINI"
 install_host hermes from_pypi "hermes-agent==$HERMES"
 install_host codex from_npm "@openai/codex@$CODEX"

@@ -9,6 +9,7 @@ is said, and {"hangs"} never answers. `processes.txt` then gets every command li
 """
 
 import json
+import re
 import sys
 import threading
 import uuid
@@ -112,6 +113,20 @@ def responses_stream(message):
     return "".join(f"event: {name}\ndata: {json.dumps({'type': name} | e)}\n\n" for name, e in events.items())
 
 
+def gemini_message(reply, model):
+    is_said = isinstance(reply, str)
+    part = {"text": reply} if is_said else {"functionCall": {"name": reply["tool"], "args": reply["arguments"]}}
+    return {
+        "candidates": [{"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
+        "usageMetadata": {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": 110},
+        "modelVersion": model,
+    }
+
+
+def gemini_stream(message):
+    return f"data: {json.dumps(message)}\n\n"
+
+
 def cut_off(message):
     if "choices" in message:
         message["choices"][0]["finish_reason"] = "length"
@@ -141,6 +156,7 @@ PROTOCOLS = {
     "/v1/messages": (anthropic_message, anthropic_stream),
     "/v1/chat/completions": (openai_message, openai_stream),
     "/v1/responses": (responses_message, responses_stream),
+    "/v1beta/models": (gemini_message, gemini_stream),
 }
 
 
@@ -160,12 +176,15 @@ class Model(BaseHTTPRequestHandler):
                 "application/json", json.dumps({"access_token": "renewed", "refresh_token": "renewed"})
             )
             return
-        protocol = PROTOCOLS.get(self.path.partition("?")[0])
+        path, named = self.path.partition("?")[0], {}
+        if gemini := re.fullmatch(r"(/v1beta/models)/(.+):(streamG|g)enerateContent", path):
+            path, named = gemini[1], {"model": gemini[2], "stream": gemini[3] == "streamG"}
+        protocol = PROTOCOLS.get(path)
         if protocol is None:
             self.send_error(404)
             return
         as_message, as_stream = protocol
-        body = json.loads(sent)
+        body = json.loads(sent) | named
         message = as_message(self.next_reply(body), body["model"])
         if Path("judge.json").exists():
             log_processes()
