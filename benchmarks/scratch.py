@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_PERSONAL = ("XDG_", "CLAUDE", "HERMES", "OPENCLAW", "CODEX", "CURATOR", "PYTHONDONTWRITEBYTECODE")
+_PERSONAL = ("XDG_", "CLAUDE", "HERMES", "OPENCLAW", "CODEX", "GEMINI", "CURATOR", "PYTHONDONTWRITEBYTECODE")
 
 
 @contextmanager

@@ -20,7 +20,7 @@ def home(tmp_path, monkeypatch, no_schedulers):
     path = tmp_path / "home"
     path.mkdir()
     for name in list(os.environ):
-        if name.startswith(("XDG_", "GIT_", "CLAUDE", "HERMES", "OPENCLAW", "CODEX", "CURATOR")):
+        if name.startswith(("XDG_", "GIT_", "CLAUDE", "HERMES", "OPENCLAW", "CODEX", "GEMINI", "CURATOR")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(path))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

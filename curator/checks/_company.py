@@ -1,5 +1,6 @@
 """Which files are in a prompt together, so that their entries can repeat or contradict each other."""
 
+from curator.hosts import host_named
 from curator.workspace import Workspace, WorkspaceFile
 from curator.workspace.claims import Claim
 
@@ -20,5 +21,6 @@ def are_together(one: WorkspaceFile, other: WorkspaceFile) -> bool:
     if one.is_for_other_hosts or other.is_for_other_hosts:
         has_same_reader = one.path.name == other.path.name
     else:
-        has_same_reader = one.host == other.host or "AGENTS.md" in (one.name, other.name)
+        is_skipped = any(file.host and host_named(file.host).skips_agents_file for file in (one, other))
+        has_same_reader = one.host == other.host or ("AGENTS.md" in (one.name, other.name) and not is_skipped)
     return has_same_reader and (covers(one, other) or covers(other, one))

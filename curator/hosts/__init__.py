@@ -71,7 +71,7 @@ __all__ = [
 ]
 
 # Where several hosts would fit a folder or a transcript, or could judge, the first is taken.
-_FOLDERS = ("claude_code", "openclaw", "codex", "hermes", "nanobot", "cursor", "plain_folder")
+_FOLDERS = ("claude_code", "openclaw", "codex", "gemini", "hermes", "nanobot", "cursor", "plain_folder")
 HOSTS: tuple[Host, ...] = tuple(import_module(f"{__name__}.{folder}").HOST for folder in _FOLDERS)
 GUARDED_FILES = frozenset(name for host in HOSTS for name in host.guarded_files)
 
@@ -97,7 +97,11 @@ def find_layouts(reach: Reach, limits: Mapping[str, int]) -> list[Layout]:
     guests = [layout for layout in found if layout]
     # Many hosts read AGENTS.md, so alone it shows a host only if no other is here.
     evident = [layout for layout in guests if [file.path.name for file in layout.static] != ["AGENTS.md"]]
-    return [owner, *evident] if owner else evident or guests[:1]
+    evident += [each for each in guests if each not in evident and host_named(each.host).skips_agents_file]
+    if owner:
+        return [owner, *evident]
+    is_read = any(not host_named(layout.host).skips_agents_file for layout in evident)
+    return evident if is_read else [layout for layout in guests if layout not in evident][:1] + evident
 
 
 def default_places() -> list[Path]:

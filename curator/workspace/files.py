@@ -129,6 +129,11 @@ class Workspace:
         """The files that a host loads if they exist."""
         return [file.path for layout in self._layouts for file in layout.static if file.loaded]
 
+    def paths_loaded_by(self, host: str) -> set[Path]:
+        """With links resolved. A file that several hosts load names only the first as its own."""
+        files = (file for layout in self._layouts if layout.host == host for file in layout.static)
+        return {real(file.path) for file in files if file.loaded}
+
     @property
     def memory_folders(self) -> list[Path]:
         return [layout.memory_folder for layout in self._layouts if layout.memory_folder]

@@ -22,7 +22,7 @@ class Protocol(NamedTuple):
     """An event's folder may lie below the workspace. Otherwise it is the workspace."""
     replaces_files: bool = False
     starts_with_message: bool = False
-    """It has no event for the start whose output reaches the agent."""
+    """It has no event for the start whose output reaches the agent safely."""
     advises_on_tools: bool = False
     """Otherwise advice waits for the next message."""
     keeps_notes: bool = True

@@ -26,6 +26,7 @@ class Host:
         has_team_root: bool = False,
         takes_memory_along: bool = False,
         can_hide_user_file: bool = False,
+        skips_agents_file: bool = False,
     ) -> None:
         self._package = package
         self.name = name
@@ -58,6 +59,8 @@ class Host:
         """One memory serves it in every project."""
         self.can_hide_user_file = can_hide_user_file
         """curator's plugin for it takes the user's file out of group chats."""
+        self.skips_agents_file = skips_agents_file
+        """Unlike the others, it loads AGENTS.md only if told to."""
 
     def load(self, part: Part) -> Any:
         """The part's module. Nothing is imported before it is needed, since hooks are short of time."""

@@ -72,6 +72,11 @@ def _start(request: HookRequest) -> Reply:
 
     if request.protocol.replaces_files:
         return Reply(files=starting.replacements(request))
+    if request.protocol.starts_with_message:
+        starting.prepare(request)
+        # A resumed session is told again if there is news.
+        request.session.has_started = False
+        return Reply()
     text = starting.opening(request, MOST_ADDED - (_ROOM_FOR_NOTES if request.session.to_bring_back else 0))
     text = joined(text, _for_own_folder(request, text))
     return Reply(joined(text, _brought_back(request, _room_beside(text))))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from curator.context.prompt.on_reading import last_refresh
 from curator.context.prompt.serving import Addition, Served, serve
+from curator.hosts import host_named
 from curator.hosts.common.limits import utf16_units
 from curator.service.background.timing import warning_for
 from curator.service.hooks.framing import AS_DATA, cited, framed, inert, joined
@@ -48,6 +49,11 @@ def opening(request: HookRequest, room: int) -> str:
     return "" if is_known else text
 
 
+def prepare(request: HookRequest) -> None:
+    """For a host that is told with the first message, by when a cold cache may be warm."""
+    _serve(request)
+
+
 def late_corrections(request: HookRequest, room: int) -> str:
     """What the refresh has found since the start. The last session's last notes are seldom checked before."""
     session, served = request.session, _serve(request)
@@ -86,11 +92,16 @@ def _notice(request: HookRequest) -> str:
 
 
 def _loaded(request: HookRequest) -> set[str]:
-    """The files that this host reads by itself. Every host reads AGENTS.md."""
+    """The files that this host reads by itself. Nearly every host reads AGENTS.md."""
+    workspace, host = request.workspace, request.protocol.name
+    shared = workspace.paths_loaded_by(host) if len(workspace.hosts) > 1 else set()
     return {
         file.name
-        for file in request.workspace.at_hand
-        if request.protocol.replaces_files or file.host == request.protocol.name or file.name == "AGENTS.md"
+        for file in workspace.at_hand
+        if request.protocol.replaces_files
+        or file.host == host
+        or file.path in shared
+        or (file.name == "AGENTS.md" and not host_named(host).skips_agents_file)
     }
 
 

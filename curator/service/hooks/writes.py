@@ -42,7 +42,7 @@ def writes_of(tool: str, arguments: Data) -> list[Write]:
             return [Write(path, text_in(arguments, "content"), None)]
         case "patch" | "apply_patch" if patch := text_in(arguments, "patch", "input"):
             return list(_patched(patch))
-        case "edit" | "multiedit" | "patch":
+        case "edit" | "multiedit" | "patch" | "replace":
             return [
                 Write(path, text_in(edit, "new_string", "newText"), text_in(edit, "old_string", "oldText"))
                 for edit in tables_in(arguments, "edits") or [arguments]
@@ -53,7 +53,7 @@ def writes_of(tool: str, arguments: Data) -> list[Write]:
                 for file in memory_tool_files(arguments.get("target"))
                 for operation in tables_in(arguments, "operations") or [arguments]
             ]
-        case "bash" | "exec" | "terminal":
+        case "bash" | "exec" | "terminal" | "run_shell_command":
             return list(_redirected(text_in(arguments, "command")[:_LONGEST_COMMAND]))
     return []
 

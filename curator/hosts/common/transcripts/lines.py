@@ -30,6 +30,8 @@ class Dialect(NamedTuple):
     read: Callable[[Data], Iterable[Event]]
     origin: Callable[[Data], tuple[str, str]]
     """The session and its folder, as far as the first recognised record tells them."""
+    replay: Callable[[Iterable[Data]], Iterable[Event]] | None = None
+    """In place of `read`, where a record can undo earlier ones. Such a file is read anew when it changes."""
 
 
 class LineStore:
@@ -45,6 +47,7 @@ class LineStore:
         self._file, self._name, self._dialects, self._owns = file, name, tuple(dialects), owns
         self._is_packed = os.pread(file.fileno(), len(_ZSTANDARD), 0) == _ZSTANDARD
         self._read: Callable[[Data], Iterable[Event]] = lambda _: ()
+        self._replay: Callable[[Iterable[Data]], Iterable[Event]] | None = None
         self._is_torn = False
 
     def sessions(self) -> list[str]:
@@ -53,7 +56,7 @@ class LineStore:
         for _, line in zip(range(_MOST_OPENING_LINES), self._lines(0), strict=False):
             record = table_of(line)
             if dialect := next((each for each in self._dialects if each.recognises(record)), None):
-                self._read = dialect.read
+                self._read, self._replay = dialect.read, dialect.replay
                 session, folder = dialect.origin(record)
                 is_own = not self._owns or self._owns(folder)
                 return [session or self._name.partition(".jsonl")[0]] if is_own else []
@@ -68,12 +71,18 @@ class LineStore:
     def holds(self, session: str, place: Place) -> bool:
         size, saved = self._status()
         old_size, old_saved = place.marks
-        has_grown = int(size) > int(old_size) and not self._is_packed
+        has_grown = int(size) > int(old_size) and not self._is_packed and not self._replay
         return (has_grown or (size, saved) == (old_size, old_saved)) and self._seal(place.at) == place.seal
 
     def read(self, session: str, place: Place) -> Iterator[Event]:
-        if self._is_packed and place.at >= 0:
+        if (self._is_packed or self._replay) and place.at >= 0:
             return
+        records: list[Data] = []
+
+        def collect(record: Data) -> Iterable[Event]:
+            records.append(record)
+            return ()
+
         # Taken first, so that a line added meanwhile counts as growth.
         place.at, place.marks = max(0, place.at), self._status()
         is_overlong = False
@@ -85,9 +94,10 @@ class LineStore:
                 self._is_torn = True
                 break
             elif line.strip():
-                yield from events_of(line, self._read)
+                yield from events_of(line, collect if self._replay else self._read)
             place.at += len(line)
         place.seal = self._seal(place.at)
+        yield from self._replay(records) if self._replay else ()
 
     def has_torn_end(self) -> bool:
         return self._is_torn

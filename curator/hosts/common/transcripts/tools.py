@@ -16,10 +16,14 @@ _ECHOES = (
     *("memory", "task", "agent", "skill", "skill_view", "skills_list", "toolsearch", "tool_search"),
     *("tool_describe", "todowrite", "todo", "update_plan", "delegate_task", "sessions_history"),
     *("sessions_list", "sessions_search", "sessions_spawn", "exitplanmode", "taskoutput"),
+    *("invoke_agent", "complete_task", "activate_skill", "write_todos", "update_topic", "exit_plan_mode"),
 )
 _READS = ("read", "grep", "glob")
-_CHANGES = ("write", "edit", "multiedit", "notebookedit", "write_file", "edit_file", "patch", "apply_patch")
-_OUTSIDE = re.compile(r"web|fetch|browser|crawl|scrape|mail|^mcp_|x_search")
+_CHANGES = (
+    *("write", "edit", "multiedit", "notebookedit", "write_file", "edit_file", "patch", "apply_patch"),
+    "replace",
+)
+_OUTSIDE = re.compile(r"web|fetch|browser|crawl|scrape|mail|^mcp_|mcp_resource|x_search")
 _DOWNLOAD = re.compile(r"\b(?:curl|wget|xh|lynx|w3m|himalaya|gh (?:api|issue|pr view))\b|\bhttps? ")
 _LOOKING = re.compile(r"\b(?:cat|grep|rg|head|tail)\b")
 _PLACES = (
@@ -27,6 +31,8 @@ _PLACES = (
     "cmd",
     "file_path",
     "path",
+    "dir_path",
+    "include",
     "target_file",
     "url",
     "urls",
@@ -35,10 +41,10 @@ _PLACES = (
     "glob",
     "input",
 )
-_FILES = ("MEMORY", "USER", "SOUL", "IDENTITY", "AGENTS", "CLAUDE", "CLAUDE.local", "TOOLS", "DREAMS")
+_FILES = ("MEMORY", "USER", "SOUL", "IDENTITY", "AGENTS", "CLAUDE", "CLAUDE.local", "GEMINI", "TOOLS", "DREAMS")
 _FOLDERS = (
     r"(?<![\w-])memor(?:y|ies)/|\.claude/(?:projects|rules)|\.openclaw/agents|\.hermes/(?:state\.db|sessions)"
-    r"|\.codex/sessions|\.curator/|curator-archive"
+    r"|\.codex/sessions|\.gemini/tmp|\.curator/|curator-archive"
 )
 _MEMORY_AS_ARGUMENT = re.compile(r"(?:^|[\s/])memor(?:y|ies)[\"']?(?:\s|$)")
 _RUNS_CURATOR = re.compile(r"(?m)(?:^|[;&|(]|\bbin/|-m|\brun|\buvx|-l?c) {0,9}(?:memory-)?curator(?:\s|$)")
