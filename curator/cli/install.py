@@ -21,8 +21,8 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, 
 def command(target: str, workspace: Path | None, dry_run: bool) -> None:
     """Add hooks to an agent host, or schedule runs.
 
-    TARGET is openclaw, claude-code, gemini, hermes, or schedule for a systemd timer, launchd job or cron line. The
-    change is shown, your other settings stay as they are, and running it again is safe.
+    TARGET is openclaw, claude-code, gemini, hermes, or schedule for a systemd timer, launchd job or cron
+    line. The change is shown, your other settings stay as they are, and running it again is safe.
 
     \b
     Examples:

@@ -17,6 +17,7 @@ OWNED = [
     ("claude-code", CLAUDE, json.dumps({"model": "m", "hooks": {"SessionStart": [OWN_HOOK]}}, indent=4)),
     ("claude-code", CLAUDE, '{\r\n\t"model": "é"\r\n}\r\n'),
     ("claude-code", CLAUDE, '{"model":"m"}'),
+    ("gemini", ".gemini/settings.json", '// Mine.\r\n{\r\n  "ui": {"theme": "é"} /* why */\r\n}\r\n'),
     ("openclaw", OPENCLAW, "// Mine.\n{\n  gateway: { mode: 'local' }, // why\n  a: 'http://b' // last\n}\n"),
     ("openclaw", OPENCLAW, "{\n  plugins: {\n    allow: ['a'],\n    load: { paths: ['/a',], },\n  },\n}\n"),
     ("hermes", HERMES, "# Mine.\nmodel: {default: m1}  # why\n"),

@@ -115,7 +115,7 @@ class Gemini(Host):
             "general": {"enableAutoUpdate": False, "enableAutoUpdateNotification": False},
             "privacy": {"usageStatisticsEnabled": False},
             "security": {"auth": {"selectedType": "gemini-api-key"}},
-            "model": {"name": "gemini-2.5-pro"},
+            "model": {"name": "gemini-2.5-pro", "disableLoopDetection": True},
         }
         Scratch(state).write(
             {
@@ -306,4 +306,4 @@ class Codex(Host):
         self._send("One moment.", "-c", "model_auto_compact_token_limit=1")
 
 
-HOSTS = {host.name: host for host in (OpenClaw, ClaudeCode, Hermes)}
+HOSTS = {host.name: host for host in (OpenClaw, ClaudeCode, Gemini, Hermes)}

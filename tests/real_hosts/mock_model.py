@@ -115,7 +115,9 @@ def responses_stream(message):
 
 def gemini_message(reply, model):
     is_said = isinstance(reply, str)
-    part = {"text": reply} if is_said else {"functionCall": {"name": reply["tool"], "args": reply["arguments"]}}
+    part = (
+        {"text": reply} if is_said else {"functionCall": {"name": reply["tool"], "args": reply["arguments"]}}
+    )
     return {
         "candidates": [{"index": 0, "content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}],
         "usageMetadata": {"promptTokenCount": 100, "candidatesTokenCount": 10, "totalTokenCount": 110},

@@ -18,6 +18,12 @@ LONG_MESSAGE = "I switched the heron-billing queue from RabbitMQ to NATS. " + " 
 GROUP_MESSAGE = "I moved the kestrel-docs deploy from Fridays to Mondays."
 OWN_TOOLS = {
     "claude-code": [call("WebSearch", query="ferry-ledger status"), PAGE],
+    "gemini": [
+        call("google_web_search", query="ferry-ledger status"),
+        PAGE,
+        call("invoke_agent", agent_name="generalist", prompt="Check that the relay runs on NATS."),
+        call("complete_task", result={"response": "It runs on NATS."}),
+    ],
     "hermes": [call("session_search", query="heron-billing")],
     "openclaw": [
         call("tool_call", id="memory_search", args={"query": "orders-lumen bulkExport"}),

@@ -64,9 +64,13 @@ def context_names(reach: Reach, home: Path) -> tuple[list[str], list[tuple[Path,
             chosen = _file_name(peek(path) if path == users else reach.text(path)) or chosen
         except ValueError as error:
             unreadable.append((path, str(error)))
-    names = [name.strip() for name in (chosen if isinstance(chosen, list) else [chosen]) if isinstance(name, str)]
+    names = [
+        name.strip() for name in (chosen if isinstance(chosen, list) else [chosen]) if isinstance(name, str)
+    ]
     # The setting adds to the default name, and does not replace it.
-    return [*dict.fromkeys(name for name in (*names, _DEFAULT_NAME) if name and name.isprintable())], unreadable
+    return [
+        *dict.fromkeys(name for name in (*names, _DEFAULT_NAME) if name and name.isprintable())
+    ], unreadable
 
 
 @lru_cache(maxsize=2)

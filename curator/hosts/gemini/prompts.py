@@ -3,7 +3,11 @@
 _ATTACHMENTS = "--- Content from referenced files ---"
 _OWN_OPENINGS = (
     *("<session_context>", "<loaded_context>", "<state_snapshot>", "System: ", "[System]"),
-    *("I ran the following shell command:", "Background execution update:", "Here is the user's editor context"),
+    *(
+        "I ran the following shell command:",
+        "Background execution update:",
+        "Here is the user's editor context",
+    ),
     *("Here is a summary of changes in the user's editor context", "User has manually exited Plan Mode"),
 )
 _STEERING = ("User steering update:", "User hints:")

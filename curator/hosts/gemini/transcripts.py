@@ -10,7 +10,9 @@ from curator.hosts.gemini.prompts import owners_words, without
 
 _NOTICES = ("info", "error", "warning")
 _WRAPPER = re.compile(r"</?untrusted_context[^<>\n]{0,100}>")
-_SHELL_FACTS = re.compile(r"(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): [^\n]{0,200}){1,4}\Z")
+_SHELL_FACTS = re.compile(
+    r"(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): [^\n]{0,200}){1,4}\Z"
+)
 _NESTED_INSTRUCTIONS = "--- Newly Discovered Project Context ---"
 
 
@@ -35,7 +37,10 @@ def _replay(records: Iterable[Data]) -> Iterator[Event]:
         elif "$set" in record or _recognises(record):
             facts = table_in(record, "$set") or record
             is_subagent |= facts.get("kind") == "subagent"
-            _keep([each for each in tables_in(facts, "messages") if text_in(each, "id") not in messages], messages)
+            _keep(
+                [each for each in tables_in(facts, "messages") if text_in(each, "id") not in messages],
+                messages,
+            )
         elif "$patch" not in record:
             yield Skipped.UNKNOWN
     _keep(run, messages)
@@ -44,7 +49,7 @@ def _replay(records: Iterable[Data]) -> Iterator[Event]:
 
 
 def _keep(run: list[Data], messages: dict[str, Data]) -> None:
-    """After compressing, it writes a summary and the last turns anew, in one run in which no model is named."""
+    """After compressing, it writes a summary and the last turns anew, in one run that names no model."""
     is_copy = any(each.get("type") == "gemini" and "model" not in each for each in run)
     messages.update((text_in(each, "id"), each) for each in run if not is_copy or "model" in each)
 
@@ -72,7 +77,9 @@ def _words(message: Data, key: str) -> str:
 
 
 def _result(call: Data, moment: int) -> Returned:
-    responses = (table_in(table_in(part, "functionResponse"), "response") for part in tables_in(call, "result"))
+    responses = (
+        table_in(table_in(part, "functionResponse"), "response") for part in tables_in(call, "result")
+    )
     text = next(filter(None, (text_in(response, "error", "output") for response in responses)), "")
     text = without(text, "<hook_context>", "</hook_context>").partition(_NESTED_INSTRUCTIONS)[0]
     text, has_failed = _WRAPPER.sub("", text).strip(), call.get("status") == "error"
@@ -83,4 +90,6 @@ def _result(call: Data, moment: int) -> Returned:
     return Returned(text_in(call, "id"), text, has_failed, moment)
 
 
-DIALECT = Dialect(_recognises, lambda _: (), lambda record: (text_in(record, "sessionId"), ""), replay=_replay)
+DIALECT = Dialect(
+    _recognises, lambda _: (), lambda record: (text_in(record, "sessionId"), ""), replay=_replay
+)

@@ -12,7 +12,17 @@ from curator.service.hooks.session import digest
 if TYPE_CHECKING:
     from curator.context.prompt.plan import Addition
 
-_FILE_TOOLS = ("read", "read_file", "memory_get", "write", "write_file", "edit", "multiedit", "patch", "replace")
+_FILE_TOOLS = (
+    "read",
+    "read_file",
+    "memory_get",
+    "write",
+    "write_file",
+    "edit",
+    "multiedit",
+    "patch",
+    "replace",
+)
 _SHELLS = ("bash", "exec", "terminal", "run_shell_command")
 _READERS = ("cat", "bat", "head", "tail", "less", "more", "sed", "awk", "nl", "tac", "grep", "rg")
 _LONGEST_COMMAND = 10_000

@@ -31,17 +31,28 @@ _PLACES = (
     "cmd",
     "file_path",
     "path",
-    "dir_path",
-    "include",
     "target_file",
     "url",
     "urls",
     "pattern",
     "query",
     "glob",
+    "dir_path",
+    "include",
     "input",
 )
-_FILES = ("MEMORY", "USER", "SOUL", "IDENTITY", "AGENTS", "CLAUDE", "CLAUDE.local", "GEMINI", "TOOLS", "DREAMS")
+_FILES = (
+    "MEMORY",
+    "USER",
+    "SOUL",
+    "IDENTITY",
+    "AGENTS",
+    "CLAUDE",
+    "CLAUDE.local",
+    "GEMINI",
+    "TOOLS",
+    "DREAMS",
+)
 _FOLDERS = (
     r"(?<![\w-])memor(?:y|ies)/|\.claude/(?:projects|rules)|\.openclaw/agents|\.hermes/(?:state\.db|sessions)"
     r"|\.codex/sessions|\.gemini/tmp|\.curator/|curator-archive"
