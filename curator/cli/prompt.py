@@ -53,7 +53,7 @@ def command(
     prompt = prompts.build(report, audience=audience, memory_chars=memory_chars, diaries=diaries)
     static = {file.name for file in report.workspace.static}
     for problem in report.problems:
-        if problem.file in static:
+        if problem.file in static or problem in report.workspace.unread_settings:
             click.echo(printable_line(f"warning: {problem.file}: {problem.message}"), err=True)
     data = prompts.prompt_data(prompt, explain=explain)
     if output:

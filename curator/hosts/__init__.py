@@ -20,6 +20,8 @@ To add a host:
    hooks.py             `PROTOCOL`, which reads its events and writes the replies, for `curator hook NAME`.
    install.py           `settings_path()`, `plan_install(workspace)`, `plan_uninstall()` and `NEXT_STEP`,
                         for `curator install NAME`.
+   profiles.py          `profiles()`, if one machine can have several set-ups or agents: each `Profile`, the
+                        active one first. The plans in `install.py` then take one as their last argument.
    judge.py             `JUDGE`, as below.
    trust.py             `trust_of(root, name, content)`, if it keeps a record of who wrote its files.
 

@@ -68,6 +68,8 @@ class Workspace:
         self._reach = Reach(root, settings.allow_folders)
         self.problems = self._reach.problems
         """Grows when `sources` is first read."""
+        self.unread_settings = self._reach.unread_settings
+        """Those of the problems that leave a host's limits unknown."""
         self._reach.admits(root / FILE_NAME)
         self._layouts = find_layouts(self._reach, settings.limits)
         self.hosts = tuple(layout.host for layout in self._layouts)

@@ -3,7 +3,9 @@
 from importlib import import_module
 from typing import Any, Literal
 
-Part = Literal["layout", "nested", "transcript_files", "transcripts", "hooks", "install", "judge", "trust"]
+Part = Literal[
+    "layout", "nested", "transcript_files", "transcripts", "hooks", "install", "judge", "trust", "profiles"
+]
 
 
 class Host:

@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import pyjson5
+
 Keys = Sequence[str | int]
 
 _TOKEN = re.compile(
-    r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|//[^\r\n]*+|/\*.*?(?:\*/|\Z)|[\w$.+-]++|[^\s\ufeff]""", re.S
+    r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|//[^\r\n]*+|/\*.*?(?:\*/|\Z)|[\w$.+\\-]++|[^\s\ufeff]""", re.S
 )
-_SCALAR = re.compile(r"""["'].+|true|false|null|[-+]?(?:[\d.][\w.+-]*|Infinity|NaN)""", re.S)
-_NAME = re.compile(r"""["'].+|[\w$]+""", re.S)
 
 
 class Node(NamedTuple):
@@ -30,6 +30,10 @@ class JsonText:
     def __init__(self, text: str) -> None:
         self.text = text
         self._line_end = "\r\n" if "\r\n" in text else "\n"
+        try:
+            read_json5(text)
+        except ValueError as error:
+            raise ValueError(f"it {error}") from error
         self._root()
 
     def get(self, *keys: str | int) -> object:
@@ -119,48 +123,36 @@ class JsonText:
         return node, ()
 
     def _value(self, node: Node) -> object:
-        source = self.text[node.start : node.end]
-        if source[0] == "{":
-            return {key: self._value(child) for key, child in node.children.items()}
-        return [*map(self._value, node.children.values())] if source[0] == "[" else _scalar(source)
+        return pyjson5.decode(self.text[node.start : node.end])
 
     def _root(self) -> Node:
-        tokens = [token for token in _TOKEN.finditer(self.text) if token[0][:2] not in ("//", "/*")][::-1]
-        try:
-            root = self._parse(tokens)
-        except (IndexError, RecursionError) as error:
-            raise ValueError("it ends too early") from error
-        if tokens:
-            raise self._unexpected(tokens[-1])
-        return root
+        return self._locate([each for each in _TOKEN.finditer(self.text) if each[0][0] != "/"][::-1])
 
-    def _parse(self, tokens: list[re.Match[str]]) -> Node:
+    def _locate(self, tokens: list[re.Match[str]]) -> Node:
+        """The library has found the text valid, but does not tell where a value stands."""
         first = tokens.pop()
         if first[0] not in ("{", "["):
-            if not _SCALAR.fullmatch(first[0]):
-                raise self._unexpected(first)
             return Node(first.start(), *first.span(), {})
-        closer = "}" if first[0] == "{" else "]"
         children: dict[str | int, Node] = {}
-        while tokens[-1][0] != closer:
+        while tokens[-1][0] not in ("}", "]"):
             lead = tokens[-1]
-            key = str(_scalar(lead[0])) if closer == "}" else len(children)
-            if closer == "}" and not (_NAME.fullmatch(tokens.pop()[0]) and tokens.pop()[0] == ":"):
-                raise self._unexpected(lead)
-            child = self._parse(tokens)
-            if key in children or tokens[-1][0] not in (",", closer):
-                raise self._unexpected(lead if key in children else tokens[-1])
+            key: str | int = len(children)
+            if first[0] == "{":
+                [key] = pyjson5.decode(f"{{{tokens.pop()[0]}{tokens.pop()[0]}0}}")
+            if key in children:
+                line = self.text.count("\n", 0, lead.start()) + 1
+                raise ValueError(f"line {line} repeats a key")
+            child = self._locate(tokens)
             comma = tokens.pop().end() if tokens[-1][0] == "," else 0
             children[key] = child._replace(lead=lead.start(), comma=comma)
         return Node(first.start(), first.start(), tokens.pop().end(), children)
 
-    def _unexpected(self, token: re.Match[str]) -> ValueError:
-        line = self.text.count("\n", 0, token.start()) + 1
-        return ValueError(f"line {line} is not valid JSON, or repeats a key")
 
-
-def _scalar(source: str) -> object:
+def read_json5(text: str) -> object:
+    """The message of its ValueError lacks a subject, and quotes nothing from the text."""
     try:
-        return json.loads(source)
-    except ValueError:
-        return source[1:-1] if source[0] in "\"'" else source
+        return pyjson5.decode(text)
+    except pyjson5.Json5DecoderException as error:
+        near = re.search(r"near (\d+)", error.message or "")
+        line = text.count("\n", 0, max(0, int(near[1]) - 1) if near else len(text)) + 1
+        raise ValueError(f"is not valid JSON near line {line}") from error

@@ -111,6 +111,8 @@ class Reach:
     def __init__(self, root: Path, allowed: Iterable[Path] = ()) -> None:
         self.root = root
         self.problems: list[Problem] = []
+        self.unread_settings: list[Problem] = []
+        """Those of the problems that leave a host's limits unknown."""
         self._folders = [root, *map(real, allowed)]
 
     def allow(self, folder: Path) -> None:
@@ -137,6 +139,11 @@ class Reach:
         problem = Problem(self.name_of(path), _encodable(message))
         if problem not in self.problems:
             self.problems.append(problem)
+
+    def report_settings(self, path: Path, host: str, why: str) -> None:
+        known = len(self.problems)
+        self.report(path, f"{why}, so {host}'s limits are unknown, and nothing is left out for size")
+        self.unread_settings += self.problems[known:]
 
     def text(self, path: Path) -> str:
         return peek(path) if self.admits(path) else ""

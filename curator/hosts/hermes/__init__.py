@@ -6,7 +6,7 @@ HOST = Host(
     __name__,
     name="hermes",
     title="Hermes",
-    parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge"),
+    parts=("layout", "transcript_files", "transcripts", "hooks", "install", "judge", "profiles"),
     program="hermes",
     distribution="hermes-agent",
     tested_version="0.19.0",

@@ -6,8 +6,10 @@ from typing import Any
 
 import yaml
 
+from curator.hosts.common.profiles import Profile
 from curator.hosts.common.settings_changes import Change, hook_command, is_our_hook, read_settings
-from curator.hosts.hermes.layout import NAME, default_place
+from curator.hosts.hermes.layout import NAME
+from curator.hosts.hermes.profiles import CONFIG, active_home
 
 NEXT_STEP = "Hermes asks for your consent to each hook when it next starts in a terminal."
 _EVENTS = ("pre_llm_call", "pre_tool_call")
@@ -17,31 +19,32 @@ Config = dict[str, Any]
 
 
 def settings_path() -> Path:
-    return default_place() / "config.yaml"
+    return active_home() / CONFIG
 
 
-def plan_install(workspace: Path | None) -> list[Change]:
-    return [_plan(hook_command(NAME, workspace))]
+def plan_install(workspace: Path | None, profile: Profile | None = None) -> list[Change]:
+    return [_plan(hook_command(NAME, workspace), profile)]
 
 
-def plan_uninstall() -> list[Change]:
-    return [_plan(None)]
+def plan_uninstall(profile: Profile | None = None) -> list[Change]:
+    return [_plan(None, profile)]
 
 
-def _plan(command: str | None) -> Change:
-    before = read_settings(settings_path())
+def _plan(command: str | None, profile: Profile | None) -> Change:
+    path = profile.settings if profile else settings_path()
+    before = read_settings(path)
     text = (before or "").replace("\r\n", "\n")
     config = _load(text)
     hooks = _wanted_hooks(config.get("hooks") or {}, command)
     if hooks == (config.get("hooks") or {}):
-        return Change(settings_path(), before, before)
+        return Change(path, before, before)
     text += "\n" if text and not text.endswith("\n") else ""
     for edit in (_edit_lines, _rewrite_hooks):
         try:
             after = edit(text, command, hooks)
             if _same(_load(after), config | {"hooks": hooks}):
                 line_end = "\r\n" if "\r\n" in (before or "") else "\n"
-                return Change(settings_path(), before, after.replace("\n", line_end))
+                return Change(path, before, after.replace("\n", line_end))
         except (ValueError, yaml.YAMLError):
             continue
     raise ValueError("its hooks cannot be changed without changing other settings")

@@ -1,7 +1,5 @@
 """OpenClaw: a workspace folder with bootstrap files at the top and diaries under memory/."""
 
-import os
-import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from itertools import accumulate
@@ -9,21 +7,12 @@ from pathlib import Path
 
 from curator.hosts.common.layout import HostFile, Layout
 from curator.hosts.common.limits import Fit, Limit, utf16_units
-from curator.hosts.common.reach import (
-    Reach,
-    home_path,
-    host_home,
-    is_present,
-    json_value,
-    peek,
-    spelled_otherwise,
-)
+from curator.hosts.common.reach import Reach, is_present, spelled_otherwise
 from curator.hosts.openclaw import HOST
+from curator.hosts.openclaw.profiles import FILE_CHARS, TOTAL_CHARS, State, active_profile, states
 
 NAME = HOST.name
-FILE_CHARS = 20_000
 USER_CHARS = 4_000
-TOTAL_CHARS = 60_000
 _CUT_MARKER_CHARS = 110
 _DIARY_DAYS = 2
 _OWN_FILES = (".openclaw", "openclaw-workspace-state.json", "SOUL.md", "IDENTITY.md", "HEARTBEAT.md")
@@ -59,74 +48,57 @@ class AgentsLimit(BootstrapLimit):
     head, tail, certain = 0.45, 0.15, False
 
 
-def home() -> Path:
-    return host_home("OPENCLAW_STATE_DIR", "~/.openclaw")
-
-
-def config_path() -> Path:
-    return home_path(os.environ.get("OPENCLAW_CONFIG_PATH") or str(home() / "openclaw.json"))
-
-
 def default_place() -> Path:
-    chosen = _configured("workspace")
-    if isinstance(chosen, str) and chosen and "\0" not in chosen:
-        return home_path(chosen)
-    profile = os.environ.get("OPENCLAW_PROFILE", "default")
-    return home() / ("workspace" if profile in ("", "default") else f"workspace-{profile}")
+    return active_profile().agents[0].workspace
 
 
 def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
     root = reach.root
-    if not any(is_present(root / name) for name in _OWN_FILES) and root.parent != home():
+    has_own_files = any(is_present(root / name) for name in _OWN_FILES)
+    # Every hook asks this of each folder above it, so the settings are read only where they could matter.
+    if not (has_own_files or is_present(root / "MEMORY.md") or root.name.startswith("workspace")):
         return None
-    file_chars = _configured_count("bootstrapMaxChars") or FILE_CHARS
-    total_chars = _configured_count("bootstrapTotalMaxChars") or TOTAL_CHARS
-    static = bootstrap_files(root, limits, file_chars, total_chars)
+    known = states()
+    agents = [agent for state in known for agent in state.agents if agent.workspace == root]
+    holder = next((state for state in known if state.profile.home == root.parent), None)
+    if not (has_own_files or agents or holder):
+        return None
+    # Where agents share a workspace, nothing may be cut that one of them would load.
+    budgets = [(agent.file_chars, agent.total_chars) for agent in agents]
+    file_chars, total_chars = map(max, zip(*budgets or [(holder or known[0]).default_limits], strict=True))
+    concerned = [state for state in known if state.profile.serves(root) or state is holder] or known
+    static = bootstrap_files(reach, limits, concerned, file_chars, total_chars)
     return Layout(NAME, static, root, keeps_notes=True, diary_days=_DIARY_DAYS)
 
 
 def bootstrap_files(
-    root: Path, limits: Mapping[str, int], file_chars: int = FILE_CHARS, total_chars: int = TOTAL_CHARS
+    reach: Reach,
+    limits: Mapping[str, int],
+    concerned: list[State],
+    file_chars: int = FILE_CHARS,
+    total_chars: int = TOTAL_CHARS,
 ) -> list[HostFile]:
-    chars = limits.get("openclaw.file_chars", file_chars)
+    """If one of the profiles that may use the folder cannot be read, only the owner's `limits` hold."""
+    root, unread = reach.root, [state.profile for state in concerned if state.profile.error]
+    for profile in unread:
+        reach.report_settings(profile.settings, HOST.title, profile.error)
+    chars = limits.get("openclaw.file_chars", 0 if unread else file_chars)
     user_chars = limits.get("openclaw.user_chars", min(chars, USER_CHARS))
-    total = limits.get("openclaw.total_chars", total_chars)
-    limit = BootstrapLimit(chars, total=total)
+    total = limits.get("openclaw.total_chars", None if unread else total_chars)
+
+    def limited(kind: type[BootstrapLimit], chars: int) -> Limit | None:
+        return kind(room, total=total) if (room := chars or total) else None
+
+    limit = limited(BootstrapLimit, chars)
     memory = root / "MEMORY.md"
     misnamed = [] if is_present(memory) else spelled_otherwise(memory)
     return [
-        HostFile(root / "AGENTS.md", "instructions", limit=AgentsLimit(chars, total=total)),
+        HostFile(root / "AGENTS.md", "instructions", limit=limited(AgentsLimit, chars)),
         HostFile(root / "SOUL.md", "identity", limit=limit),
         HostFile(root / "IDENTITY.md", "identity", limit=limit),
-        HostFile(root / "USER.md", "user", limit=BootstrapLimit(user_chars, total=total)),
+        HostFile(root / "USER.md", "user", limit=limited(BootstrapLimit, user_chars)),
         HostFile(memory, "memory", private=True, limit=limit),
         *(HostFile(path, "memory", loaded=False, private=True) for path in misnamed),
         HostFile(root / "TOOLS.md", "instructions", loaded=False),
         HostFile(root / "HEARTBEAT.md", "instructions", loaded=False),
     ]
-
-
-def _configured(key: str) -> object:
-    """A value of `agents.defaults` in openclaw.json."""
-    text = peek(config_path())
-    if key not in text:
-        return None
-    return json_value(_as_json(text), "agents", "defaults", key)
-
-
-def _configured_count(key: str) -> int | None:
-    value = _configured(key)
-    return value if type(value) is int and value > 0 else None
-
-
-def _as_json(json5: str) -> str:
-    """Covers what people write by hand: comments, bare keys, single quotes and trailing commas."""
-    pattern = r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|//.*|/\*(?s:.*?)(?:\*/|\Z)|[\w$.+-]++|\S"""
-    tokens = [token for token in re.findall(pattern, json5) if not token.startswith("/")]
-    plain = []
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=False):
-        if token[0] == "'" or (following == ":" and token[0] != '"'):
-            plain.append('"' + token.strip("'").replace('"', '\\"') + '"')
-        elif token != "," or following not in ("}", "]"):
-            plain.append(token)
-    return "".join(plain)

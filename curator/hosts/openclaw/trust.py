@@ -9,15 +9,23 @@ from pathlib import Path
 from curator.hosts.common.layout import Trust
 from curator.hosts.common.reach import is_file, is_present, json_value, real
 from curator.hosts.openclaw import HOST
-from curator.hosts.openclaw.layout import home
+from curator.hosts.openclaw.profiles import profiles
 
 _QUERY = "SELECT value_json FROM plugin_state_entries WHERE plugin_id = 'core:memory-artifact-provenance'"
 
 
 def trust_of(root: Path, name: str, content: bytes) -> Trust | None:
     """None when the record does not cover the file, so that anyone may edit it."""
-    database = home() / "state" / "openclaw.sqlite"
-    if name.lower() not in HOST.guarded_files or not is_file(database):
+    if name.lower() not in HOST.guarded_files:
+        return None
+    known = profiles()
+    homes = [each.home for each in known if each.serves(root) or each.error] + [known[0].home]
+    verdicts = (_trust_in(home / "state" / "openclaw.sqlite", root, name, content) for home in homes)
+    return next(filter(None, verdicts), None)
+
+
+def _trust_in(database: Path, root: Path, name: str, content: bytes) -> Trust | None:
+    if not is_file(database):
         return None
     try:
         rows = _rows(database)
