@@ -2,10 +2,13 @@ from pathlib import Path
 
 import click
 
-from curator.service.install import SCHEDULE, TARGETS, installer, plan_install
+from curator.service.install import SCHEDULE, TARGETS, installer, plan_install, settings_path
 from curator.views.paths import from_home
 
 target_argument = click.argument("target", metavar="TARGET", type=click.Choice(list(TARGETS)))
+profile_option = click.option(
+    "--profile", metavar="NAME", help="The host's profile. By default, the one that the host would use."
+)
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, and do not make it.")
 
 
@@ -17,8 +20,9 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, 
     metavar="DIR",
     help="The workspace to schedule, or to use in every session of Claude Code or Hermes, wherever it runs.",
 )
+@profile_option
 @dry_run_option
-def command(target: str, workspace: Path | None, dry_run: bool) -> None:
+def command(target: str, workspace: Path | None, profile: str | None, dry_run: bool) -> None:
     """Add hooks to an agent host, or schedule runs.
 
     TARGET is openclaw, claude-code, gemini, hermes, or schedule for a systemd timer, launchd job or cron
@@ -33,15 +37,18 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
     from curator.service.background.schedulers import NO_SCHEDULER, working_scheduler
     from curator.service.hooks.pausing import is_paused
     from curator.service.install import make, root_at
+    from curator.service.profiles import profile_named
     from curator.views.page import Page
+    from curator.views.profiles import print_profiles
     from curator.views.settings import show_changes
 
     is_bound = workspace or target == SCHEDULE
     root = root_at(workspace and workspace.expanduser()) if is_bound else None
-    changes = plan_install(target, root)
+    chosen = profile_named(target, profile)
+    changes = plan_install(target, root, chosen)
     page = Page()
     show_changes(page, changes)
-    if target != SCHEDULE and not (home := installer(target).settings_path().parent).exists():
+    if target != SCHEDULE and not (home := settings_path(target, chosen).parent).exists():
         page.paragraph(f"There is no {from_home(home)} yet. Is this the host that you use?")
     what = f"the schedule for {from_home(root)}" if root and target == SCHEDULE else f"for {target}"
     if not changes:
@@ -55,6 +62,7 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
             page.paragraph(
                 "The first session starts a scan. To have it ready, run `curator run` in the workspace."
             )
+    print_profiles(page, target, chosen, "install")
     if target == SCHEDULE and not working_scheduler():
         page.paragraph(f"{NO_SCHEDULER} Until one is, no run starts; `curator watch` needs none.")
     if target != SCHEDULE and is_paused():

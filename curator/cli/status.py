@@ -37,12 +37,14 @@ def _print(found: "Status", workspace: Path | None) -> None:
     from curator.service.hooks.pausing import is_paused
     from curator.service.scan import open_workspace
     from curator.views.page import Page
+    from curator.views.profiles import print_agents
     from curator.views.runs import print_status
 
     page = Page()
     if folder := found_elsewhere(open_workspace(workspace).root, workspace):
         page.field("workspace", folder)
     print_status(page, found)
+    print_agents(page, found.agents)
     if not found.scan_error and review.handoff(workspace).request:
         page.field("overlays", "Accepted fixes are not in the files yet; see `curator handoff`.")
     if is_paused():

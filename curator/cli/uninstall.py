@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from curator.cli.install import dry_run_option, target_argument
+from curator.cli.install import dry_run_option, profile_option, target_argument
 from curator.service.install import SCHEDULE, plan_uninstall
 
 
@@ -14,8 +14,9 @@ from curator.service.install import SCHEDULE, plan_uninstall
     metavar="DIR",
     help="End only this workspace's schedule. By default all are ended.",
 )
+@profile_option
 @dry_run_option
-def command(target: str, workspace: Path | None, dry_run: bool) -> None:
+def command(target: str, workspace: Path | None, profile: str | None, dry_run: bool) -> None:
     """Take hooks out of an agent host, or end the schedule.
 
     The memory, the journal and your other settings stay.
@@ -26,10 +27,13 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
       curator uninstall schedule
     """
     from curator.service.install import make
+    from curator.service.profiles import profile_named
     from curator.views.page import Page
+    from curator.views.profiles import print_profiles
     from curator.views.settings import show_changes
 
-    changes = plan_uninstall(target, workspace and workspace.expanduser())
+    chosen = profile_named(target, profile)
+    changes = plan_uninstall(target, workspace and workspace.expanduser(), chosen)
     page = Page()
     show_changes(page, changes)
     if not changes:
@@ -39,3 +43,4 @@ def command(target: str, workspace: Path | None, dry_run: bool) -> None:
     else:
         make(changes)
         page.paragraph("Removed the schedule." if target == SCHEDULE else f"Removed from {target}.")
+    print_profiles(page, target, chosen, "uninstall")

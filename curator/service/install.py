@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Protocol, cast
 from curator import system
 from curator.errors import CuratorError
 from curator.hosts import hosts_with
+from curator.hosts.common.profiles import Profile
 from curator.hosts.common.reach import real
 
 if TYPE_CHECKING:
@@ -30,6 +31,14 @@ class Installer(Protocol):
     def plan_uninstall(self) -> "list[Change]": ...
 
 
+class ProfileInstaller(Protocol):
+    """That of a host with profiles, whose plans take the active one unless they are given another."""
+
+    def plan_install(self, workspace: Path | None, profile: Profile) -> "list[Change]": ...
+
+    def plan_uninstall(self, profile: Profile) -> "list[Change]": ...
+
+
 def installer(target: str) -> Installer:
     if target == SCHEDULE:
         from curator.service.background import schedule
@@ -45,25 +54,35 @@ def root_at(folder: Path | None) -> Path:
     return find_workspace(folder).root
 
 
-def plan_install(target: str, workspace: Path | None = None) -> "list[Change]":
+def settings_path(target: str, profile: Profile | None = None) -> Path:
+    return profile.settings if profile else installer(target).settings_path()
+
+
+def plan_install(target: str, workspace: Path | None = None, profile: Profile | None = None) -> "list[Change]":
     """Empty when it is installed and up to date."""
+    if profile:
+        plans = cast(ProfileInstaller, installer(target))
+        return _plan(target, lambda: plans.plan_install(workspace, profile), profile)
     return _plan(target, lambda: installer(target).plan_install(workspace))
 
 
-def plan_uninstall(target: str, workspace: Path | None = None) -> "list[Change]":
+def plan_uninstall(target: str, workspace: Path | None = None, profile: Profile | None = None) -> "list[Change]":
     """Empty when it is not installed. Only a schedule is kept for each workspace apart."""
     if target == SCHEDULE:
         from curator.service.background import schedule
 
         return _plan(target, lambda: schedule.plan_uninstall(workspace and real(workspace)))
+    if profile:
+        plans = cast(ProfileInstaller, installer(target))
+        return _plan(target, lambda: plans.plan_uninstall(profile), profile)
     return _plan(target, installer(target).plan_uninstall)
 
 
-def _plan(target: str, plan: "Callable[[], list[Change]]") -> "list[Change]":
+def _plan(target: str, plan: "Callable[[], list[Change]]", profile: Profile | None = None) -> "list[Change]":
     try:
         return [change for change in plan() if change.before != change.after]
     except ValueError as error:
-        raise CuratorError(f"{installer(target).settings_path()}: {error}; nothing was changed") from error
+        raise CuratorError(f"{settings_path(target, profile)}: {error}; nothing was changed") from error
 
 
 def make(changes: "list[Change]") -> None:

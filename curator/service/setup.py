@@ -9,12 +9,14 @@ from typing import Literal
 
 from curator.errors import CuratorError
 from curator.hosts.common.host import Host
+from curator.hosts.common.profiles import Profile
 from curator.hosts.common.settings_changes import Change
 from curator.service.background.schedulers import NO_SCHEDULER, working_scheduler
 from curator.service.configuration import likely_agent
 from curator.service.hooks.pausing import is_paused
 from curator.service.install import SCHEDULE, installer, make, plan_install
 from curator.service.judges import choose_judge, installed_agents, remember_agent
+from curator.service.profiles import install_command, other_profile_for
 from curator.service.setup_survey import Survey
 from curator.text.plurals import counted
 from curator.workspace import Workspace
@@ -45,7 +47,11 @@ def plan_setup(found: Survey) -> list[Step]:
     """Audits precede schedules: a job may start at once, and would pay for the same entries."""
     return [
         *(_planned("judge", "curator verify", partial(_judge, first)) for first in found.workspaces[:1]),
-        *(_planned("hooks", f"curator install {host.name}", partial(_hooks, host)) for host in found.hosts),
+        *(
+            _planned("hooks", install_command(host.name, profile), partial(_hooks, host, profile))
+            for host in found.hosts
+            for profile in _profiles_in_use(host, found)
+        ),
         *([Step("hooks", "cannot", "They are paused.", "curator resume")] if is_paused() else []),
         *(_planned("audit", command_for(at.root, "verify"), partial(_audit, at)) for at in found.workspaces),
         *(
@@ -93,25 +99,33 @@ def _judge(workspace: Workspace, _command: str) -> Step:
     )
 
 
-def _hooks(host: Host, command: str) -> Step:
-    changes = plan_install(host.name)
+def _profiles_in_use(host: Host, found: Survey) -> list[Profile | None]:
+    """None stands for the one that the host would use."""
+    roots = [workspace.root for workspace in found.workspaces if host.name in workspace.hosts]
+    return list(dict.fromkeys(other_profile_for(host.name, root) for root in roots)) or [None]
+
+
+def _hooks(host: Host, profile: Profile | None, command: str) -> Step:
+    title = f"{host.title} (profile {profile.name})" if profile else host.title
+    changes = plan_install(host.name, None, profile)
     if not changes:
-        return Step("hooks", "done", host.title)
+        return Step("hooks", "done", title)
     if any(f"hook {host.name} --workspace " in (change.before or "") for change in changes):
-        return Step("hooks", "done", f"{host.title}, bound to the workspace that you chose")
+        return Step("hooks", "done", f"{title}, bound to the workspace that you chose")
     notice = (
-        f"Hooks tell {host.title} which entries are outdated, and bring up earlier notes. This writes "
-        f"{_written(changes)}; your other settings stay. `curator uninstall {host.name}` takes it back."
+        f"Hooks tell {title} which entries are outdated, and bring up earlier notes. This writes "
+        f"{_written(changes)}; your other settings stay. "
+        f"`{install_command(host.name, profile, 'uninstall')}` takes it back."
     )
     return Step(
         "hooks",
         "to do",
-        f"Add them to {host.title}",
+        f"Add them to {title}",
         command,
         notice,
-        f"Install the hooks for {host.title}?",
-        partial(_install, host.name),
-        f"{host.title}: {installer(host.name).NEXT_STEP}",
+        f"Install the hooks for {title}?",
+        partial(_install, host.name, None, profile),
+        f"{title}: {installer(host.name).NEXT_STEP}",
     )
 
 
@@ -139,9 +153,9 @@ def _schedule(workspace: Workspace, command: str) -> Step:
     return Step("schedule", "to do", f"Check {root} {every}", command, notice, "Install the schedule?", act)
 
 
-def _install(target: str, root: Path | None = None) -> None:
+def _install(target: str, root: Path | None = None, profile: Profile | None = None) -> None:
     """Planned afresh, since an earlier step or the owner may have changed the same file meanwhile."""
-    make(plan_install(target, root))
+    make(plan_install(target, root, profile))
 
 
 def _written(changes: list[Change]) -> str:

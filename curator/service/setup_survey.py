@@ -10,6 +10,7 @@ from curator.hosts.common.host import Host
 from curator.hosts.common.reach import is_folder
 from curator.service.install import installer
 from curator.service.judges import installed_agents
+from curator.service.profiles import ListedAgent, profiles_of, several_agents
 from curator.service.scan import open_workspace
 from curator.workspace import Workspace
 from curator.workspace.discovery import workspace_around, workspace_at
@@ -22,6 +23,10 @@ class Survey(NamedTuple):
     """Those that are installed, and take hooks."""
     errors: list[str]
     """Why a workspace could not be opened."""
+
+    @property
+    def agents(self) -> list[ListedAgent]:
+        return several_agents(host.name for host in self.hosts)
 
     @property
     def hosts_outside_a_project(self) -> list[Host]:
@@ -55,11 +60,20 @@ def host_titles(workspace: Workspace) -> str:
 
 
 def _is_installed(host: Host) -> bool:
-    return host.program in installed_agents() or is_folder(installer(host.name).settings_path().parent)
+    homes = [installer(host.name).settings_path().parent, *(each.home for each in profiles_of(host.name))]
+    return host.program in installed_agents() or any(map(is_folder, homes))
+
+
+def _places() -> Iterator[Path]:
+    """Each agent of the active profile, or of the others if that one was never used."""
+    yield from default_places()
+    for profiles in map(profiles_of, hosts_with("profiles")):
+        for profile in profiles[:1] if is_folder(profiles[0].home) else profiles:
+            yield from (agent.workspace for agent in profile.agents)
 
 
 def _workspaces(errors: list[str]) -> Iterator[Workspace]:
-    for find, folder in ((workspace_around, Path.cwd()), *((workspace_at, at) for at in default_places())):
+    for find, folder in ((workspace_around, Path.cwd()), *((workspace_at, at) for at in dict.fromkeys(_places()))):
         try:
             if workspace := find(folder):
                 yield workspace

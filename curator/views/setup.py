@@ -24,6 +24,9 @@ def print_plan(page: Page, found: Survey, steps: list[Step]) -> None:
     page.print(Text("Found", "bold"))
     for workspace in found.workspaces:
         page.field("memory", words(f"{workspace.root} ({host_titles(workspace)})"))
+    for agent in found.agents:
+        is_taken = any(agent.workspace == workspace.root for workspace in found.workspaces)
+        page.field("agent", words(agent.sentence + ("" if is_taken else "; left out")))
     for error in found.errors:
         page.field("skipped", words(error, "yellow"))
     for host in found.hosts_outside_a_project:

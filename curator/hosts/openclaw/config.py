@@ -101,5 +101,6 @@ def _of_agents(agents: Data) -> Data:
         "defaults": {key: defaults[key] for key in _AGENT_KEYS if key in defaults},
         "list": [{key: entry[key] for key in _AGENT_KEYS if key in entry} for entry in listed],
         "is_explicit": agents.get("ownership") == "explicit",
+        "is_legacy": not entries,
         "system_agent": table_in(defaults, "systemAgent").get("agentId"),
     }

@@ -85,9 +85,7 @@ def _agents(settings: Data, home: Path, usual_workspace: Path) -> list[Agent]:
     entries = {_agent_id(text_in(entry, "id")): entry for entry in tables_in(settings, "list")} or {
         "main": {}
     }
-    marked = [] if settings.get("is_explicit") else [name for name in entries if entries[name].get("default")]
-    # Only the default agent, or the only one, inherits the usual workspace.
-    heir = next((names[0] for names in (marked, list(entries)) if len(names) == 1), None)
+    heir = _heir(settings, entries)
     shared = _configured_path(defaults, "workspace")
 
     def agent(name: str, entry: Data) -> Agent:
@@ -102,6 +100,16 @@ def _agents(settings: Data, home: Path, usual_workspace: Path) -> list[Agent]:
     system_agent = text_in(settings, "system_agent")
     first = _agent_id(system_agent) if system_agent else heir or "main"
     return [agent(name, entries[name]) for name in sorted(entries, key=lambda name: name != first)]
+
+
+def _heir(settings: Data, entries: dict[str, Data]) -> str | None:
+    """The agent that inherits the usual workspace: the only one, the marked one, or an old list's first."""
+    names = list(entries)
+    if len(names) > 1 and settings.get("is_explicit"):
+        return None
+    if marked := [name for name in names if entries[name].get("default") is True]:
+        return marked[0]
+    return names[0] if len(names) == 1 or settings.get("is_legacy") else None
 
 
 def _limits(settings: Data) -> tuple[int, int]:

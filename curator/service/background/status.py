@@ -12,6 +12,7 @@ from curator.service.background.run import in_words
 from curator.service.background.run_state import RunState, run_state_of
 from curator.service.background.schedulers import working_scheduler
 from curator.service.background.timing import utc_time
+from curator.service.profiles import ListedAgent, several_agents
 from curator.service.scan import Folder, open_workspace
 from curator.service.schema import SCHEMA
 
@@ -25,6 +26,8 @@ class Status:
     checks: dict[str, int]
     scan_error: str = ""
     """If there is one, `waiting` is what the last run left."""
+    agents: tuple[ListedAgent, ...] = ()
+    """Those of the workspace's hosts that have several."""
 
     @property
     def can_schedule(self) -> bool:
@@ -35,12 +38,12 @@ class Status:
 def status(workspace: Folder = None, *, as_of: date | None = None) -> Status:
     """The queue is counted afresh, since the owner may have been through it after the last run."""
     found = open_workspace(workspace)
-    runs = run_state_of(found, as_of)
+    runs, agents = run_state_of(found, as_of), tuple(several_agents(found.hosts))
     try:
         queue = scan(found, as_of or date.today()).queue
     except (CuratorError, OSError, sqlite3.Error) as error:
-        return Status(runs, runs.left_waiting, {}, in_words(error))
-    return Status(runs, len(queue), dict(Counter(each.check for each in queue).most_common()))
+        return Status(runs, runs.left_waiting, {}, in_words(error), agents)
+    return Status(runs, len(queue), dict(Counter(each.check for each in queue).most_common()), agents=agents)
 
 
 def status_data(found: Status) -> dict[str, object]:
@@ -58,4 +61,14 @@ def status_data(found: Status) -> dict[str, object]:
         "scan_error": found.scan_error or None,
         "digest": str(runs.digest) if runs.digest else None,
         "log": str(runs.log) if runs.log else None,
+        "agents": [
+            {
+                "host": each.host,
+                "profile": each.profile,
+                "agent": each.agent or None,
+                "workspace": str(each.workspace),
+                "default": each.is_default,
+            }
+            for each in found.agents
+        ],
     }
