@@ -58,7 +58,9 @@ def settings_path(target: str, profile: Profile | None = None) -> Path:
     return profile.settings if profile else installer(target).settings_path()
 
 
-def plan_install(target: str, workspace: Path | None = None, profile: Profile | None = None) -> "list[Change]":
+def plan_install(
+    target: str, workspace: Path | None = None, profile: Profile | None = None
+) -> "list[Change]":
     """Empty when it is installed and up to date."""
     if profile:
         plans = cast(ProfileInstaller, installer(target))
@@ -66,7 +68,9 @@ def plan_install(target: str, workspace: Path | None = None, profile: Profile | 
     return _plan(target, lambda: installer(target).plan_install(workspace))
 
 
-def plan_uninstall(target: str, workspace: Path | None = None, profile: Profile | None = None) -> "list[Change]":
+def plan_uninstall(
+    target: str, workspace: Path | None = None, profile: Profile | None = None
+) -> "list[Change]":
     """Empty when it is not installed. Only a schedule is kept for each workspace apart."""
     if target == SCHEDULE:
         from curator.service.background import schedule

@@ -73,7 +73,10 @@ def _places() -> Iterator[Path]:
 
 
 def _workspaces(errors: list[str]) -> Iterator[Workspace]:
-    for find, folder in ((workspace_around, Path.cwd()), *((workspace_at, at) for at in dict.fromkeys(_places()))):
+    for find, folder in (
+        (workspace_around, Path.cwd()),
+        *((workspace_at, at) for at in dict.fromkeys(_places())),
+    ):
         try:
             if workspace := find(folder):
                 yield workspace

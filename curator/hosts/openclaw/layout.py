@@ -22,13 +22,15 @@ class BootstrapLimit(Limit):
     """A file that is too long loses its middle."""
 
     head, tail, certain = 0.75, 0.25, True
+    reserved = 0
+    """What the notices of missing files before this one take of the total."""
 
     def size(self, text: str) -> int:
         return utf16_units(text.rstrip())
 
     def fit(self, text: str, spent: int = 0) -> Fit:
         size = self.size(text)
-        room = max(0, min(self.chars, self.total - spent)) if self.total else self.chars
+        room = max(0, min(self.chars, self.total - self.reserved - spent)) if self.total else self.chars
         if size <= room:
             return Fit(size, room)
         kept = max(0, room - _CUT_MARKER_CHARS)
@@ -68,7 +70,18 @@ def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
     file_chars, total_chars = map(max, zip(*budgets or [(holder or known[0]).default_limits], strict=True))
     concerned = [state for state in known if state.profile.serves(root) or state is holder] or known
     static = bootstrap_files(reach, limits, concerned, file_chars, total_chars)
-    return Layout(NAME, static, root, keeps_notes=True, diary_days=_DIARY_DAYS)
+    return Layout(NAME, _after_notices(static), root, keeps_notes=True, diary_days=_DIARY_DAYS)
+
+
+def _after_notices(files: list[HostFile]) -> list[HostFile]:
+    """In place of a missing AGENTS.md, SOUL.md or IDENTITY.md, the prompt says where it was expected."""
+    reserved = 0
+    for file in files:
+        if isinstance(file.limit, BootstrapLimit):
+            file.limit.reserved = reserved
+        if file.loaded and file.role in ("instructions", "identity") and not is_present(file.path):
+            reserved += utf16_units(f"[MISSING] Expected at: {file.path}")
+    return files
 
 
 def bootstrap_files(
@@ -89,15 +102,14 @@ def bootstrap_files(
     def limited(kind: type[BootstrapLimit], chars: int) -> Limit | None:
         return kind(room, total=total) if (room := chars or total) else None
 
-    limit = limited(BootstrapLimit, chars)
     memory = root / "MEMORY.md"
     misnamed = [] if is_present(memory) else spelled_otherwise(memory)
     return [
         HostFile(root / "AGENTS.md", "instructions", limit=limited(AgentsLimit, chars)),
-        HostFile(root / "SOUL.md", "identity", limit=limit),
-        HostFile(root / "IDENTITY.md", "identity", limit=limit),
+        HostFile(root / "SOUL.md", "identity", limit=limited(BootstrapLimit, chars)),
+        HostFile(root / "IDENTITY.md", "identity", limit=limited(BootstrapLimit, chars)),
         HostFile(root / "USER.md", "user", limit=limited(BootstrapLimit, user_chars)),
-        HostFile(memory, "memory", private=True, limit=limit),
+        HostFile(memory, "memory", private=True, limit=limited(BootstrapLimit, chars)),
         *(HostFile(path, "memory", loaded=False, private=True) for path in misnamed),
         HostFile(root / "TOOLS.md", "instructions", loaded=False),
         HostFile(root / "HEARTBEAT.md", "instructions", loaded=False),

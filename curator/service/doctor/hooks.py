@@ -9,6 +9,7 @@ from curator.errors import CuratorError
 from curator.service.hooks.log import read_firings
 from curator.service.hooks.pausing import is_paused
 from curator.service.install import TARGETS, installer, plan_install, plan_uninstall
+from curator.service.profiles import install_command, other_profile_for
 from curator.workspace import Workspace
 
 
@@ -27,6 +28,8 @@ class Installation(NamedTuple):
     state: Literal["installed", "different", "missing", "unreadable"]
     detail: str
     """Why the settings cannot be read, or else what to do after installing."""
+    command: str
+    """It installs them in the profile that the workspace belongs to."""
 
 
 class Hooks(NamedTuple):
@@ -43,14 +46,15 @@ def hooks_of(workspace: Workspace) -> Hooks:
 
 
 def _installation(host: str, root: Path) -> Installation:
-    next_step = installer(host).NEXT_STEP
+    next_step, profile = installer(host).NEXT_STEP, other_profile_for(host, root)
+    command = install_command(host, profile)
     try:
-        if not plan_uninstall(host):
-            return Installation(host, "missing", next_step)
-        is_current = not plan_install(host) or not plan_install(host, root)
+        if not plan_uninstall(host, None, profile):
+            return Installation(host, "missing", next_step, command)
+        is_current = not plan_install(host, None, profile) or not plan_install(host, root, profile)
     except CuratorError as error:
-        return Installation(host, "unreadable", str(error))
-    return Installation(host, "installed" if is_current else "different", next_step)
+        return Installation(host, "unreadable", str(error), command)
+    return Installation(host, "installed" if is_current else "different", next_step, command)
 
 
 def _calls(workspace: Workspace) -> Iterator[Call]:

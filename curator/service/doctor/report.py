@@ -10,6 +10,7 @@ from curator.service.background.records import run_journal
 from curator.service.doctor.drill import Drill, Tally, drill_on, past_drills
 from curator.service.doctor.forecast import Forecast, forecast
 from curator.service.doctor.hooks import hooks_of
+from curator.service.doctor.profiles import profile_items
 from curator.service.doctor.setup import Item, check_setup
 from curator.service.doctor.usage import Usage, usage
 from curator.service.schema import SCHEMA
@@ -36,7 +37,8 @@ def examine(report: Report) -> Health:
     # The scan has reported a journal that cannot be read.
     with suppress(JournalError):
         past = past_drills(run_journal(workspace))
-    return Health(today, used, drilled, past, forecast(workspace, today), check_setup(report, hooks, used))
+    setup = [*check_setup(report, hooks, used), *profile_items(workspace)]
+    return Health(today, used, drilled, past, forecast(workspace, today), setup)
 
 
 def health_data(health: Health) -> dict[str, object]:

@@ -38,7 +38,7 @@ _TRUST = {
 
 @dataclass(frozen=True, slots=True)
 class Item:
-    topic: Literal["hooks", "files", "trust", "index", "transcripts", "history", "runs"]
+    topic: Literal["hooks", "files", "trust", "index", "transcripts", "history", "runs", "profiles"]
     status: Literal["ok", "note", "problem"]
     message: str
     command: str | None = None
@@ -95,7 +95,7 @@ def _hooks(report: Report, hooks: Hooks, usage: Usage) -> Iterator[Item]:
 
 
 def _installed(installation: Installation, hooks: Hooks, last_turn: date | None) -> Item:
-    host, state, detail = installation
+    host, state, detail, command = installation
     fired = max((call.day for call in hooks.calls if call.host == host and call.chokepoint), default=None)
     if state == "unreadable":
         message = f"The settings of {host} cannot be read: {mask(detail)}. Mend that file first."
@@ -112,7 +112,7 @@ def _installed(installation: Installation, hooks: Hooks, last_turn: date | None)
         message = f"The hooks for {host} last fired on {fired}, but the agent ran on {last_turn}. {detail}"
     else:
         return Item("hooks", "ok", f"The hooks for {host} are installed, and last fired on {fired}.")
-    return Item("hooks", "problem", message, f"curator install {host}")
+    return Item("hooks", "problem", message, command)
 
 
 def _runs(report: Report) -> Iterator[Item]:
@@ -151,13 +151,19 @@ def _cuts(report: Report) -> Iterator[Item]:
             yield Item("files", "problem", message, _command(report, "apply", fixes[name]))
         else:
             yield Item("files", "problem", f"{message} Shorten it.", _command(report, "review"))
-    if not over and any(file.loaded for file in report.workspace.static):
+    for problem in report.workspace.unread_settings:
+        yield Item("files", "note", mask(f"{problem.file}: {problem.message}."))
+    if (
+        not over
+        and not report.workspace.unread_settings
+        and any(file.loaded for file in report.workspace.static)
+    ):
         yield Item("files", "ok", "The host loads every file whole.")
 
 
 def _groups(report: Report, hooks: Hooks) -> Iterator[Item]:
     """Where a host gives USER.md to a group by itself."""
-    states = {each.host: each.state for each in hooks.installations}
+    installed = {each.host: each for each in hooks.installations}
     for file in report.workspace.static:
         document = report.documents.get(file.name)
         if file.role != "user" or not file.loaded or not document or not document.entries:
@@ -166,9 +172,9 @@ def _groups(report: Report, hooks: Hooks) -> Iterator[Item]:
         if not host.can_hide_user_file:
             message = f"The host loads {file.name} in any group chat too, and no hook can take it out."
             yield Item("files", "note", f"{message} Keep it to what a group may read.")
-        elif hooks.is_paused or states.get(file.host) != "installed":
+        elif hooks.is_paused or installed[file.host].state != "installed":
             message = f"{host.title} gives {file.name} to group chats. curator's plugin takes it out."
-            mend = "curator resume" if hooks.is_paused else f"curator install {file.host}"
+            mend = "curator resume" if hooks.is_paused else installed[file.host].command
             yield Item("files", "note", message, mend)
         else:
             message = f"The plugin keeps {file.name} out of group chats."
@@ -202,8 +208,8 @@ def _index(report: Report) -> Iterator[Item]:
         yield Item("index", "ok", f"The index is sound and up to date. Passages: {report.passages:,}.")
     else:
         yield Item("index", "note", "The index is empty: there is no diary, note or transcript to search.")
-    if report.problems:
-        first, more = report.problems[0], len(report.problems) - 1
+    if problems := [each for each in report.problems if each not in report.workspace.unread_settings]:
+        first, more = problems[0], len(problems) - 1
         message = f"{first.file}: {first.message}." + (f" A scan lists {more:,} more." if more else "")
         yield Item("index", "note", mask(message), _command(report, "scan") if more else None)
 
