@@ -45,6 +45,9 @@ def events(root: Path, question: str) -> dict[tuple[str, str], Event]:
         ("claude-code", "any other tool"): claude(
             "PreToolUse", tool_name="Bash", tool_input={"command": "ls"}
         ),
+        ("codex", "start"): claude("SessionStart", source="startup"),
+        ("codex", "recall, silent"): claude("UserPromptSubmit", prompt=UNRELATED),
+        ("codex", "recall, with notes"): claude("UserPromptSubmit", prompt=question),
         ("hermes", "recall and start"): claude("pre_llm_call", extra={"user_message": question}),
     }
 
@@ -118,6 +121,8 @@ def main() -> None:
     parser.add_argument("--journal-mb", type=float, default=0, help="first grow the journal to this size")
     options = parser.parse_args()
     with scratch_folder() as scratch:
+        # Codex's files are looked for only on a machine that has its home.
+        (Path.home() / ".codex").mkdir(parents=True)
         roots = [
             shutil.copytree(workspace, scratch / f"workspace-{at}", symlinks=True)
             for at, workspace in enumerate(options.workspaces)

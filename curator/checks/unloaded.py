@@ -67,8 +67,8 @@ def _report(
     message = f"{fit.reason}, so it {verb} {lines} ({entries})."
     start, stop, fix = touched[0], touched[-1] + 1, None
     last = blocks[stop - 1].end
-    # Moving the lines would take their rules out of the digest too.
-    if fit.certain:
+    # A move would take the rules out of the digest too, or be undone by a host that writes the file.
+    if fit.certain and not file.is_host_maintained:
         # The pointer needs room as well, or it would be cut in its turn.
         for wider in range(start, max(-1, start - _MOST_BLOCKS_FOR_POINTER), -1):
             move = _move(workspace, file, blocks[wider:stop], blocks[stop] if stop < len(blocks) else None)

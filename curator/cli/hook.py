@@ -8,8 +8,8 @@ import click
 def command(arguments: tuple[str, ...]) -> None:
     """Answer a host's event. `curator install` sets this up.
 
-    HOST is openclaw, claude-code, gemini or hermes, and the event comes on standard input. It always
-    exits with 0, and gives up after 2 seconds.
+    HOST is openclaw, claude-code, codex, gemini or hermes, and the event comes on standard input. It
+    always exits with 0, and gives up after 2 seconds.
 
     \b
     Examples:

@@ -18,15 +18,15 @@ dry_run_option = click.option("--dry-run", is_flag=True, help="Show the change, 
     "--workspace",
     type=click.Path(path_type=Path),
     metavar="DIR",
-    help="The workspace to schedule, or to use in every session of Claude Code or Hermes, wherever it runs.",
+    help="The workspace to schedule, or to use in every session of a host other than OpenClaw.",
 )
 @profile_option
 @dry_run_option
 def command(target: str, workspace: Path | None, profile: str | None, dry_run: bool) -> None:
     """Add hooks to an agent host, or schedule runs.
 
-    TARGET is openclaw, claude-code, gemini, hermes, or schedule for a systemd timer, launchd job or cron
-    line. The change is shown, your other settings stay as they are, and running it again is safe.
+    TARGET is openclaw, claude-code, codex, gemini, hermes, or schedule for a systemd timer, launchd job or
+    cron line. The change is shown, your other settings stay as they are, and running it again is safe.
 
     \b
     Examples:

@@ -96,19 +96,23 @@ def find_layouts(reach: Reach, limits: Mapping[str, int]) -> list[Layout]:
     hosts = sorted(hosts_with("layout").values(), key=lambda host: host.is_fallback)
     owner = next(filter(None, (host.load("layout").find(reach, limits) for host in hosts)), None)
     found = (find(reach, limits, owner) for find in _offered("layout", "find_project"))
-    guests = [layout for layout in found if layout]
+    layouts = [layout for layout in found if layout]
+    guests = [layout for layout in layouts if not layout.is_beside_others]
     # Many hosts read AGENTS.md, so alone it shows a host only if no other is here.
     evident = [layout for layout in guests if [file.path.name for file in layout.static] != ["AGENTS.md"]]
     evident += [each for each in guests if each not in evident and host_named(each.host).skips_agents_file]
     if owner:
         return [owner, *evident]
     is_read = any(not host_named(layout.host).skips_agents_file for layout in evident)
-    return evident if is_read else [layout for layout in guests if layout not in evident][:1] + evident
+    first = [] if is_read else [layout for layout in guests if layout not in evident][:1]
+    return [*first, *evident, *(layout for layout in layouts if layout.is_beside_others)]
 
 
 def default_places() -> list[Path]:
-    """Where the hosts keep their workspaces unless told otherwise."""
-    return [place() for place in _offered("layout", "default_place")]
+    """Where the hosts keep their workspaces unless told otherwise. Those that work in projects come last."""
+    hosts = sorted(hosts_with("layout").values(), key=lambda host: host.has_team_root)
+    finders = (getattr(host.load("layout"), "default_place", None) for host in hosts)
+    return [place for find in finders if find and (place := find())]
 
 
 def user_folders() -> list[Path]:

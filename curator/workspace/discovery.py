@@ -31,6 +31,8 @@ def workspace_of_session(protocol: "Protocol", folder: Path | None) -> Workspace
     if folder and not protocol.runs_in_projects:
         return workspace_at(folder)
     found = workspace_around(folder) if folder else None
+    if not found and protocol.own_place and (place := protocol.own_place()):
+        return workspace_at(place)
     if not protocol.default_place:
         return found
     # The host's own memory comes along to a project that has none.

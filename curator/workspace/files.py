@@ -42,6 +42,8 @@ class WorkspaceFile(NamedTuple):
     """An AGENTS.md beside a CLAUDE.md that does not import it."""
     is_host_maintained: bool = False
     """The host rewrites it by itself, so a fix is kept as an overlay, which the hooks tell the agent."""
+    limited_by: str = ""
+    """The host whose limit it is, if that is not `host`."""
 
 
 def _digest(*paths: Path) -> str:
@@ -55,6 +57,15 @@ def _is_private(folder: Path) -> bool:
     from curator.workspace.git import is_tracked
 
     return not folder.lstat().st_mode & 0o077 and not is_tracked(folder)
+
+
+def _shared(kept: WorkspaceFile, other: WorkspaceFile) -> WorkspaceFile:
+    """One file, as two hosts see it."""
+    if not other.loaded:
+        return kept._replace(is_for_other_hosts=kept.is_for_other_hosts or other.is_for_other_hosts)
+    if other.limit and not kept.limit:
+        return kept._replace(limit=other.limit, limited_by=other.host)
+    return kept
 
 
 class Workspace:
@@ -195,6 +206,8 @@ class Workspace:
                 earlier = found.get(file.path, file)
                 kept = max(earlier, file, key=lambda one: (one.loaded, one.is_loaded_in_scope))
                 is_index = file.is_index or earlier.is_index
+                if earlier.host != file.host:
+                    kept = _shared(kept, earlier if kept is file else file)
                 found[file.path] = kept._replace(
                     name=file.name if each.path == file.path else earlier.name,
                     private=file.private or earlier.private,

@@ -285,7 +285,7 @@ class Codex(Host):
         return {"tool": "exec", "arguments": f"text(await tools.{tool}({json.dumps(argument)}));"}
 
     def shell(self, command):
-        return self.script("exec_command", {"cmd": command})
+        return self.script("exec_command", {"cmd": command}) | {"to_hooks": "Bash"}
 
     def read(self, path):
         return self.shell(f"cat {path}")
@@ -306,4 +306,4 @@ class Codex(Host):
         self._send("One moment.", "-c", "model_auto_compact_token_limit=1")
 
 
-HOSTS = {host.name: host for host in (OpenClaw, ClaudeCode, Gemini, Hermes)}
+HOSTS = {host.name: host for host in (OpenClaw, ClaudeCode, Codex, Gemini, Hermes)}

@@ -18,6 +18,7 @@ LONG_MESSAGE = "I switched the heron-billing queue from RabbitMQ to NATS. " + " 
 GROUP_MESSAGE = "I moved the kestrel-docs deploy from Fridays to Mondays."
 OWN_TOOLS = {
     "claude-code": [call("WebSearch", query="ferry-ledger status"), PAGE],
+    "codex": [],
     "gemini": [
         call("google_web_search", query="ferry-ledger status"),
         PAGE,

@@ -121,7 +121,7 @@ def test_the_gate_blocks_a_known_claim_if_the_owner_asks(host):
 @on(*HOSTS)
 def test_a_high_stakes_action_waits_until_the_agent_has_seen_the_notes(host):
     action = host.shell("cat orders-lumen bulkExport timeout")
-    configure(host, f'high_stakes = ["{action["tool"]}(bulkExport)"]\n')
+    configure(host, f'high_stakes = ["{action.get("to_hooks", action["tool"])}(bulkExport)"]\n')
     _, held, repeated = map(text, host.say("Go ahead.", action, action, "Done."))
     assert SOLUTION in held
     assert "No such file" not in held

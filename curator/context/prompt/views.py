@@ -81,7 +81,9 @@ def served_from(texts: Mapping[WorkspaceFile, str], knowledge: Knowledge, audien
         served.files.append(ServedFile(file.name, file.path, file.host, content, changed))
         if view:
             cut = fit.cut if fit else range(0)
-            served.corrections.extend(_corrections(view, cut, knowledge.credentials))
+            # Its first host loads the lines that another cuts.
+            unseen = range(0) if file.limited_by else cut
+            served.corrections.extend(_corrections(view, unseen, knowledge.credentials))
             served.past_cut.extend(_past_cut(view, cut))
     return served
 

@@ -1,4 +1,4 @@
-"""Codex, as a source of transcripts and as a judge."""
+"""Codex, which works in projects and keeps one memory for all of them."""
 
 from curator.hosts.common.host import Host
 
@@ -6,9 +6,11 @@ HOST = Host(
     __name__,
     name="codex",
     title="Codex",
-    parts=("transcript_files", "transcripts", "judge"),
+    parts=("layout", "nested", "transcript_files", "transcripts", "hooks", "install", "judge"),
     program="codex",
     distribution="@openai/codex",
     tested_version="0.177.3",
+    limits=(("project_bytes", "A project's AGENTS.md; unset, Codex's `project_doc_max_bytes`, or 32,768"),),
     variables=("CODEX_HOME",),
+    has_team_root=True,
 )

@@ -14,11 +14,13 @@ def plan_adding(
     matchers: Mapping[str, str],
     timeout: int,
     outdated_matcher: str = "",
+    options: Mapping[str, object] | None = None,
 ) -> list[Change]:
     """`matchers` has each event, with its tools or nothing. `timeout` is in the host's unit."""
     before = read_settings(path)
     settings = JsonText(before if before and before.strip() else "{}\n")
     hook = {"type": "command", "command": hook_command(host, workspace), "timeout": timeout}
+    hook |= options or {}
     for event, matcher in matchers.items():
         if ours := _ours(settings, host, event):
             settings.put((*ours[0], "command"), hook["command"])

@@ -18,6 +18,8 @@ class Protocol(NamedTuple):
     write: Callable[[Event, Reply], str]
     default_place: Callable[[], Path] | None = None
     """The workspace of a session whose folder leads to no other."""
+    own_place: Callable[[], Path | None] | None = None
+    """A workspace whose files the host loads beside those of any project."""
     runs_in_projects: bool = True
     """An event's folder may lie below the workspace. Otherwise it is the workspace."""
     replaces_files: bool = False

@@ -45,3 +45,5 @@ class Layout(NamedTuple):
     keeps_notes: bool = False
     """The root belongs to the agent, so all its top-level Markdown is a record. Not so in a code project."""
     diary_days: int = 0
+    is_beside_others: bool = False
+    """The host is known to be installed, which takes the project from no other host."""

@@ -40,10 +40,10 @@ def answer(request: HookRequest) -> Reply:
 def tidy(request: HookRequest) -> None:
     """What can wait until the host has its answer."""
     try:
-        if request.wants_refresh:
+        for workspace in [request.workspace] * request.wants_refresh + request.also_to_refresh:
             from curator.service.hooks.refreshing import start_refresh
 
-            start_refresh(request.workspace)
+            start_refresh(workspace)
     finally:
         # Even without a cache: a snapshot is what restores a file that a view is written over.
         if request.wants_snapshots:
@@ -79,6 +79,10 @@ def _start(request: HookRequest) -> Reply:
         return Reply()
     text = starting.opening(request, MOST_ADDED - (_ROOM_FOR_NOTES if request.session.to_bring_back else 0))
     text = joined(text, _for_own_folder(request, text))
+    if place := request.own_place:
+        from curator.service.hooks.own_place import corrections_at_start
+
+        text = joined(text, corrections_at_start(request, place, _room_beside(text)))
     return Reply(joined(text, _brought_back(request, _room_beside(text))))
 
 
@@ -131,7 +135,13 @@ def _corrections_at_tool(request: HookRequest, room: int) -> str:
         from curator.service.hooks.starting import late_corrections
 
         text = late_corrections(request, room // 2)
-    return joined(text, corrections_for(request, paths_used(request), room // 2 - 2 if text else room))
+    paths = paths_used(request)
+    text = joined(text, corrections_for(request, paths, room // 2 - 2 if text else room))
+    if paths and (place := request.own_place) and any(path.startswith(f"{place}/") for path in paths):
+        from curator.service.hooks.own_place import corrections_on_reading
+
+        text = joined(text, corrections_on_reading(request, place, paths, room - utf16_units(text) - 2))
+    return text
 
 
 def _for_own_folder(request: HookRequest, text: str) -> str:

@@ -22,6 +22,13 @@ class HookRequest:
         """For the log."""
         self.wants_refresh = False
         self.wants_snapshots = False
+        self.also_to_refresh: list[Workspace] = []
+
+    @property
+    def own_place(self) -> Path | None:
+        """The host's own workspace, if this is another."""
+        place = self.protocol.own_place and self.protocol.own_place()
+        return place if place and place != self.workspace.root else None
 
     def found_cache(self, state: str) -> None:
         if state != "warm":
@@ -34,7 +41,8 @@ def open_request(protocol: Protocol, event: Event, pinned: Path | None) -> Itera
     if pinned:
         workspace: Workspace | None = find_workspace(pinned)
     else:
-        workspace = workspace_of_session(protocol, event.folder or stored_root(protocol.name, event.session))
+        folder = event.folder or stored_root(protocol.name, event.session) or event.current
+        workspace = workspace_of_session(protocol, folder)
     if not workspace:
         yield None
         return

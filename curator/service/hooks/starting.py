@@ -101,7 +101,11 @@ def _loaded(request: HookRequest) -> set[str]:
         if request.protocol.replaces_files
         or file.host == host
         or file.path in shared
-        or (file.name == "AGENTS.md" and not host_named(host).skips_agents_file)
+        or (
+            file.name == "AGENTS.md"
+            and host not in workspace.hosts
+            and not host_named(host).skips_agents_file
+        )
     }
 
 
@@ -117,11 +121,13 @@ def _files_to_inject(request: HookRequest) -> set[str]:
 def _additions(request: HookRequest, served: Served, room: int) -> str:
     """The most urgent first, as far as the room goes."""
     text, loaded = _notice(request), _loaded(request)
-    for kind, label, additions in (
-        ("corrections", _CORRECTIONS, served.corrections),
-        ("memory", _PAST_CUT, served.past_cut),
+    # One host may load whole what another cuts.
+    whole = {f.name for f in request.workspace.at_hand if f.limited_by not in ("", request.protocol.name)}
+    for kind, label, additions, files in (
+        ("corrections", _CORRECTIONS, served.corrections, loaded),
+        ("memory", _PAST_CUT, served.past_cut, loaded - whole),
     ):
-        text = joined(text, _listed(room - utf16_units(text) - 2, kind, label, additions, loaded))
+        text = joined(text, _listed(room - utf16_units(text) - 2, kind, label, additions, files))
     if names := _files_to_inject(request):
         from curator.service.hooks.injected_memory import injected_memory
 

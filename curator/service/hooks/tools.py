@@ -28,7 +28,8 @@ def before_tool(request: HookRequest) -> Reply:
         return Reply(text, hold=True)
     writes: dict[WorkspaceFile, list[Write]] = defaultdict(list)
     for write in writes_of(request.event.tool, request.event.arguments):
-        if file := _memory_file(request, write.path):
+        # It is the host that rewrites its own memory, and that may well repeat the old text.
+        if (file := _memory_file(request, write.path)) and not file.is_host_maintained:
             writes[file].append(write)
     # The write may be a view going back over the file, and the snapshot is what restores it.
     request.wants_snapshots = bool(writes)
@@ -72,7 +73,7 @@ def _memory_file(request: HookRequest, name: str) -> WorkspaceFile | None:
     workspace = request.workspace
     if not name.lower().endswith(".md") or not name.isprintable():
         return None
-    path = real((request.event.folder or workspace.root) / home_path(name))
+    path = real((request.event.current or request.event.folder or workspace.root) / home_path(name))
     if static := next((file for file in workspace.at_hand if file.path == path), None):
         return static
     if _keeps_topics_in(workspace, path.parent):

@@ -40,7 +40,7 @@ def writes_of(tool: str, arguments: Data) -> list[Write]:
     match tool.lower():
         case "write" | "write_file":
             return [Write(path, text_in(arguments, "content"), None)]
-        case "patch" | "apply_patch" if patch := text_in(arguments, "patch", "input"):
+        case "patch" | "apply_patch" if patch := text_in(arguments, "patch", "input", "command"):
             return list(_patched(patch))
         case "edit" | "multiedit" | "patch" | "replace":
             return [

@@ -30,6 +30,8 @@ class Dialect(NamedTuple):
     read: Callable[[Data], Iterable[Event]]
     origin: Callable[[Data], tuple[str, str]]
     """The session and its folder, as far as the first recognised record tells them."""
+    reader_for: Callable[[Data], Callable[[Data], Iterable[Event]]] | None = None
+    """In place of `read`, where that record decides how the others are read."""
     replay: Callable[[Iterable[Data]], Iterable[Event]] | None = None
     """In place of `read`, where a record can undo earlier ones. Such a file is read anew when it changes."""
 
@@ -56,7 +58,8 @@ class LineStore:
         for _, line in zip(range(_MOST_OPENING_LINES), self._lines(0), strict=False):
             record = table_of(line)
             if dialect := next((each for each in self._dialects if each.recognises(record)), None):
-                self._read, self._replay = dialect.read, dialect.replay
+                self._read = dialect.reader_for(record) if dialect.reader_for else dialect.read
+                self._replay = dialect.replay
                 session, folder = dialect.origin(record)
                 is_own = not self._owns or self._owns(folder)
                 return [session or self._name.partition(".jsonl")[0]] if is_own else []
