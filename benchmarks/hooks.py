@@ -48,6 +48,8 @@ def events(root: Path, question: str) -> dict[tuple[str, str], Event]:
         ("codex", "start"): claude("SessionStart", source="startup"),
         ("codex", "recall, silent"): claude("UserPromptSubmit", prompt=UNRELATED),
         ("codex", "recall, with notes"): claude("UserPromptSubmit", prompt=question),
+        ("gemini", "start"): claude("SessionStart", source="startup"),
+        ("gemini", "recall and start"): claude("BeforeAgent", prompt=question),
         ("hermes", "recall and start"): claude("pre_llm_call", extra={"user_message": question}),
     }
 

@@ -25,5 +25,5 @@ def assert_read_rightly(root, transcripts=()):
     )
     assert (counts.unknown, counts.torn, problems) == (0, 0, [])
     # Claude Code has no search tool, and reads its memory file twice.
-    is_claude = turns[0].file.endswith(".jsonl")
+    is_claude = "claude" in turns[0].file
     assert [call.is_empty for call in searches] == [False] * (2 if is_claude else 1)

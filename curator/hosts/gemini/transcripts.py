@@ -62,7 +62,9 @@ def _events(message: Data, is_subagent: bool) -> Iterator[Event]:
             typed = _words(message, "displayContent") or _words(message, "content")
             yield Said("owner", owners_words(typed), moment)
         case "gemini":
-            yield Said("agent", _words(message, "content"), moment)
+            # It has seen our markers escaped, and may repeat them so.
+            said = _words(message, "content").replace("&lt;!--", "<!--").replace("--&gt;", "-->")
+            yield Said("agent", said, moment)
             for call in tables_in(message, "toolCalls"):
                 yield Called(text_in(call, "id"), text_in(call, "name"), table_in(call, "args"))
                 if call.get("status") in ("success", "error"):

@@ -18,7 +18,7 @@ _ECHOES = (
     *("sessions_list", "sessions_search", "sessions_spawn", "exitplanmode", "taskoutput"),
     *("invoke_agent", "complete_task", "activate_skill", "write_todos", "update_topic", "exit_plan_mode"),
 )
-_READS = ("read", "grep", "glob")
+_READS = ("read", "grep", "glob", "read_file", "grep_search")
 _CHANGES = (
     *("write", "edit", "multiedit", "notebookedit", "write_file", "edit_file", "patch", "apply_patch"),
     "replace",
@@ -59,7 +59,7 @@ _FOLDERS = (
 )
 _MEMORY_AS_ARGUMENT = re.compile(r"(?:^|[\s/])memor(?:y|ies)[\"']?(?:\s|$)")
 _RUNS_CURATOR = re.compile(r"(?m)(?:^|[;&|(]|\bbin/|-m|\brun|\buvx|-l?c) {0,9}(?:memory-)?curator(?:\s|$)")
-_AUTO_MEMORY = r"\.claude/projects/[^/\s]{1,500}/memory\b"
+_AUTO_MEMORY = r"\.(?:claude/projects|gemini/tmp)/[^/\s]{1,500}/memory\b"
 _LONGEST_READ = 20_000
 _NOTHING = ("No matches found", "No files found")
 _EXIT_CODE = re.compile(r"(?m)^(?:Exit code:?|Process exited with code) -?[1-9]")
