@@ -123,8 +123,9 @@ def main() -> None:
     parser.add_argument("--journal-mb", type=float, default=0, help="first grow the journal to this size")
     options = parser.parse_args()
     with scratch_folder() as scratch:
-        # Codex's files are looked for only on a machine that has its home.
-        (Path.home() / ".codex").mkdir(parents=True)
+        # These hosts' files are looked for only on a machine that has their home.
+        for name in (".codex", ".gemini"):
+            (Path.home() / name).mkdir(parents=True)
         roots = [
             shutil.copytree(workspace, scratch / f"workspace-{at}", symlinks=True)
             for at, workspace in enumerate(options.workspaces)

@@ -143,7 +143,11 @@ class Gemini(Host):
         self.sandbox.run(self.program, "--yolo", option, self.session, "-p", message, cwd=self.root)
 
     def _compact(self):
-        self._send("/compress")
+        """Without a terminal `/compress` races with the prompt, so this turn makes it compress by itself."""
+        settings = json.dumps({"model": {"compressionThreshold": 0.00001}})
+        Scratch(self.root).write({".gemini/settings.json": settings})
+        self._send("One moment.")
+        Scratch(self.root).write({".gemini/settings.json": None})
 
 
 class Hermes(Host):

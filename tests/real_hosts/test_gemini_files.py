@@ -44,8 +44,10 @@ def test_gemini_still_runs_a_command_and_resumes_with_the_first_prompt(installs,
         move_in(host, {12: CHANGE})
         Scratch(host.root).write({".gemini/commands/verse.toml": f'prompt = "{UNRELATED}"\n'})
         host.curator("install", host.name)
-        host.curator("prompt")
+        host.say("Hello.")
+        host.wait_for_refresh()
+        host.new_session()
         for message in ("/verse", "Go on."):
             sent = json.dumps(host.say(message))
             assert UNRELATED in sent
-            assert sent.count("6543 instead of 5432") == 1
+            assert sent.count(CHANGE) == 1

@@ -9,7 +9,7 @@ from drivers import HOSTS
 from owner import CHANGE, FIX, KNOWN, OUTDATED, QUESTION, UNRELATED, move_in
 
 # Only the diaries hold these, and no host loads a diary, so they can have come only from curator.
-CORRECTION, SOLUTION = "6543 instead of 5432", "batch size to 250 rows"
+CORRECTION, SOLUTION = "says “I moved the orders-lumen", "batch size to 250 rows"
 RECALL, NOVELTY = "curator:recall:start", "curator:novelty:start"
 
 

@@ -1,87 +1,55 @@
 """The files that Gemini CLI loads at the start. It cuts none of them."""
 
-import json
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 
-from curator.hosts.common.json_values import table_in
+from curator.hosts.common.json_values import Data, text_in
 from curator.hosts.common.layout import HostFile, Layout
-from curator.hosts.common.reach import Reach, is_file, is_folder, is_present, peek, real, repository_of
+from curator.hosts.common.reach import (
+    Reach,
+    is_file,
+    is_folder,
+    is_present,
+    json_value,
+    peek,
+    real,
+    repository_of,
+)
 from curator.hosts.gemini import HOST
+from curator.hosts.gemini.settings import context_names, report_unreadable
 
-_DEFAULT_NAME = "GEMINI.md"
 _IMPORT_HOPS = 5
 _PROSE_SUFFIXES = (".md", ".markdown", ".mdx", ".txt")
 
 
 def project_layout(reach: Reach, home: Path) -> Layout | None:
-    names, unreadable = context_names(reach, home)
+    names = context_names(reach, home)
     static, folder = instructions_in(reach, reach.root, names), None
     if reach.root == real(home):
         static = [file._replace(private=True) for file in static]
-    if store := store_of(str(reach.root), home):
+    if store := store_of(str(reach.root), home, stores(home)):
         reach.allow(store / "memory")
         memory = [file for file in memory_files(reach, store / "memory", names) if is_present(file.path)]
         static, folder = static + memory, real(store / "memory") if memory else None
     if not static:
         return None
-    for path, reason in unreadable:
-        reach.report(path, f"cannot be read, so its `context.fileName` is not known: {reason}")
+    report_unreadable(reach, home)
     return Layout(HOST.name, static, folder)
 
 
-def projects(home: Path) -> list[str]:
-    """The folders that it has been started in."""
-    return list(_stores(peek(home / "projects.json")))
+def stores(home: Path) -> Data:
+    """The name of its store, for each folder that it has been started in."""
+    listed = json_value(peek(home / "projects.json"), "projects")
+    return listed if isinstance(listed, dict) else {}
 
 
-def store_of(project: str, home: Path) -> Path | None:
+def store_of(project: str, home: Path, names: Data) -> Path | None:
     """Where it keeps a project's memory and chats. Like the host, this has the store confirm whose it is."""
-    name = _stores(peek(home / "projects.json")).get(project)
-    store = home / "tmp" / name if name else None
-    return store if store and peek(store / ".project_root").strip() in (project, "") else None
-
-
-@lru_cache(maxsize=1)
-def _stores(registry: str) -> dict[str, str]:
-    try:
-        listed = table_in({"": json.loads(registry)}, "")
-    except (ValueError, RecursionError):
-        return {}
-    names = table_in(listed, "projects").items()
-    return {key: name for key, name in names if isinstance(name, str) and name.replace("-", "").isalnum()}
-
-
-def context_names(reach: Reach, home: Path) -> tuple[list[str], list[tuple[Path, str]]]:
-    """What its instruction files are called, and the settings files that could not be read, with why."""
-    chosen: object = None
-    unreadable = []
-    users, projects = home / "settings.json", reach.root / ".gemini" / "settings.json"
-    for path in filter(is_present, (users, projects)):
-        try:
-            chosen = _file_name(peek(path) if path == users else reach.text(path)) or chosen
-        except ValueError as error:
-            unreadable.append((path, str(error)))
-    names = [
-        name.strip() for name in (chosen if isinstance(chosen, list) else [chosen]) if isinstance(name, str)
-    ]
-    # The setting adds to the default name, and does not replace it.
-    return [
-        *dict.fromkeys(name for name in (*names, _DEFAULT_NAME) if name and name.isprintable())
-    ], unreadable
-
-
-@lru_cache(maxsize=2)
-def _file_name(settings: str) -> object:
-    try:
-        return table_in(table_in({"": json.loads(settings)}, ""), "context").get("fileName")
-    except (ValueError, RecursionError):
-        # It may hold comments.
-        from curator.hosts.common.json_text import JsonText
-
-        return JsonText(settings).get("context", "fileName")
+    if not (name := text_in(names, project)).replace("-", "").isalnum():
+        return None
+    store = home / "tmp" / name
+    return store if peek(store / ".project_root").strip() in (project, "") else None
 
 
 def instructions_in(reach: Reach, folder: Path, names: list[str]) -> list[HostFile]:

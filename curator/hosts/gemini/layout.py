@@ -24,9 +24,10 @@ def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
     root = reach.root
     if root.name != "memory" or not is_file(root.parent / ".project_root"):
         return None
-    from curator.hosts.gemini.files import context_names, memory_files
+    from curator.hosts.gemini.files import memory_files
+    from curator.hosts.gemini.settings import context_names
 
-    return Layout(NAME, memory_files(reach, root, context_names(reach, home())[0]), root)
+    return Layout(NAME, memory_files(reach, root, context_names(reach, home())), root)
 
 
 def find_project(reach: Reach, limits: Mapping[str, int], owner: Layout | None) -> Layout | None:

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from curator.hosts.common.layout import HostFile
 from curator.hosts.common.reach import Reach
-from curator.hosts.gemini.files import context_names, instructions_in
+from curator.hosts.gemini.files import instructions_in
 from curator.hosts.gemini.layout import home
+from curator.hosts.gemini.settings import context_names
 
 
 def find(reach: Reach, limits: Mapping[str, int], search: Callable[..., list[Path]]) -> Iterator[HostFile]:
-    names = [name for name in context_names(reach, home())[0] if "/" not in name]
+    names = [name for name in context_names(reach, home()) if "/" not in name]
     for folder in sorted({path.parent for path in search(*(f"**/{name}" for name in names))} - {reach.root}):
         for file in instructions_in(reach, folder, names):
             yield file._replace(loaded=False, scope=reach.name_of(folder), is_loaded_in_scope=True)

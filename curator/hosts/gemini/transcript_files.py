@@ -12,13 +12,14 @@ def find(reach: Reach, layout: Layout | None) -> Iterator[Transcript]:
     """Each folder that it was started in has a store. A session names no folder itself."""
     if not is_folder(folder := home()):
         return
-    from curator.hosts.gemini.files import projects, store_of
+    from curator.hosts.gemini.files import store_of, stores
 
     root, owns = reach.root, within(reach.root)
     if root.name == "memory" and peek(root.parent / ".project_root"):
-        stores = [root.parent]
+        found = [root.parent]
     else:
-        own = (each for each in projects(folder) if each.startswith(str(root)) and owns(each))
-        stores = [store for project in own if (store := store_of(project, folder))]
-    for store in stores:
+        names = stores(folder)
+        own = (each for each in names if each.startswith(str(root)) and owns(each))
+        found = [store for project in own if (store := store_of(project, folder, names))]
+    for store in found:
         yield from map(Transcript, files_in(store / "chats"))
