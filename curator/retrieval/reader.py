@@ -42,7 +42,7 @@ _ALWAYS_DISTINCTIVE = 5
 
 
 def index_path(cache_dir: Path) -> Path:
-    return cache_dir / "index-15.sqlite"
+    return cache_dir / "index-16.sqlite"
 
 
 class IndexReader:

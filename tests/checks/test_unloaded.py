@@ -1,7 +1,7 @@
 import pytest
 from invoking import run_json
 
-from curator.hosts.claude_code.layout import slug
+from curator.hosts.claude_code.stores import slug
 
 
 def notes(count, start=0):

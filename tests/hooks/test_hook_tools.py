@@ -17,7 +17,7 @@ from hooking import (
 )
 from invoking import run
 
-from curator.hosts.claude_code.layout import slug
+from curator.hosts.claude_code.stores import slug
 from curator.service.hooks.writes import writes_of
 
 REPEAT = "Never force-push to the shop repository."

@@ -23,7 +23,7 @@ from hooking import (
 )
 from invoking import invoke
 
-from curator.hosts.claude_code.layout import slug
+from curator.hosts.claude_code.stores import slug
 from curator.hosts.common.limits import utf16_units
 from curator.hosts.openclaw.hooks import PROTOCOL
 from curator.service.hooks.framing import cited, framed

@@ -6,7 +6,7 @@ import pytest
 from builders import Scratch
 from invoking import invoke, run, run_json
 
-from curator.hosts.claude_code.layout import slug
+from curator.hosts.claude_code.stores import slug
 from curator.workspace import find_workspace
 
 FACT = "- The kiln is in the yard.\n"

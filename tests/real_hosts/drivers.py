@@ -199,6 +199,58 @@ class Hermes(Host):
         chat.wait(PATIENCE_SECONDS)
 
 
+class Nanobot(Host):
+    """It has no hooks."""
+
+    name = "nanobot"
+    # It would download a vocabulary to count tokens with. One token for each byte will do.
+    TOKENIZER = (
+        "import tiktoken\n"
+        "ranks = {bytes([n]): n for n in range(256)}\n"
+        "tiktoken.get_encoding = lambda name: tiktoken.Encoding(\n"
+        "    name, pat_str='(?s).', mergeable_ranks=ranks, special_tokens={})\n"
+    )
+
+    def __init__(self, installs, folder):
+        self.program = installs / "nanobot/bin/nanobot"
+        site = Scratch(folder / "site").write({"sitecustomize.py": self.TOKENIZER}).root
+        self.sandbox = Sandbox(folder, {"PYTHONPATH": str(site)})
+        self.root = self.sandbox.home / "desk"
+        self.memory = self.root / "memory/MEMORY.md"
+        self.settings = self.sandbox.home / ".nanobot/config.json"
+        config = {
+            "providers": {"custom": {"apiKey": "dummy", "apiBase": f"{URL}/v1"}},
+            "agents": {
+                "defaults": {
+                    "model": "m1",
+                    "provider": "custom",
+                    "workspace": "~/desk",
+                    "contextWindowTokens": 1_000_000,
+                }
+            },
+            # Its tools reach the mock's page only if loopback is listed.
+            "tools": {"ssrfWhitelist": ["127.0.0.1/32"]},
+        }
+        Scratch(self.settings.parent).write({"config.json": json.dumps(config)})
+        self.session = None
+
+    def shell(self, command):
+        return call("exec", command=command)
+
+    def read(self, path):
+        return call("read_file", path=str(path))
+
+    def add_to_memory(self, entry):
+        return [call("write_file", path=str(self.memory), content=f"{self.memory.read_text()}- {entry}\n")]
+
+    def _send(self, message):
+        self.session = self.session or f"cli:{uuid.uuid4().hex[:8]}"
+        self.sandbox.run(self.program, "agent", "--session", self.session, "--message", message)
+
+    def _compact(self):
+        self._send("/compact")
+
+
 class OpenClaw(Host):
     name = "openclaw"
     GATEWAY_PORT = 18789

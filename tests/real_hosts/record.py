@@ -7,7 +7,7 @@ import argparse
 from contextlib import closing
 from pathlib import Path
 
-from drivers import HOSTS, call
+from drivers import HOSTS, Nanobot, call
 from mock_model import PAGE, URL
 from owner import CHANGE, FIX, KNOWN, QUESTION, move_in
 
@@ -26,6 +26,7 @@ OWN_TOOLS = {
         call("complete_task", result={"response": "It runs on NATS."}),
     ],
     "hermes": [call("session_search", query="heron-billing")],
+    "nanobot": [call("grep", pattern="orders-lumen", path="memory")],
     "openclaw": [
         call("tool_call", id="memory_search", args={"query": "orders-lumen bulkExport"}),
         call("tool_call", id="web_fetch", args={"url": f"{URL}/page"}),
@@ -67,12 +68,13 @@ def record(host, with_curator):
 
 
 if __name__ == "__main__":
+    hosts = HOSTS | {Nanobot.name: Nanobot}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("installs", type=Path)
-    parser.add_argument("host", choices=HOSTS)
+    parser.add_argument("host", choices=hosts)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--with-curator", action="store_true", help="install the hooks first")
     given = parser.parse_args()
     given.folder.mkdir(parents=True)
-    with closing(HOSTS[given.host](given.installs.resolve(), given.folder.resolve())) as started:
+    with closing(hosts[given.host](given.installs.resolve(), given.folder.resolve())) as started:
         record(started, given.with_curator)

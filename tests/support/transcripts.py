@@ -18,7 +18,7 @@ import zstandard
 from builders import Scratch
 
 from curator.checks.scan.scanner import with_index
-from curator.hosts.claude_code.layout import slug
+from curator.hosts.claude_code.stores import slug
 from curator.service.scan import open_workspace
 
 

@@ -11,7 +11,7 @@ from hooking import await_refresh, claude_event
 from invoking import invoke, run, run_json
 
 from curator import system
-from curator.hosts.claude_code.layout import slug
+from curator.hosts.claude_code.stores import slug
 from curator.hosts.common.settings_changes import curator_command
 from curator.mcp.tools.calling import call
 from curator.workspace import find_workspace

@@ -13,7 +13,7 @@ from judges import judge, orchard
 from openclaw_trust import record_trust
 
 from curator import system
-from curator.hosts.claude_code.layout import slug
+from curator.hosts.claude_code.stores import slug
 from curator.service import review
 from curator.workspace import find_workspace
 from curator.workspace.journal import Journal

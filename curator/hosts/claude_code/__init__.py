@@ -15,6 +15,6 @@ HOST = Host(
         ("index_lines", "Lines of the auto-memory index; unset, 200"),
         ("index_chars", "Characters of that index; unset, 25,000"),
     ),
-    variables=("CLAUDE_CONFIG_DIR",),
+    variables=("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME", "CLAUDE_CODE_DISABLE_AUTO_MEMORY"),
     has_team_root=True,
 )

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from curator.hosts.claude_code.hooks import EVENT_NAMES
-from curator.hosts.claude_code.layout import NAME, home
+from curator.hosts.claude_code.layout import NAME
+from curator.hosts.claude_code.settings import home
 from curator.hosts.common.hook_file import plan_adding, plan_removing
 from curator.hosts.common.settings_changes import Change
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from curator.hosts.common.limits import Fit, Limit
+from curator.hosts.common.limits import Fit, Limit, utf16_units
 
 
 class Line(NamedTuple):
@@ -20,7 +20,7 @@ class IndexLimit(Limit):
     """The index keeps its first whole lines. Front matter and stand-alone comments cost nothing."""
 
     def size(self, text: str) -> int:
-        return len("\n".join(line.text for line in counted_lines(text)))
+        return utf16_units("\n".join(line.text for line in counted_lines(text)))
 
     def line_count(self, text: str) -> int:
         return len(counted_lines(text))
@@ -28,7 +28,7 @@ class IndexLimit(Limit):
     def fit(self, text: str, spent: int = 0) -> Fit:
         lines, size, used = counted_lines(text), self.size(text), -1
         for count, line in enumerate(lines, 1):
-            used += len(line.text) + 1
+            used += utf16_units(line.text) + 1
             if self.lines and count > self.lines:
                 kept = f"{self.lines:,} of the file's {len(lines):,} lines"
             elif used > self.chars:
@@ -60,9 +60,13 @@ def imports_in(text: str) -> list[str]:
 
 
 def is_scoped_rule(text: str) -> bool:
-    """A rule with `paths` in its front matter loads only when such a file is opened."""
+    """A rule with `paths` in its front matter loads only when such a file is opened, unless they name all."""
     lines = text.split("\n")
-    return any(line.startswith("paths:") for line in lines[: _front_matter_length(lines)])
+    front = "\n".join(lines[1 : max(0, _front_matter_length(lines) - 1)])
+    if not (paths := re.search(r"""(?m)^["']?paths["']? *:(.*(?:\n(?:[ \t#-].*|\].*|$))*)""", front)):
+        return False
+    globs = re.findall(r"""[^\s,\[\]"']+""", re.sub(r"\s#.*", "", paths[1]))
+    return any(glob.removesuffix("/**") not in ("**", "-", "null", "~") for glob in globs)
 
 
 def _front_matter_length(lines: list[str]) -> int:

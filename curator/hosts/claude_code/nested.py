@@ -9,15 +9,21 @@ from curator.hosts.claude_code.layout import (
     memory_files,
     project_indexes,
 )
+from curator.hosts.claude_code.settings import Settings
 from curator.hosts.common.layout import HostFile
 from curator.hosts.common.reach import Reach
 
 _SIGNS = ("**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", "**/.claude/rules/**/*.md")
+_UNREADABLE = "cannot be read as JSON, so what Claude Code loads is uncertain, and nothing is cut for size"
 
 
 def find(reach: Reach, limits: Mapping[str, int], search: Callable[..., list[Path]]) -> Iterator[HostFile]:
+    settings = Settings(reach)
+    # Not said by the layout, since a problem there would make every folder a workspace.
+    for path in settings.unreadable:
+        reach.report(path, _UNREADABLE)
     for folder in sorted({_folder_of(path, reach.root) for path in search(*_SIGNS)} - {reach.root}):
-        for file in instructions_in(reach, folder):
+        for file in instructions_in(reach, settings, folder):
             scope = file.scope or reach.name_of(folder)
             yield file._replace(loaded=False, scope=scope, is_loaded_in_scope=file.loaded)
     for index in project_indexes(reach):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from curator.hosts.claude_code.layout import home, slug
+from curator.hosts.claude_code.stores import LONGEST_SLUG, slug, store_of
 from curator.hosts.common.layout import Layout
-from curator.hosts.common.reach import Reach, peek, project_of
+from curator.hosts.common.reach import Reach, is_present, peek, project_of
 from curator.hosts.common.transcripts.finding import Transcript, files_in, paths_in, session_folder
 
 
@@ -17,8 +17,8 @@ def find(reach: Reach, layout: Layout | None) -> Iterator[Transcript]:
     root = reach.root
     is_memory = root.name == "memory" and root.parent.parent.name == "projects"
     project = None if is_memory else project_of(root)
-    stores = root.parent.parent if is_memory else home() / "projects"
-    own = slug(project) if project else root.parent.name
+    main = store_of(project) if project else root.parent
+    own = slug(project) if project else main.name
 
     @cache
     def owns(folder: str) -> bool:
@@ -28,15 +28,16 @@ def find(reach: Reach, layout: Layout | None) -> Iterator[Transcript]:
     def owns_in_main_store(folder: str) -> bool:
         return owns(folder) or slug(Path(folder)) != own
 
-    slugs = (own, *map(slug, _worktrees(project) if project else ()))
-    for store in paths_in(stores):
-        if store.name.startswith(slugs):
+    slugs = tuple(each[:LONGEST_SLUG] for each in (own, *map(slug, _worktrees(project) if project else ())))
+    for store in paths_in(main.parent):
+        if store == main or store.name.startswith(slugs):
             yield from (
                 Transcript(p, owns_in_main_store if store.name == own else owns) for p in files_in(store)
             )
 
 
 def _worktrees(project: Path) -> Iterator[Path]:
-    for record in paths_in(project / ".git" / "worktrees"):
+    # A bare repository is its own git folder.
+    for record in paths_in((project / ".git" if is_present(project / ".git") else project) / "worktrees"):
         if pointer := session_folder(peek(record / "gitdir").strip()):
             yield pointer.parent

@@ -94,16 +94,14 @@ def project_of(folder: Path) -> Path:
 
 
 def _main_checkout(repository: Path) -> Path:
-    """The main checkout has to confirm that this is a worktree of it."""
+    """The main checkout has to confirm that this is a worktree of it. A bare repository stands for one."""
     pointer = peek(repository / ".git").strip()
     if not pointer.startswith("gitdir: "):
         return repository
     record = real(repository / pointer.removeprefix("gitdir: "))
-    if (
-        record.match("*/.git/worktrees/*")
-        and real(record / peek(record / "gitdir").strip()).parent == repository
-    ):
-        return record.parents[2]
+    if record.match("*/worktrees/*") and real(record / peek(record / "gitdir").strip()).parent == repository:
+        shared = record.parents[1]
+        return shared.parent if shared.name == ".git" else shared
     return repository
 
 

@@ -1,7 +1,10 @@
-"""Cursor: its database of chats, and the JSONL copies, which lack times. Built from documentation."""
+"""Cursor: its database of chats, and the JSONL copies, which date only prompts. Built from documentation."""
 
+import re
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone
 
 from curator.hosts.common.json_values import Data, table_in, tables_in, text_in, words_in
 from curator.hosts.common.transcripts.database import Database
@@ -21,6 +24,9 @@ from curator.hosts.common.transcripts.lines import Dialect
 
 _CHAT = "composerData:"
 _SPEAKERS = {"user": "owner", "assistant": "agent", "1": "owner", "2": "agent"}
+_STAMP = re.compile(r"<timestamp>([^<>]{1,80})</timestamp>")
+_ZONE = re.compile(r"\s\((?:UTC|GMT)(?:([+-])(\d\d?)(?::?(\d\d))?)?\)")
+_TIME_FORMS = ("%A, %b %d, %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %b %d, %Y, %H:%M")
 
 
 def _read(record: Data) -> Iterator[Event]:
@@ -29,11 +35,33 @@ def _read(record: Data) -> Iterator[Event]:
         return
     text = words_in(table_in(record, "message"), "content")
     # The rest of such a message is what Cursor attached.
-    yield Said(speaker, text.rpartition("<user_query>")[2].partition("</user_query>")[0], 0)
+    attached, _, said = text.rpartition("<user_query>")
+    stamp = (_STAMP.search(attached) or _STAMP.match(text.lstrip())) if speaker == "owner" else None
+    said = said.partition("</user_query>")[0].strip()
+    yield (
+        Said(speaker, said.removeprefix(stamp[0]), _moment(stamp[1].strip()))
+        if stamp
+        else Said(speaker, said, 0)
+    )
+
+
+def _moment(stamp: str) -> int:
+    """Such as `Monday, Mar 2, 2026, 9:05 PM (UTC+5:30)`."""
+    for form in _TIME_FORMS:
+        with suppress(ValueError):
+            moment = datetime.strptime(_ZONE.sub("", stamp), form)
+            if zone := _ZONE.search(stamp):
+                offset = timedelta(hours=int(zone[2] or 0), minutes=int(zone[3] or 0))
+                moment = moment.replace(tzinfo=timezone(-offset if zone[1] == "-" else offset))
+            return moment_of(moment.isoformat())
+    return moment_of(stamp)
 
 
 DIALECT = Dialect(
-    lambda record: "role" in record and bool(table_in(record, "message")), _read, lambda _: ("", "")
+    lambda record: "role" in record and bool(table_in(record, "message")),
+    _read,
+    lambda _: ("", ""),
+    subagent_folder="subagents",
 )
 
 

@@ -4,14 +4,20 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from curator.hosts.common.layout import HostFile, Layout
-from curator.hosts.common.reach import Reach, is_present
+from curator.hosts.common.reach import Reach, home_path, is_present, json_value, peek
 from curator.hosts.nanobot import HOST
 
 NAME = HOST.name
 
 
+def home() -> Path:
+    return Path.home() / ".nanobot"
+
+
 def default_place() -> Path:
-    return Path.home() / ".nanobot" / "workspace"
+    chosen = json_value(peek(home() / "config.json"), "agents", "defaults", "workspace")
+    is_chosen = isinstance(chosen, str) and chosen.isprintable() and chosen.startswith(("/", "~/"))
+    return home_path(str(chosen)) if is_chosen else home() / "workspace"
 
 
 def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:

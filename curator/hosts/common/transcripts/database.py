@@ -48,6 +48,8 @@ class TableStore:
 
     table = ""
     number = ""
+    owner = "session_id"
+    """The column that names a row's session."""
 
     def __init__(self, database: Database, owns: Owns | None) -> None:
         self.database, self.owns = database, owns
@@ -64,7 +66,7 @@ class TableStore:
 
     def read(self, session: str, place: Place) -> Iterator[Event]:
         # The numbers come first: they need only an index, and the rows can then be read a few at a time.
-        sql = f"SELECT {self.number} AS n FROM {self.table} WHERE session_id = ? AND {self.number} > ?"
+        sql = f"SELECT {self.number} AS n FROM {self.table} WHERE {self.owner} = ? AND {self.number} > ?"
         found = self.database.rows(sql, session, place.at)
         numbers = sorted(row["n"] for row in found if isinstance(row["n"], int))
         for start in range(0, len(numbers), _PAGE_ROWS):
@@ -83,11 +85,11 @@ class TableStore:
 
     def _rows(self, session: str, numbers: list[int]) -> list[Row]:
         chosen = f"{self.number} IN ({', '.join('?' * len(numbers))})"
-        sql = f"SELECT * FROM {self.table} WHERE session_id = ? AND {chosen} ORDER BY {self.number}"
+        sql = f"SELECT * FROM {self.table} WHERE {self.owner} = ? AND {chosen} ORDER BY {self.number}"
         return self.database.rows(sql, session, *numbers)
 
     def _seal(self, session: str, at: int) -> str:
-        sql = f"SELECT count(*) FROM {self.table} WHERE session_id = ? AND {self.number} <= ?"
+        sql = f"SELECT count(*) FROM {self.table} WHERE {self.owner} = ? AND {self.number} <= ?"
         last = [self.last_words(row) for row in self._rows(session, [at])]
         facts = self.database.rows(sql, session, at), last, self.edition(session, at)
         return str(zlib.crc32(ascii(facts).encode()))

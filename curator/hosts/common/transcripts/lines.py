@@ -4,6 +4,7 @@ import io
 import os
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import IO, NamedTuple
 
 from curator.hosts.common.json_values import Data
@@ -11,6 +12,7 @@ from curator.hosts.common.transcripts.events import (
     Event,
     Owns,
     Place,
+    Said,
     Skipped,
     UnknownFormatError,
     events_of,
@@ -32,21 +34,27 @@ class Dialect(NamedTuple):
     """The session and its folder, as far as the first recognised record tells them."""
     reader_for: Callable[[Data], Callable[[Data], Iterable[Event]]] | None = None
     """In place of `read`, where that record decides how the others are read."""
+    subagent_folder: str = ""
+    """In a file of this folder it is the agent that prompts, which no record shows."""
     replay: Callable[[Iterable[Data]], Iterable[Event]] | None = None
     """In place of `read`, where a record can undo earlier ones. Such a file is read anew when it changes."""
+
+
+def _briefed(read: Callable[[Data], Iterable[Event]]) -> Callable[[Data], Iterable[Event]]:
+    return lambda record: (e._replace(speaker="agent") if isinstance(e, Said) else e for e in read(record))
 
 
 class LineStore:
     def __init__(
         self,
         file: IO[bytes],
-        name: str,
+        path: Path,
         dialects: Iterable[Dialect],
         titles: Sequence[str],
         owns: Owns | None,
     ) -> None:
         self._titles = titles
-        self._file, self._name, self._dialects, self._owns = file, name, tuple(dialects), owns
+        self._file, self._path, self._dialects, self._owns = file, path, tuple(dialects), owns
         self._is_packed = os.pread(file.fileno(), len(_ZSTANDARD), 0) == _ZSTANDARD
         self._read: Callable[[Data], Iterable[Event]] = lambda _: ()
         self._replay: Callable[[Iterable[Data]], Iterable[Event]] | None = None
@@ -60,9 +68,11 @@ class LineStore:
             if dialect := next((each for each in self._dialects if each.recognises(record)), None):
                 self._read = dialect.reader_for(record) if dialect.reader_for else dialect.read
                 self._replay = dialect.replay
+                if dialect.subagent_folder and self._path.parent.name == dialect.subagent_folder:
+                    self._read = _briefed(self._read)
                 session, folder = dialect.origin(record)
                 is_own = not self._owns or self._owns(folder)
-                return [session or self._name.partition(".jsonl")[0]] if is_own else []
+                return [session or self._path.name.partition(".jsonl")[0]] if is_own else []
             # A host may have only just begun the file, or have written nothing but bookkeeping.
             is_begun = line.startswith(b"{") and not record and not line.endswith(b"\n")
             is_bookkeeping = "sessionId" in record or "leafUuid" in record or "snapshot" in record

@@ -30,7 +30,7 @@ def open_as(formats: Formats, path: Path, owns: Owns | None) -> Iterator[Store]:
         with path.open("rb") as file:
             header = file.read(_WAL_AT + 1)
             if not header.startswith(_SQLITE):
-                yield LineStore(file, path.name, formats.dialects, formats.titles, owns)
+                yield LineStore(file, path, formats.dialects, formats.titles, owns)
                 return
         with closing(Database(path, header[_WAL_AT:] == _WAL)) as database:
             yield _store_in(formats, database, owns)
