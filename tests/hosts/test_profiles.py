@@ -94,7 +94,9 @@ def test_notices_of_missing_files_take_from_the_total(home):
         Scratch(home / ".openclaw/workspace").write({"MEMORY.md": LONG, "AGENTS.md": "", "SOUL.md": ""}).root
     )
     room = find_workspace().file("MEMORY.md").limit.fit(LONG).room
-    assert room == 5000 - len(f"[MISSING] Expected at: {root}/IDENTITY.md")
+    assert room == 5000 - sum(
+        len(f"[MISSING] Expected at: {root}/{name}.md") for name in ("IDENTITY", "BOOTSTRAP")
+    )
 
 
 def test_the_hook_follows_a_changed_limit_and_reads_json5_once(home):

@@ -74,13 +74,16 @@ def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
 
 
 def _after_notices(files: list[HostFile]) -> list[HostFile]:
-    """In place of a missing AGENTS.md, SOUL.md or IDENTITY.md, the prompt says where it was expected."""
-    reserved = 0
+    """For some missing files, OpenClaw spends a notice of where they were expected."""
+    missing = []
     for file in files:
+        if file.role == "memory" and file.loaded:
+            # This one is counted until the first set-up is complete, though it is not sent.
+            missing.append(file.path.with_name("BOOTSTRAP.md"))
         if isinstance(file.limit, BootstrapLimit):
-            file.limit.reserved = reserved
+            file.limit.reserved = sum(utf16_units(f"[MISSING] Expected at: {path}") for path in missing)
         if file.loaded and file.role in ("instructions", "identity") and not is_present(file.path):
-            reserved += utf16_units(f"[MISSING] Expected at: {file.path}")
+            missing.append(file.path)
     return files
 
 
