@@ -154,7 +154,8 @@ class Workspace:
     @cached_property
     def state_dir(self) -> Path:
         """Beside the memory, unless one was begun in the root before there was any memory."""
-        choices = [folder / STATE_FOLDER for folder in (*self.memory_folders, self.root)]
+        homes = (layout.memory_folder for layout in self._layouts if not layout.is_visitor)
+        choices = [folder / STATE_FOLDER for folder in (*homes, self.root) if folder]
         begun = (each for each in choices if is_folder(each))
         return next((each for each in begun if each == choices[0] or _is_private(each)), choices[0])
 

@@ -197,6 +197,12 @@ def test_hermes_loads_the_first_kind_of_instructions(hermes, scratch, files, loa
     assert paths == {scratch.root / name for name in loaded}
 
 
+def test_a_projects_journal_stays_its_own_when_hermes_reads_its_claude_md(hermes, scratch):
+    (hermes.root / "memories/.curator").mkdir(0o700)
+    found = find_workspace(scratch.write({"CLAUDE.md": "A."}).root)
+    assert ("hermes" in found.hosts, found.state_dir) == (True, scratch.root / ".curator")
+
+
 def test_hermes_is_told_of_a_fault_in_claude_md(hermes, scratch):
     scratch.commit("2026-03-01", {"CLAUDE.md": "- Bounces are parsed in `src/bounce.py`.\n"})
     scratch.commit("2026-03-02", {"src/bounce.py": "LIMIT = 3\n", "src/send.py": "HOURLY = True\n"})

@@ -47,3 +47,5 @@ class Layout(NamedTuple):
     diary_days: int = 0
     is_beside_others: bool = False
     """The host is known to be installed, which takes the project from no other host."""
+    is_visitor: bool = False
+    """It only reads another host's instructions here, so the project's journal does not move to it."""

@@ -61,7 +61,8 @@ def find_project(reach: Reach, limits: Mapping[str, int], owner: Layout | None) 
         return None
     reach.allow(home)
     reach.allow(home / "memories")
-    return _layout(reach, limits, home, home / "memories", *instructions)
+    is_visitor = not any(is_present(reach.root / name) for name in (*_OWN_FILES, "AGENTS.md"))
+    return _layout(reach, limits, home, home / "memories", *instructions)._replace(is_visitor=is_visitor)
 
 
 def _instructions(reach: Reach) -> list[Path]:
