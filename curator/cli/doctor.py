@@ -1,3 +1,4 @@
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
 
@@ -5,6 +6,7 @@ import click
 
 import curator
 from curator.cli.options import print_json, report_options, transcripts_option
+from curator.errors import CuratorError
 
 
 @click.command("doctor")
@@ -21,17 +23,28 @@ def command(workspace: Path | None, as_of: date | None, transcripts: tuple[str, 
       curator doctor
       curator doctor --format json
     """
-    from curator.service.doctor.report import examine, health_data
-    from curator.views.health import print_health
+    from curator.service.doctor.report import examine, health_data, setup_data
+    from curator.service.doctor.stranded import stranded_memory
+    from curator.views.health import print_health, print_setup
     from curator.views.page import Page
     from curator.views.progress import progress_bar
 
-    if Page(stderr=True).is_terminal and not as_json:
-        with progress_bar() as progress:
-            report = curator.scan(workspace, as_of=as_of, progress=progress, transcripts=transcripts)
-    else:
-        report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
-    health = examine(report)
+    try:
+        if Page(stderr=True).is_terminal and not as_json:
+            with progress_bar() as progress:
+                report = curator.scan(workspace, as_of=as_of, progress=progress, transcripts=transcripts)
+        else:
+            report = curator.scan(workspace, as_of=as_of, transcripts=transcripts)
+    except CuratorError:
+        # The only memory of this project may be a stranded one.
+        with suppress(FileNotFoundError):
+            stranded = list(stranded_memory(workspace or Path.cwd()))
+            if stranded and as_json:
+                print_json(setup_data(stranded))
+            elif stranded:
+                print_setup(Page(), stranded)
+        raise
+    health = examine(report, None if workspace else Path.cwd())
     if as_json:
         print_json(health_data(health))
     else:

@@ -16,7 +16,7 @@ To add a host:
    transcript_files.py  Where its conversations are. `find(reach, layout)` yields each `Transcript` of this
                         workspace; `layout` is None if the host has no memory files here.
    transcripts.py       How to read them: a `DIALECT` for JSON lines, `open_store(database, owns)` for
-                        SQLite, or both.
+                        SQLite, or both. `version_in(record)` may give the release that wrote a line.
    hooks.py             `PROTOCOL`, which reads its events and writes the replies, for `curator hook NAME`.
    install.py           `settings_path()`, `plan_install(workspace)`, `plan_uninstall()` and `NEXT_STEP`,
                         for `curator install NAME`.
@@ -24,6 +24,7 @@ To add a host:
                         active one first. The plans in `install.py` then take one as their last argument.
    judge.py             `JUDGE`, as below.
    trust.py             `trust_of(root, name, content)`, if it keeps a record of who wrote its files.
+   stranded.py          `find(reach, has_commit)` yields each `Stranded` memory of a project that has moved.
 
 3. Add the folder's name to `_FOLDERS`. `tests/hosts/test_new_host.py` takes these steps for a toy host.
 
@@ -141,7 +142,7 @@ def find_transcripts(reach: Reach, layouts: Iterable[Layout], asked: Iterable[Pa
 
     by_host = {layout.host: layout for layout in layouts}
     own = [
-        transcript
+        transcript._replace(host=name)
         for name, host in hosts_with("transcript_files").items()
         for transcript in host.load("transcript_files").find(reach, by_host.get(name))
     ]

@@ -6,6 +6,7 @@ from math import ceil
 from typing import Literal, NamedTuple
 
 from curator.service.doctor import drill, forecast, usage
+from curator.service.doctor.item import Item
 from curator.service.doctor.report import Health
 from curator.text.plurals import counted
 from curator.text.terminal import printable_line
@@ -51,11 +52,19 @@ class Section(NamedTuple):
 
 
 def sections(health: Health) -> list[Section]:
-    return [_setup(health), _usage(health), _drill(health), _forecast(health)]
+    return [_setup(health.setup), _usage(health), _drill(health), _forecast(health)]
 
 
 def print_health(page: Page, health: Health) -> None:
-    for position, section in enumerate(sections(health)):
+    _print_sections(page, sections(health))
+
+
+def print_setup(page: Page, items: list[Item]) -> None:
+    _print_sections(page, [_setup(items)])
+
+
+def _print_sections(page: Page, shown: list[Section]) -> None:
+    for position, section in enumerate(shown):
         if position:
             page.print()
         page.paragraph(literal(section.title, "bold") + literal(f": {section.headline}"))
@@ -69,13 +78,13 @@ def print_health(page: Page, health: Health) -> None:
                 page.paragraph(literal(margin + text, _STYLES[tone]), indent=2)
 
 
-def _setup(health: Health) -> Section:
+def _setup(items: list[Item]) -> Section:
     lines = []
-    for item in health.setup:
+    for item in items:
         mark, tone = _MARKS[item.status]
         lines.append(Line(printable_line(item.message), tone, mark))
         lines += [Line(printable_line(item.command), "command", "    ")] if item.command else []
-    problems = sum(item.status == "problem" for item in health.setup)
+    problems = sum(item.status == "problem" for item in items)
     return Section("Set-up", counted(problems, "problem") if problems else "no problems", lines)
 
 

@@ -167,3 +167,31 @@ def test_links_inside_count_once_and_loops_end(scratch):
 
 def test_binary_file_gives_no_entries(scratch):
     assert scanned(scratch.write({"MEMORY.md": FACT, "USER.md": bytes(range(256)) * 8})) == {"MEMORY.md"}
+
+
+@pytest.mark.parametrize(
+    ("files", "settings", "loaded"),
+    [
+        (["AGENTS.md", "CLAUDE.local.md"], {}, ["CLAUDE.local.md"]),
+        ([".claude/AGENTS.md", ".claude/rules/a.markdown"], {}, [".claude/AGENTS.md"]),
+        (["AGENTS.md", "CLAUDE.md"], {"claudeMdExcludes": ["**/{CLAUDE,x}.md", "AGENTS.md"]}, ["AGENTS.md"]),
+    ],
+)
+def test_claude_loads_less_than_is_checked(scratch, home, files, settings, loaded):
+    auto_memory(home, scratch.root, facts("MEMORY.md"))
+    chosen = json.dumps({"autoMemoryEnabled": False, **settings})
+    scratch.write({**facts(*files), ".claude/settings.json": "\ufeff" + chosen})
+    assert layout(scratch.root)[1] == loaded
+    assert scanned(scratch) > set(files)
+
+
+def test_claude_index_is_cut_by_utf16_units_unless_the_settings_cannot_be_read(scratch, home, monkeypatch):
+    scratch.commit("2026-03-01", facts("CLAUDE.md", "src/a.txt"))
+    auto_memory(home, scratch.root, {"MEMORY.md": "".join(f"- Cup {n} {'🍵' * 100}\n" for n in range(150))})
+    assert run_json(scratch, "scan", "--check", "unloaded")["findings"]
+    Scratch(home).write({".claude/settings.json": '{"model": '})
+    report = run_json(scratch, "scan", "--check", "unloaded")
+    assert report["findings"] == []
+    assert [problem["file"] for problem in report["problems"]] == ["~/.claude/settings.json"]
+    monkeypatch.chdir(scratch.root / "src")
+    assert find_workspace().root == scratch.root

@@ -1,12 +1,15 @@
 """Each host's format, and who is taken to have spoken."""
 
 import json
+import zlib
 from contextlib import closing
+from datetime import datetime
 from pathlib import Path
 
 import pytest
 import transcripts as said
 import zstandard
+from builders import Scratch
 from invoking import run, run_json
 from recorded_conversation import assert_read_rightly
 from transcripts import Hermes, OpenClaw, append_lines, connect, indexed_turns
@@ -120,6 +123,48 @@ def test_nanobot(scratch, home):
         (path.parent / ".workspace").write_text(f"{root}\n")
     found = [(each.speaker, each.form) for each in indexed_turns(scratch.root)]
     assert found == [("owner", "paragraph"), ("tool", "error")]
+
+
+def test_what_the_real_nanobot_wrote_is_found_and_read_also_once_archived(scratch, home):
+    scratch.write({"memory/MEMORY.md": "- Be brief.\n"})
+    store = Scratch(home / ".nanobot/sessions/ours").write({".workspace": f"{scratch.root}\n"}).root
+    with closing(connect(store / "sessions.sqlite3", (RECORDED / "nanobot.sql").read_text("utf-8"))) as db:
+        assert_read_rightly(scratch.root, can_search=False)
+        db.create_function("packed", 1, lambda text: zlib.compress(text.encode()))
+        with db:
+            db.execute("UPDATE messages SET record = packed(record)")
+            db.execute("UPDATE sessions SET generation = 'next'")
+        assert_read_rightly(scratch.root, can_search=False)
+        with db:
+            db.execute("""UPDATE sessions SET metadata = '{"session_type": "subagent"}', generation = ''""")
+    speakers = {speaker for speaker, _ in spoken(scratch.root)}
+    assert "agent" in speakers and "owner" not in speakers
+
+
+def cursor_chat(path, prompt):
+    turns = {"user": prompt, "assistant": "Noted."}
+    append_lines(path, [{"role": role, "message": {"content": [{"text": t}]}} for role, t in turns.items()])
+
+
+@pytest.mark.parametrize(
+    ("stamp", "moment"),
+    [
+        ("Monday, Mar 2, 2026, 9:05 PM (UTC+5:30)", "2026-03-02T15:35Z"),
+        ("Monday, Mar 2, 2026, 12:05 AM (UTC-8)", "2026-03-02T08:05Z"),
+        ("Monday, March 2, 2026, 9:05\u202fAM (UTC)", "2026-03-02T09:05Z"),
+    ],
+)
+@pytest.mark.parametrize("prompt", ["<user_query>\nHi.\n</user_query>", "Hi."])
+def test_cursor_turns_are_dated_by_the_prompts_stamp(workspace, tmp_path, stamp, moment, prompt):
+    cursor_chat(tmp_path / "c.jsonl", f"<timestamp>{stamp}</timestamp>\n{prompt}")
+    turns = indexed_turns(workspace.root, [tmp_path / "c.jsonl"])
+    seconds = datetime.fromisoformat(moment).timestamp()
+    assert [(each.text, each.moment[0]) for each in turns] == [("Hi.", seconds), ("Noted.", seconds)]
+
+
+def test_a_cursor_subagent_is_not_briefed_by_the_owner(workspace, tmp_path):
+    cursor_chat(tmp_path / "chats/c/subagents/s.jsonl", "<user_query>Find the port.</user_query>")
+    assert spoken(workspace.root, tmp_path / "chats") == [("agent", "Find the port."), ("agent", "Noted.")]
 
 
 def test_codex(workspace, home):

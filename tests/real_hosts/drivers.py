@@ -205,10 +205,8 @@ class Nanobot(Host):
     name = "nanobot"
     # It would download a vocabulary to count tokens with. One token for each byte will do.
     TOKENIZER = (
-        "import tiktoken\n"
-        "ranks = {bytes([n]): n for n in range(256)}\n"
-        "tiktoken.get_encoding = lambda name: tiktoken.Encoding(\n"
-        "    name, pat_str='(?s).', mergeable_ranks=ranks, special_tokens={})\n"
+        "from tiktoken_ext import openai_public\n"
+        "openai_public.load_tiktoken_bpe = lambda *_, **__: {bytes([n]): n for n in range(256)}\n"
     )
 
     def __init__(self, installs, folder):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from contextlib import closing
 from typing import NamedTuple
 
@@ -144,3 +145,23 @@ def test_what_is_said_to_load_is_what_the_model_gets(name, installs, tmp_path_fa
     assert marks_said_to_load(host.root) == set(MARK.findall(re.sub(r"WARNING: MEMORY.md.*?\\n", "", sent)))
     assert folder / "MEMORY.md" in [file.path for file in find_workspace(host.root).static]
     assert "The kiln is hot." in [turn.text for turn in indexed_turns(host.root)]
+
+
+@pytest.mark.parametrize("has_commit", [True, False])
+def test_the_doctors_command_brings_a_stranded_memory_back(has_commit, installs, tmp_path_factory):
+    with closing(ClaudeCode(installs, tmp_path_factory.mktemp("claude"))) as host:
+        if has_commit:
+            Scratch(host.root).commit("2026-03-01", {"CLAUDE.md": None, "a.txt": "a"})
+        host.remember(["MARK_index"])
+        host.say("Hello.")
+        host.root = host.root.rename(host.sandbox.home / "it's renamed")
+        host.new_session()
+        assert "MARK_index" not in json.dumps(host.say("Hello."))
+        # With no memory file left, doctor exits with 2.
+        printed = host.sandbox.run(
+            "sh", "-c", '"$0" -m curator doctor --format json; :', sys.executable, cwd=host.root
+        )
+        [item] = [item for item in json.loads(printed)["setup"] if "is gone" in item["message"]]
+        host.sandbox.run("sh", "-c", item["command"])
+        host.new_session()
+        assert "MARK_index" in json.dumps(host.say("Hello."))

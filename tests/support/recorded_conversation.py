@@ -3,7 +3,7 @@
 from transcripts import ask_index, indexed_turns
 
 
-def assert_read_rightly(root, transcripts=()):
+def assert_read_rightly(root, transcripts=(), *, can_search=True):
     turns = indexed_turns(root, transcripts)
 
     def speakers(words):
@@ -26,4 +26,4 @@ def assert_read_rightly(root, transcripts=()):
     assert (counts.unknown, counts.torn, problems) == (0, 0, [])
     # Claude Code has no search tool, and reads its memory file twice.
     is_claude = "claude" in turns[0].file
-    assert [call.is_empty for call in searches] == [False] * (2 if is_claude else 1)
+    assert [call.is_empty for call in searches] == [False] * (2 if is_claude else can_search)

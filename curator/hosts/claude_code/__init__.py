@@ -6,7 +6,7 @@ HOST = Host(
     __name__,
     name="claude-code",
     title="Claude Code",
-    parts=("layout", "nested", "transcript_files", "transcripts", "hooks", "install", "judge"),
+    parts=("layout", "nested", "transcript_files", "transcripts", "hooks", "install", "judge", "stranded"),
     program="claude",
     distribution="@anthropic-ai/claude-code",
     tested_version="2.1.358",

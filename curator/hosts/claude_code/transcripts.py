@@ -62,4 +62,8 @@ def _result(block: Data, moment: int) -> Iterator[Event]:
         yield Said("owner", reason[1], moment)
 
 
+def version_in(row: Data) -> str:
+    return text_in(row, "version")
+
+
 DIALECT = Dialect(_recognises, _read, lambda row: (text_in(row, "sessionId"), text_in(row, "cwd")))

@@ -84,4 +84,8 @@ def _origin(record: Data) -> tuple[str, str]:
     return text_in(facts, "id"), text_in(facts, "cwd")
 
 
+def version_in(record: Data) -> str:
+    return text_in(table_in(record, "payload"), "cli_version")
+
+
 DIALECT = Dialect(_recognises, _read, _origin, reader_for=_reader_for)

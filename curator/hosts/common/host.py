@@ -4,7 +4,16 @@ from importlib import import_module
 from typing import Any, Literal
 
 Part = Literal[
-    "layout", "nested", "transcript_files", "transcripts", "hooks", "install", "judge", "trust", "profiles"
+    "layout",
+    "nested",
+    "transcript_files",
+    "transcripts",
+    "hooks",
+    "install",
+    "judge",
+    "trust",
+    "stranded",
+    "profiles",
 ]
 
 

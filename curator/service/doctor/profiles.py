@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from curator.service.doctor.setup import Item
+from curator.service.doctor.item import Item
 from curator.service.profiles import several_agents
 from curator.text.credentials import mask
 from curator.workspace import Workspace

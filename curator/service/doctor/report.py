@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import date
+from pathlib import Path
 
 from curator.checks.scan.scanner import with_index
 from curator.corvin.report import Report
@@ -10,8 +11,9 @@ from curator.service.background.records import run_journal
 from curator.service.doctor.drill import Drill, Tally, drill_on, past_drills
 from curator.service.doctor.forecast import Forecast, forecast
 from curator.service.doctor.hooks import hooks_of
+from curator.service.doctor.item import Item
 from curator.service.doctor.profiles import profile_items
-from curator.service.doctor.setup import Item, check_setup
+from curator.service.doctor.setup import check_setup
 from curator.service.doctor.usage import Usage, usage
 from curator.service.schema import SCHEMA
 from curator.workspace.journal import JournalError
@@ -27,7 +29,7 @@ class Health:
     setup: list[Item]
 
 
-def examine(report: Report) -> Health:
+def examine(report: Report, started_in: Path | None = None) -> Health:
     workspace, today = report.workspace, report.as_of
     hooks = hooks_of(workspace)
     used, drilled = with_index(
@@ -37,7 +39,7 @@ def examine(report: Report) -> Health:
     # The scan has reported a journal that cannot be read.
     with suppress(JournalError):
         past = past_drills(run_journal(workspace))
-    setup = [*check_setup(report, hooks, used), *profile_items(workspace)]
+    setup = [*check_setup(report, hooks, used, started_in), *profile_items(workspace)]
     return Health(today, used, drilled, past, forecast(workspace, today), setup)
 
 
@@ -45,6 +47,11 @@ def health_data(health: Health) -> dict[str, object]:
     data = asdict(health, dict_factory=_with_plain_dates)
     data["drill"] = {**health.drill, "history": data.pop("past_drills")}
     return {"schema": SCHEMA, **data}
+
+
+def setup_data(items: list[Item]) -> dict[str, object]:
+    """All that can be said where there is no workspace."""
+    return {"schema": SCHEMA, "setup": [asdict(item) for item in items]}
 
 
 def _with_plain_dates(fields: list[tuple[str, object]]) -> dict[str, object]:

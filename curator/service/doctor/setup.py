@@ -4,21 +4,23 @@ import shlex
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Literal
 
 from curator.context.prompt.host_view import host_fits
 from curator.corvin.report import Report
-from curator.hosts import host_named, trust_of
+from curator.hosts import HOSTS, host_named, trust_of
 from curator.hosts.common.reach import is_file
 from curator.retrieval.reader import index_path
 from curator.service.background.run_state import run_state_of
 from curator.service.background.schedulers import working_scheduler
 from curator.service.background.timing import local_time
+from curator.service.doctor.formats import changed_format, latest_first
 from curator.service.doctor.hooks import Hooks, Installation
+from curator.service.doctor.item import Item
+from curator.service.doctor.stranded import stranded_memory
 from curator.service.doctor.usage import Usage
+from curator.service.doctor.versions import newer_version
 from curator.text.credentials import mask
 from curator.text.decoding import UnreadableError, read_bytes
 from curator.workspace.journal import JournalError
@@ -36,19 +38,14 @@ _TRUST = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Item:
-    topic: Literal["hooks", "files", "trust", "index", "transcripts", "history", "runs", "profiles"]
-    status: Literal["ok", "note", "problem"]
-    message: str
-    command: str | None = None
-    """Every problem has one."""
-
-
-def check_setup(report: Report, hooks: Hooks, usage: Usage) -> list[Item]:
-    """Problems first."""
+def check_setup(report: Report, hooks: Hooks, usage: Usage, started_in: Path | None = None) -> list[Item]:
+    """Problems first. With its memory stranded, the folder `started_in` may have led to another workspace."""
+    folders = dict.fromkeys(filter(None, [report.workspace.root, started_in]))
+    stranded = {item.command: item for folder in folders for item in stranded_memory(folder)}
     items = [
         *_hooks(report, hooks, usage),
+        *stranded.values(),
+        *_releases(report),
         *_cuts(report),
         *_groups(report, hooks),
         *_trust(report),
@@ -113,6 +110,16 @@ def _installed(installation: Installation, hooks: Hooks, last_turn: date | None)
     else:
         return Item("hooks", "ok", f"The hooks for {host} are installed, and last fired on {fired}.")
     return Item("hooks", "problem", message, command)
+
+
+def _releases(report: Report) -> Iterator[Item]:
+    """Signs that a host has moved on since curator was tested with it."""
+    transcripts = latest_first(report.workspace.transcripts().values())
+    for host in HOSTS:
+        own = [each for each in transcripts if each.host == host.name]
+        if own or host.name in report.workspace.hosts:
+            yield from newer_version(host, own)
+            yield from changed_format(host, own)
 
 
 def _runs(report: Report) -> Iterator[Item]:

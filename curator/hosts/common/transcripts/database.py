@@ -13,6 +13,7 @@ Row = dict[str, Any]
 
 _WAIT_SECONDS = 0.5
 _PAGE_ROWS = 16
+_LATEST_ROWS = 1000
 
 
 class Database:
@@ -53,6 +54,16 @@ class TableStore:
 
     def __init__(self, database: Database, owns: Owns | None) -> None:
         self.database, self.owns = database, owns
+
+    def sessions(self) -> list[str]:
+        raise NotImplementedError
+
+    def latest_sessions(self) -> list[str]:
+        """Those of the rows that were written last, the latest first."""
+        sql = f"SELECT {self.owner} AS name FROM {self.table} ORDER BY rowid DESC LIMIT {_LATEST_ROWS}"
+        known = set(self.sessions())
+        names = dict.fromkeys(row["name"] for row in self.database.rows(sql))
+        return [name for name in names if name in known]
 
     def events(self, session: str, row: Row, place: Place) -> Iterator[Event]:
         raise NotImplementedError

@@ -26,6 +26,8 @@ class Transcript(NamedTuple):
     path: Path
     owns: "Owns | None" = None
     """None takes every session in it."""
+    host: str = ""
+    """Empty for one that the user named."""
 
     def stamp(self) -> str:
         return f"{transcript_stamp(self.path)}|{not self.owns}"
