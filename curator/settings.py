@@ -191,7 +191,7 @@ KEYS = {
     "model_timeout": Key(_positive, "Seconds to wait for one answer", user_only=True),
     "model_tokens": Key(_positive, "The longest reply from an endpoint, thinking included", user_only=True),
     "model_packet_chars": Key(
-        _packet_chars, "A packet's size; unset, 68,000, or 12,000 for a local endpoint", user_only=True
+        _packet_chars, "A packet's size; unset, 72,000, or 12,000 for a local endpoint", user_only=True
     ),
     "model_packets": Key(_positive, "The most packets in one run", user_only=True),
     "run_every_hours": Key(_positive, "The time between scheduled runs", user_only=True),

@@ -56,7 +56,7 @@ def test_packets_keep_to_their_size_and_hold_each_entry_once(scratch, seed, size
     scratch.commit("2026-03-02", {"MEMORY.md": page(0), "TOOLS.md": page(10)})
     scratch.commit("2026-03-09", {f"memory/2026-03-0{day}.md": page(20 * day) for day in (4, 5, 6)})
     sent = packets(scratch)
-    assert max(map(len, sent)) + len(instructions(has_memory=True)) <= size
+    assert max(map(len, sent)) + len(instructions(has_memory=size >= 24_000)) <= size
     entries = [each["text"] for each in run_json(scratch, "scan")["entries"]]
     assert sorted(entry for packet in sent for entry in asked(packet)) == sorted(entries)
 

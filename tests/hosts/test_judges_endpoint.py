@@ -177,7 +177,7 @@ def test_cancelling_abandons_the_request():
     ("host", "size"),
     [
         *((host, 12_000) for host in ("localhost:11434", "[::1]", "192.168.1.4", "den.local", "ollama")),
-        *((host, 68_000) for host in ("api.example.com", "8.8.8.8")),
+        *((host, 72_000) for host in ("api.example.com", "8.8.8.8")),
     ],
 )
 def test_a_local_endpoint_gets_small_packets(host, size):

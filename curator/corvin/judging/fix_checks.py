@@ -106,7 +106,9 @@ def _check_words(fix: str, before: str, shown: str, near: date, days: Collection
         raise DroppedError(f"the number {min(invented)} is not in its sources")
     known_terms = frozenset(terms(shown))
     for name in _names(words, fix, before):
-        if not _is_known(name, known_terms):
+        # A part of an address or a date, such as 10.0.0.4 of 10.0.0.4:80.
+        is_part = not any(map(str.isalpha, name.text)) and name.text in shown
+        if not is_part and not _is_known(name, known_terms):
             raise DroppedError(f"the name “{name.text}” is not in its sources")
 
 

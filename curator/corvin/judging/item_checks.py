@@ -205,8 +205,10 @@ def _quoted(quote: str, cited: list[Source]) -> tuple[Source, str]:
         raise RefusedError("cites no source")
     why = "quote not in its source"
     for source in cited:
-        text = _file_and_text(source)[1]
-        if words := find_quote(quote, text) or find_quote(plain(quote), text):
+        file, text = _file_and_text(source)
+        # A packet puts a folder's name before its listing.
+        own = quote.removeprefix(f"{file} ")
+        if words := find_quote(quote, text) or find_quote(plain(quote), text) or find_quote(own, text):
             is_heading = isinstance(source, Passage) and source.form == "heading"
             fewest = _FEWEST_OF_A_HEADING if is_heading else min(_FEWEST_WORDS, word_count(text))
             if word_count(quote) >= fewest:

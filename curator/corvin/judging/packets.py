@@ -28,6 +28,8 @@ from curator.workspace.journal.opinions import Answered
 
 _ENTRIES_SHARE = 0.45
 _LEAST_ROOM = 2_000
+# A smaller packet seldom holds a whole section, and needs its room for evidence.
+_LEAST_FOR_EDITING = 24_000
 _FRAME_CHARS = 250
 _FIRST_DEPTH, _LATER_DEPTH = 40, 4
 _LATER_CHARS, _PER_ENTRY = 9_000, 250
@@ -99,7 +101,8 @@ class Packer:
         has_code = any(map(is_searched, self._sources.code.files))
         self._code = self._sources.code if code and has_code else None
         self.withholds_code = has_code and not code
-        has_memory = any(claim.role == "memory" for claim in self._claims)
+        self._has_editing_room = size >= _LEAST_FOR_EDITING
+        has_memory = self._has_editing_room and any(claim.role == "memory" for claim in self._claims)
         self._room = max(_LEAST_ROOM, size - len(instructions(bool(self._code), has_memory)) - _FRAME_CHARS)
         self._doubts: dict[str, list[Finding]] = defaultdict(list)
         for doubt in filter(is_doubt, report.findings):
@@ -191,7 +194,8 @@ class Packer:
         sources |= {tag: [each.file, code_mark(each)] for tag, each in tagged_code}
         key = Key(name, " ".join(words), entries, sources, self._file_marks, afresh=self._is_first(asked))
         files = tuple(dict.fromkeys(claim.entry.file for claim in asked))
-        return Packet(key, self._framed(lines, name, words), files, any(c.role == "memory" for c in asked))
+        has_memory = self._has_editing_room and any(claim.role == "memory" for claim in asked)
+        return Packet(key, self._framed(lines, name, words), files, has_memory)
 
     def _framed(self, lines: list[str], name: str, words: list[str]) -> str:
         middle = len(lines) // 2

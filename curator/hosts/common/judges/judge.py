@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from curator.errors import CuratorError
 
-LARGE_PACKET_CHARS = 68_000
+LARGE_PACKET_CHARS = 72_000
 SMALL_PACKET_CHARS = 12_000
 MOST_REPLY_BYTES = 1 << 20
 POLL_SECONDS = 0.05
