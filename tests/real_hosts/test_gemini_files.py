@@ -50,4 +50,4 @@ def test_gemini_still_runs_a_command_and_resumes_with_the_first_prompt(installs,
         for message in ("/verse", "Go on."):
             sent = json.dumps(host.say(message))
             assert UNRELATED in sent
-            assert sent.count(CHANGE) == 1
+            assert sent.count("curator:corrections:start") == 1
