@@ -8,8 +8,8 @@ from builders import Scratch
 from drivers import HOSTS
 from owner import CHANGE, FIX, KNOWN, OUTDATED, QUESTION, UNRELATED, move_in
 
-# Only the diaries hold these, and no host loads a diary, so they can have come only from curator.
-CORRECTION, SOLUTION = "says “I moved the orders-lumen", "batch size to 250 rows"
+# A correction cites a diary, and no host loads a diary, so these can have come only from curator.
+CORRECTION, SOLUTION = "outdated; memory/", "batch size to 250 rows"
 RECALL, NOVELTY = "curator:recall:start", "curator:novelty:start"
 
 
