@@ -89,7 +89,8 @@ class _Past:
     def _had_instructions_of(self, project: Path) -> bool:
         text = peek(project / "CLAUDE.md").strip()
         neighbours = (Path(each) for each in children_of(project.parent) if each.name != project.name)
-        if not text or f'"content":{json.dumps(text, ensure_ascii=False)[:-1]}' not in self._sessions:
+        recorded = re.escape(json.dumps(text, ensure_ascii=False)[:-1])
+        if not text or not re.search(rf'"content":{recorded}(?:\\[rn])*"', self._sessions):
             return False
         # Some people copy one file into every project.
         return all(peek(each / "CLAUDE.md").strip() != text for each in neighbours)
