@@ -57,7 +57,7 @@ def _finding(given: CheckInput, gap: Gap, note: Passage) -> Finding | None:
     text, reason = (mask(each, given.index.known_credentials) for each in (gap.text, gap.reason))
     if gap.check == "missing":
         entry = replace(as_entry(note.file, text, note.first), headings=_section(given, gap))
-        fix = Fix("promote", f"- {text}", gap.file)
+        fix = Fix("promote", _as_line(given, gap, text), gap.file)
     elif thin := next((claim.entry for claim in given.claims if claim.entry.id == gap.entry), None):
         marker = None if thin.form == "record" else LINE_MARKER.match(thin.text)
         entry, fix = thin, Fix("enrich", (marker[0] if marker else "") + text)
@@ -66,6 +66,15 @@ def _finding(given: CheckInput, gap: Gap, note: Passage) -> Finding | None:
     message = f"Says {gap.model}: {reason or f'{gap.file} lacks this.'}"
     cited = note.cite(max(0, note.text.find(gap.quote)))
     return Finding(gap.check, entry, "medium", message, (cited,), fix, model=gap.model, variant=gap.mark)
+
+
+def _as_line(given: CheckInput, gap: Gap, text: str) -> str:
+    """A row stays one only where its section has a table that it fits."""
+    if not text.startswith("|"):
+        return f"- {text}"
+    cells, section = [cell.strip() for cell in text.strip("|").split("|")], _section(given, gap)[-1:]
+    rows = (e for e in given.documents[gap.file].entries if e.form == "row" and e.headings[-1:] == section)
+    return text if any(len(row.columns) == len(cells) for row in rows) else f"- {', '.join(cells)}"
 
 
 def _section(given: CheckInput, gap: Gap) -> tuple[str, ...]:

@@ -157,7 +157,9 @@ def _promoted(editable: EditableFile, text: str, title: str) -> EditableFile:
     lines = tuple(split_lines(text))
     section = next((heading for heading in document.headings if heading.body == title), None)
     if section:
-        end = max((e.end for e in document.entries if e.headings[-1:] == (title,)), default=section.last)
+        own = [entry for entry in document.entries if entry.headings[-1:] == (title,)]
+        rows = [e for e in own if text.startswith("|") and len(e.columns) == text.strip("|").count("|") + 1]
+        end = max((entry.end for entry in rows or own), default=section.last)
     elif any(heading.headings or heading.text.startswith("##") for heading in document.headings):
         # Under the last heading, it would read as a fact about whatever that names.
         lines = ("", f"## {title}", "", *lines)

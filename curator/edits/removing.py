@@ -54,14 +54,11 @@ def _emptied_heading(document: Document, first: int, last: int) -> Entry | None:
 
 def _without_gap(lines: list[str], first: int, last: int) -> tuple[int, int]:
     above, below = _filled_above(lines, first), _filled_below(lines, last)
+    # Directly under a line of text, it would be an underline or the end of the front matter.
+    is_under_rule = above > 1 and _RULE.fullmatch(lines[above - 1]) and not lines[above - 2].strip()
     if below > len(lines):
-        return above + 1, last
-    if (
-        above
-        and _RULE.fullmatch(lines[above - 1])
-        and _RULE.fullmatch(lines[below - 1])
-        and above < first - 1
-    ):
+        return (_filled_above(lines, above) if is_under_rule else above) + 1, last
+    if is_under_rule and _RULE.fullmatch(lines[below - 1]):
         return _without_gap(lines, first, below)
     return (first, below - 1) if above < first - 1 or not above else (first, last)
 

@@ -48,6 +48,19 @@ def test_a_fact_goes_under_its_heading_and_only_when_asked(scratch):
     assert memory(scratch) == MEMORY
 
 
+@pytest.mark.parametrize(
+    ("table", "added"),
+    [("| Depot | Opens |\n|---|---|\n| Hexley | 07:00 |\n", "| Larkspur | 06:30 |\n"), ("", "")],
+)
+def test_a_row_joins_a_table_that_it_fits(scratch, table, added):
+    before = MEMORY.replace("- The cider", f"{table}\n- The cider")
+    farm(scratch).commit("2026-03-03", {"MEMORY.md": before})
+    propose(scratch, fix="| Larkspur | 06:30 |")
+    run(scratch, "apply", gaps(scratch)[0]["id"])
+    as_item = before.replace("jams.\n", "jams.\n- Larkspur, 06:30\n")
+    assert memory(scratch) == (before.replace(table, table + added) if table else as_item)
+
+
 def test_a_thin_entry_gains_its_detail(scratch):
     propose(farm(scratch), note=CAUSE, fault="thin")
     (found,) = gaps(scratch)

@@ -40,6 +40,8 @@ def plan(scratch, words, fix=ARCHIVE, *, name="MEMORY.md", then=None, **more):
         ("## A\n- gone\n\n### B\n- b1\n", "## A\n\n### B\n- b1\n"),
         ("# M\n\nA\n---\n- gone\n\nB\n---\n- b1\n", "# M\n\nB\n---\n- b1\n"),
         ("- a1\n\n---\n\n## A\n- gone\n\n---\n\n## B\n- b1\n", "- a1\n\n---\n\n## B\n- b1\n"),
+        ("- a1\n\n---\n\n*gone*\n", "- a1\n"),
+        ("- a1\n\n---\n*gone*\n\n---\n*b1*\n", "- a1\n\n---\n*b1*\n"),
         ("|k|v|\n|-|-|\n|a|1|\n|gone|2|\n", "|k|v|\n|-|-|\n|a|1|\n"),
         ("Jobs.\n\n|k|v|\n|-|-|\n|gone|2|\n\nEnd.\n", "Jobs.\n\nEnd.\n"),
         ("Steps\n1. gone\n2. two\n", "Steps\n\n2. two\n"),
