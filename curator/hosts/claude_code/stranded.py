@@ -12,8 +12,8 @@ from pathlib import Path
 from curator.hosts.claude_code.layout import memory_folder
 from curator.hosts.claude_code.settings import Settings
 from curator.hosts.claude_code.stores import LONGEST_SLUG, slug, stores
-from curator.hosts.common.layout import Stranded
 from curator.hosts.common.reach import Reach, children_of, is_file, is_folder, is_present, peek, project_of
+from curator.hosts.common.stranded import Stranded
 from curator.hosts.common.transcripts.events import parsed
 from curator.hosts.common.transcripts.finding import paths_in, session_folder
 

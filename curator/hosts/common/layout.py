@@ -49,15 +49,3 @@ class Layout(NamedTuple):
     """The host is known to be installed, which takes the project from no other host."""
     is_visitor: bool = False
     """It only reads another host's instructions here, so the project's journal does not move to it."""
-
-
-class Stranded(NamedTuple):
-    """A memory that was kept for a project folder which is gone."""
-
-    folder: Path
-    former_project: Path | None
-    signs: list[str]
-    """Clauses that say why it seems to be this project's."""
-    is_sure: bool
-    command: str
-    """For a shell. It brings the memory back, and overwrites nothing."""
