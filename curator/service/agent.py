@@ -64,6 +64,8 @@ def record(report: Report, text: str, *, role: str = "memory", section: str = US
     finding = Finding(BY_HAND, entry, "high", "Recorded by the agent.", fix=fix)
     [outcome] = applying.apply(report, [finding], _TRY).outcomes
     # As an overlay, the text would reach the prompt unseen by both the owner and OpenClaw's safeguard.
+    if file.is_host_maintained:
+        raise CuratorError(f"The claim is new, but was not written: the host rewrites {file.name} by itself.")
     if outcome.status == "overlaid":
         raise CuratorError(
             f"The claim is new, but was not written: OpenClaw can stop loading {file.name} if another "

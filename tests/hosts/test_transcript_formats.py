@@ -27,12 +27,12 @@ def spoken(root, *paths):
     return [(each.speaker, each.text) for each in indexed_turns(root, paths)]
 
 
-@pytest.mark.parametrize("name", ["claude-code.jsonl", "openclaw.sql", "hermes.sql"])
+@pytest.mark.parametrize("name", ["claude-code.jsonl", "codex-rollout.jsonl", "openclaw.sql", "hermes.sql"])
 def test_what_the_real_hosts_wrote(workspace, tmp_path, name):
     path = RECORDED / name
     if path.suffix == ".sql":
         connect(path := tmp_path / "any-name", (RECORDED / name).read_text("utf-8")).close()
-    assert_read_rightly(workspace.root, [path])
+    assert_read_rightly(workspace.root, [path], can_search="codex" not in name)
 
 
 def test_older_openclaw_files_are_read_unless_deleted_or_moved_into_the_database(home):

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 import uuid
+from datetime import date, timedelta
 
 from builders import Scratch
 from mock_model import UNSCRIPTED, URL, offers_tools
@@ -335,6 +336,11 @@ class Codex(Host):
         Scratch(self.settings.parent).write({"config.toml": config, "auth.json": login})
         self.session = None
 
+    def remember(self, entries):
+        """A project's instructions are dated by git, not by snapshots."""
+        super().remember(entries)
+        Scratch(self.root).commit(str(date.today() - timedelta(days=60)), {})
+
     def script(self, tool, argument):
         return {"tool": "exec", "arguments": f"text(await tools.{tool}({json.dumps(argument)}));"}
 
@@ -342,7 +348,7 @@ class Codex(Host):
         return self.script("exec_command", {"cmd": command}) | {"to_hooks": "Bash"}
 
     def read(self, path):
-        return self.shell(f"cat {path}")
+        return self.shell(f"sed -n 1,200p {path} 2>/dev/null")
 
     def add_to_memory(self, entry):
         last = self.memory.read_text().splitlines()[-1]

@@ -14,4 +14,4 @@ def test_the_conversation_is_found_and_read(name, installs, tmp_path_factory, mo
         record(host, with_curator=True)
         host.wait_for_refresh()
         monkeypatch.setenv("HOME", str(host.sandbox.home))
-        assert_read_rightly(host.root)
+        assert_read_rightly(host.root, can_search=name != "codex")

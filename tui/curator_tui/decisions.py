@@ -134,7 +134,10 @@ class Decisions:
     async def _write(self, edit: Callable[..., Result]) -> Result | None:
         if self.write_anyway is None:
             trial = await asyncio.to_thread(edit, dry_run=True)
-            if files := sorted({each.file for each in trial.outcomes if each.status == "overlaid"}):
+            overlaid = {each.file for each in trial.outcomes if each.status == "overlaid"}
+            # Where the host rewrites the file, an edit would not last, so there is nothing to choose.
+            static = self._app.state.report.workspace.static if self._app.state else ()
+            if files := sorted(overlaid - {file.name for file in static if file.is_host_maintained}):
                 choices = {"Keep fixes as overlays": False, "Write the file anyway": True}
                 question = Choose(_GUARDED, choices, _RISK + "\n\n" + _OVERLAY.format(files=", ".join(files)))
                 self.write_anyway = await self._app.push_screen_wait(question)

@@ -12,5 +12,6 @@ HOST = Host(
     tested_version="0.177.3",
     limits=(("project_bytes", "A project's AGENTS.md; unset, Codex's `project_doc_max_bytes`, or 32,768"),),
     variables=("CODEX_HOME",),
+    guarded_files=("memories/memory_summary.md", "memories/memory.md"),
     has_team_root=True,
 )

@@ -70,7 +70,7 @@ def home_layout(reach: Reach, home: Path) -> Layout:
         )
         static += [
             summary._replace(limit=None if settings is None else MiddleLimit(SUMMARY_BYTES)),
-            summary._replace(path=home / "memories/MEMORY.md", role="topic", loaded=False),
+            summary._replace(path=home / "memories/MEMORY.md", loaded=False),
         ]
     return Layout(HOST.name, static, None)
 

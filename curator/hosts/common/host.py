@@ -59,7 +59,7 @@ class Host:
         self.variables = variables
         """Environment variables that move its files. A schedule keeps them, so none may hold a credential."""
         self.guarded_files = guarded_files
-        """In lower case, the files that it stops loading once it distrusts them."""
+        """In lower case, the only files that can have overlays: those it may distrust, or rewrites."""
         self.is_fallback = is_fallback
         """It is recognised by files that other hosts keep too, so it gets a folder only if they decline."""
         self.has_assumed_limits = has_assumed_limits

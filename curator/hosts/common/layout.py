@@ -33,7 +33,8 @@ class HostFile(NamedTuple):
     is_for_other_hosts: bool = False
     """An AGENTS.md beside a CLAUDE.md that does not import it."""
     is_host_maintained: bool = False
-    """The host rewrites it by itself, so a fix is kept as an overlay, which the hooks tell the agent."""
+    """The host rewrites it by itself, so a fix is kept as an overlay, which the hooks tell the agent.
+    Its name must be among the host's `guarded_files`."""
 
 
 class Layout(NamedTuple):

@@ -48,7 +48,7 @@ def draw_operation(operation: Operation, diffs: Sequence[Diff] = ()) -> TextBloc
     when = f"{operation.time.astimezone():%Y-%m-%d %H:%M}"
     block.add(literal(f"{when} · source: {operation.source} · id {operation.id}", MUTED))
     if operation.kind == "overlay" and operation.state == "active":
-        block.add(literal("The file is unchanged. `curator handoff` asks the agent to make the fix.", WARY))
+        block.add(literal("The file is unchanged; the hooks tell the fix. See `curator handoff`.", WARY))
     for diff in diffs:
         add_patch(block, diff.text)
     if not diffs and operation.kind in ("edit", "overlay"):

@@ -47,6 +47,7 @@ _FILES = (
     "SOUL",
     "IDENTITY",
     "AGENTS",
+    "AGENTS.override",
     "CLAUDE",
     "CLAUDE.local",
     "GEMINI",
