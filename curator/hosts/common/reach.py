@@ -49,7 +49,8 @@ def spelled_otherwise(path: Path) -> list[Path]:
 
 
 def home_path(text: str) -> Path:
-    return Path.home() / text[2:] if text == "~" or text.startswith("~/") else Path(text)
+    # As text, since a hook does this some thirty times.
+    return Path(os.path.expanduser(text) if text == "~" or text.startswith("~/") else text)  # noqa: PTH111
 
 
 def host_home(variable: str, default: str) -> Path:

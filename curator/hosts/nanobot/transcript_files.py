@@ -6,8 +6,9 @@ from curator.hosts.common.layout import Layout
 from curator.hosts.common.reach import Reach, is_file, is_folder, peek
 from curator.hosts.common.transcripts.finding import Transcript, files_in, paths_in, session_folder
 from curator.hosts.nanobot.layout import home
-from curator.hosts.nanobot.transcripts import UNATTENDED
 
+UNATTENDED = ("cron", "heartbeat", "dream")
+"""The keys of the sessions that nobody speaks in begin so."""
 _DATABASE = "sessions.sqlite3"
 
 

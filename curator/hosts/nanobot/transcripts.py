@@ -8,9 +8,8 @@ from curator.hosts.common.transcripts.chat import chat_events
 from curator.hosts.common.transcripts.database import Database, Row, TableStore
 from curator.hosts.common.transcripts.events import Event, Owns, Place, Store, events_of, table_of
 from curator.hosts.common.transcripts.lines import Dialect
+from curator.hosts.nanobot.transcript_files import UNATTENDED
 
-UNATTENDED = ("cron", "heartbeat", "dream")
-"""The keys of the sessions that nobody speaks in begin so."""
 _NOT_SPEECH = ("_hidden_history", "_command")
 _NOT_THE_OWNER = ("injected_event", "_automation_turn", "_cron_turn", "_session_message")
 _LONGEST_RECORD = 16 * 1024 * 1024

@@ -20,8 +20,9 @@ def corrections_at_start(request: HookRequest, place: "Path", room: int) -> str:
     if not (home := workspace_at(place)):
         return ""
     served = serve(home, date.today())
-    # Sessions have been added to its evidence, and no hook runs there to notice.
-    request.also_to_refresh.append(home)
+    # Every session adds to the evidence for the host's memory, and no hook runs there to notice.
+    if served.cache != "warm" or any(file.is_host_maintained for file in home.at_hand):
+        request.also_to_refresh.append(home)
     return _told(request, home, served.corrections, room)
 
 

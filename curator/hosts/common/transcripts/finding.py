@@ -1,7 +1,7 @@
 """Helpers for finding a workspace's own transcripts. Another project's are never taken unasked."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -24,7 +24,8 @@ _NO_TRANSCRIPTS = (".curator", ".git", "node_modules")
 
 class Transcript(NamedTuple):
     path: Path
-    owns: "Owns | None" = None
+    # Spelled out, because compiling a quoted annotation costs every hook a millisecond.
+    owns: Callable[[str], bool] | None = None
     """None takes every session in it."""
     host: str = ""
     """Empty for one that the user named."""
