@@ -68,15 +68,14 @@ def _look_at_transcripts(request: HookRequest) -> None:
 
 
 def _start(request: HookRequest) -> Reply:
+    if request.protocol.starts_with_message:
+        # The next message tells a resumed session again, if there is news.
+        request.session.has_started = False
+        return Reply()
     from curator.service.hooks import starting
 
     if request.protocol.replaces_files:
         return Reply(files=starting.replacements(request))
-    if request.protocol.starts_with_message:
-        starting.prepare(request)
-        # A resumed session is told again if there is news.
-        request.session.has_started = False
-        return Reply()
     text = starting.opening(request, MOST_ADDED - (_ROOM_FOR_NOTES if request.session.to_bring_back else 0))
     text = joined(text, _for_own_folder(request, text))
     if place := request.own_place:

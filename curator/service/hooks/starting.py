@@ -49,11 +49,6 @@ def opening(request: HookRequest, room: int) -> str:
     return "" if is_known else text
 
 
-def prepare(request: HookRequest) -> None:
-    """For a host that is told with the first message, by when a cold cache may be warm."""
-    _serve(request)
-
-
 def late_corrections(request: HookRequest, room: int) -> str:
     """What the refresh has found since the start. The last session's last notes are seldom checked before."""
     session, served = request.session, _serve(request)
