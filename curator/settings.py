@@ -17,7 +17,7 @@ MAX_LINE_LENGTH = 4000
 MIN_PACKET_CHARS = 4000
 CHECK_NAMES = (
     *("outdated", "conflict", "expired", "duplicate", "dead-ref", "noise"),
-    *("secret", "unloaded", "decayed", "thin", "untrusted", "missing", "proposed"),
+    *("secret", "unloaded", "decayed", "thin", "untrusted", "missing", "proposed", "untidy"),
 )
 
 

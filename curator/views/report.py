@@ -94,9 +94,10 @@ def _print_summary(page: Page, report: Report, shown: list[Finding]) -> None:
     if not report.sources and not said.turns:
         page.paragraph("With no diaries or notes, entries can be compared only with each other.")
     if shown:
-        checks = Counter(finding.check for finding in shown)
+        checks = Counter(finding.check for finding in unfolded(shown))
         tally = ", ".join(f"{number:,} {check}" for check, number in checks.items())
-        page.paragraph(Text.assemble((counted(len(shown), "finding"), "bold"), f": {tally}."))
+        items = f", in {counted(len(shown), 'item')}" * (len(shown) < checks.total())
+        page.paragraph(Text.assemble((counted(checks.total(), "finding"), "bold"), f"{items}: {tally}."))
     else:
         page.paragraph(
             literal("No findings so far.", "bold") if report.unread else literal("No findings.", "bold green")

@@ -66,15 +66,23 @@ def test_concise_is_one_line_a_finding(moved):
     assert first.startswith("MEMORY.md:2: outdated: ") and second == ""
 
 
-def test_a_long_run_is_folded_until_asked_for(moved):
+def test_a_long_run_is_folded_until_asked_for(scratch):
+    recipes = [f"recipes/tea-{number}.md" for number in range(12)]
+    memory = "".join(f"- The recipe for day {at} is in `{name}`.\n" for at, name in enumerate(recipes))
+    scratch.commit("2026-03-01", {"MEMORY.md": memory} | {name: f"Steep {name}.\n" for name in recipes})
+    folded = run(scratch.commit("2026-03-09", dict.fromkeys(recipes)), "scan").stdout
+    assert folded.count(": dead-ref: ") == 3 and "9 more dead-ref findings" in folded
+    assert run(scratch, "scan", "--check", "dead-ref").stdout.count(": dead-ref: ") == 12
+
+
+def test_one_leak_in_many_diaries_is_one_item(moved):
     moved.write(
         {f"memory/2026-02-{day}.md": f"- Password: invented-Tr0mbone-{day}\n" for day in range(10, 22)}
     )
     folded = run(moved, "scan").stdout
-    assert folded.count(": secret: ") == 3
-    assert "9 more secret findings in 9 files" in folded and "12 secret" in folded
+    assert folded.count(": secret: ") == 1 and "12 secret" in folded
     assert ": outdated: " in folded and "Tr0mbone" not in folded
-    assert run(moved, "scan", "--check", "secret").stdout.count(": secret: ") == 12
+    assert len(run_json(moved, "scan", "--check", "secret")["findings"]) == 12
 
 
 def test_weak_dates_are_reported(scratch):

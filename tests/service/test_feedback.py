@@ -22,7 +22,7 @@ def crowded(scratch):
     """Twenty `dead-ref` findings, which the default order puts before twenty of `duplicate`."""
     paths = "".join(f"- The {name} recipe is in `recipes/{name}.md`.\n" for name in NAMES)
     facts = "".join(f"- {name.title()} crates ship from dock {at + 11}.\n" for at, name in enumerate(NAMES))
-    files = {"MEMORY.md": f"# Memory\n\n## Recipes\n{paths}\n## Shipping\n{facts}\n## Notes\n{facts}"}
+    files = {"MEMORY.md": f"# Memory\n\n## Recipes\n{paths}\n## Shipping\n{facts}{facts}"}
     scratch.commit("2026-03-02", files | {f"recipes/{name}.md": f"Steep {name}.\n" for name in NAMES})
     return scratch.commit("2026-03-09", {f"recipes/{name}.md": None for name in NAMES})
 
@@ -168,13 +168,13 @@ def test_a_journal_of_a_later_format_is_an_error_only_for_feedback(scratch):
 
 @piloted
 async def test_a_long_run_yields_in_the_app_and_does_not_creep_back(scratch):
-    def without_fixes_for_paths(*args, **options):
+    # Those with a fix would be grouped.
+    def without_fixes(*args, **options):
         report = curator.scan(*args, **options)
-        found = [replace(each, fix=None) if each.check == "dead-ref" else each for each in report.findings]
-        return replace(report, findings=found)
+        return replace(report, findings=[replace(each, fix=None) for each in report.findings])
 
-    async with reviewing(crowded(scratch), scan=without_fixes_for_paths) as owner:
-        first, rest = ["dead-ref"] * 3 + ["duplicate"] * 3, ["duplicate"] * 17 + ["dead-ref"] * 17
+    async with reviewing(crowded(scratch), scan=without_fixes) as owner:
+        first, rest = ["dead-ref"] * 3 + ["duplicate"] * 3, ["dead-ref"] * 17 + ["duplicate"] * 17
         assert [found.check for found in owner.review.shown] == first + rest
         await owner.press("r")
         assert [found.check for found in owner.review.shown] == first[1:] + rest

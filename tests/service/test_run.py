@@ -34,8 +34,8 @@ def test_a_run_only_proposes_and_leaves_the_hooks_ready(scratch):
     others = {"feedback": "ok", "apply": "skipped", "drill": "ok", "model": "skipped"}
     assert outcomes(done) == ALL_REQUIRED | others
     assert done["new"] == [found.id for found in scan(scratch).findings]
-    assert tree(scratch) == before and not scratch.git("status", "--porcelain")
     assert is_prompt_ready(scratch)
+    assert tree(scratch) == before and not scratch.git("status", "--porcelain")
     assert [record["steps"] for record in recorded(scratch)] == [done["steps"]]
     assert [each["day"] for each in run_json(scratch, "doctor")["drill"]["history"]] == [TODAY]
 
