@@ -54,12 +54,11 @@ def spoken(root):
     return [(each.speaker, each.text) for each in indexed_turns(root)]
 
 
-def test_without_gemini_its_file_changes_nothing(scratch):
-    scratch.write({"CLAUDE.md": "- One.\n", "GEMINI.md": "- Two.\n"})
-    assert (find_workspace(scratch.root).hosts, files(scratch.root)) == (
-        ("claude-code",),
-        {"CLAUDE.md": True},
-    )
+@pytest.mark.parametrize("others", [{}, {"CLAUDE.md": "- One.\n"}])
+def test_its_files_are_checked_on_a_machine_without_it(scratch, others):
+    written = others | {"GEMINI.md": "- Two.\n\n@./style.md\n", "style.md": "- Three.\n"}
+    scratch.commit("2026-02-01", written)
+    assert files(scratch.root) == dict.fromkeys(written, True)
 
 
 def test_the_files_of_a_project(project, home):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from curator.hosts.common.layout import Layout
+from curator.hosts.common.layout import HostFile, Layout
 from curator.hosts.common.reach import Reach, host_home, is_file, is_folder
 from curator.hosts.gemini import HOST
 
@@ -31,8 +31,12 @@ def find(reach: Reach, limits: Mapping[str, int]) -> Layout | None:
 
 
 def find_project(reach: Reach, limits: Mapping[str, int], owner: Layout | None) -> Layout | None:
-    if (owner and owner.host == NAME) or not is_folder(folder := home()):
+    if owner and owner.host == NAME:
         return None
+    if not is_folder(folder := home()):
+        # A team's CI has the file but not the program.
+        is_used = not owner and is_file(usual := reach.root / "GEMINI.md")
+        return Layout(NAME, [HostFile(usual, "instructions")], None) if is_used else None
     from curator.hosts.gemini.files import project_layout
 
     return project_layout(reach, folder)
