@@ -43,7 +43,10 @@ def holders_of(findings: list[Finding]) -> dict[str, Finding]:
         changed, leaving = _lines(block), _lines(block) - surviving_lines(block)
         for found in findings:
             # A credential is redacted first, or the archive would get it; an addition takes no line.
-            is_free = found.check in ("secret", "missing") or found is block or found.id in holders
+            # A file that is cut may be too long without the block as well.
+            is_free = (
+                found.check in ("secret", "missing", "unloaded") or found is block or found.id in holders
+            )
             is_met = found.file == block.file and not is_free
             if is_met and _lines(found) & (changed if found.is_block else leaving):
                 holders[found.id] = block
@@ -106,7 +109,7 @@ def _group(members: list[Finding]) -> Finding:
     return replace(
         first,
         confidence=first.confidence if all(f.confidence == first.confidence for f in members) else "medium",
-        message=f"{len(members)} entries, one cause. The first: {first.message}",
+        message=f"{len(members)} entries of one kind. The first: {first.message}",
         evidence=tuple(dict.fromkeys(cited for found in members for cited in found.evidence)),
         fix=Fix(fixes[0][1].action, text, is_safe=first.is_safe, parts=parts),
         last=max(found.lines[1] for found in members if found.file == first.file),

@@ -11,7 +11,9 @@ from curator.corvin.report import Overlaid, Report
 from curator.edits.amending import amend, whole_of
 from curator.edits.committing import commit_batch
 from curator.edits.diffing import diffs_of
+from curator.edits.editable_file import EditableFile
 from curator.edits.evidence_check import groundless
+from curator.edits.following import span_after
 from curator.edits.handoff import TRUST_NOTES, place_of, places_of_parts, waiting_overlays
 from curator.edits.planning import plan_edit, request_for
 from curator.edits.request import RefusedError
@@ -25,6 +27,7 @@ from curator.workspace.entry import Entry
 from curator.workspace.journal import Record
 from curator.workspace.journal.decisions import read_decisions, standing
 from curator.workspace.journal.overlays import read_overlays
+from curator.workspace.journal.snapshots import snapshot_files
 
 _DONE = {
     "update": "updated the entry",
@@ -207,10 +210,16 @@ class _Batch:
             # A redaction leaves the masked text, by which a block is found, as it was.
             if other.check == "secret" and finding.fix and finding.fix.parts:
                 continue
+            # A move takes its lines along as the other fix has left them.
+            if finding.check == "unloaded" and self._has_edited(other):
+                continue
             if other.file != finding.file or taken.start >= lines.stop or lines.start >= taken.stop:
                 continue
             if not (is_removal and other.fix and not other.fix.text and taken.start > finding.entry.last):
                 raise RefusedError(f"it overlaps the fix {name_asked(other)}; scan again to see what is left")
+
+    def _has_edited(self, finding: Finding) -> bool:
+        return any(step.name == finding.file for step in self._steps.get(finding.id, ()))
 
     def _in_place_of_overlay(self, finding: Finding, fix: Fix) -> Outcome:
         """A new decision on an entry takes the place of the overlay that it has."""
@@ -252,6 +261,9 @@ class _Batch:
         if why := self.ledger.journal.why_unfit_for(fields["file"]):
             raise RefusedError(why)
         request = request_for(finding, report.documents)
+        if request.span and (file := workspace.file(finding.file)):
+            earlier = (step for steps in self._steps.values() for step in steps)
+            request = request._replace(span=span_after(earlier, file, request, known))
         fields |= {"group": self.groups[finding.id]} if finding.id in self.groups else {}
         with host_locks(workspace, [] if dry_run else [fields["file"]]):
             if origin:
@@ -267,6 +279,7 @@ class _Batch:
             summary += "".join(f"; the text is in {step.name}" for step in destinations)
             if fix.action == "promote":
                 summary += f" to {edited.name}"
+                fields["line"] = self._line_added(edited)
             status: Status = "applied"
             if edited.before == edited.after:
                 steps, summary = destinations, f"withdrew the overlay, and so {summary}"
@@ -282,6 +295,7 @@ class _Batch:
                 self._pretended |= {step.path: step.after for step in steps}
             else:
                 kind = "edit" if status == "applied" else "overlay"
+                self._keep_dates(edited.name)
                 stored = diffs.store(self.ledger.journal)
                 operation = self.ledger.perform(kind, steps, summary=summary, diffs=stored, **fields)
         self._steps[finding.id] = steps
@@ -289,6 +303,23 @@ class _Batch:
             self.ledger.notes.append(_ROTATE)
         place = finding.file, finding.lines[0]
         return Outcome(name_asked(finding), status, *place, summary, operation, diffs.forward)
+
+    def _keep_dates(self, name: str) -> None:
+        """Instructions that git lacks are dated by the file's time, which an edit resets for all of them."""
+        file, claims = self._report.workspace.file(name), (each.claim for each in self._report.entries)
+        is_first = not any(step.name == name for steps in self._steps.values() for step in steps)
+        is_undated = any(claim.entry.file == name and claim.lineage.basis != "git" for claim in claims)
+        if file and file.role in ("instructions", "identity") and is_first and is_undated:
+            snapshot_files([file], self.ledger.journal)
+
+    def _line_added(self, step: Step) -> int:
+        if not (file := self._report.workspace.file(step.name)):
+            return 0
+        old, new = (
+            EditableFile(file, data or b"", ()).document.entries for data in (step.before, step.after)
+        )
+        ids = {entry.id for entry in old}
+        return next((entry.first for entry in new if entry.id not in ids), 0)
 
     def _is_guarded(self, step: Step, fix: Fix) -> bool:
         file = self._report.workspace.file(step.name)

@@ -31,12 +31,12 @@ def take_snapshots(workspace: Workspace, journal: Journal | None = None, also: C
         seen, bookmark = json.loads(last_look.read_bytes())
         if seen == stamps and not journal.may_have_gained(Bookmark(*bookmark), "snapshot"):
             return 0
-    taken = _take(files, journal)
+    taken = snapshot_files(files, journal)
     system.save_in_cache(last_look, json.dumps([stamps, journal.bookmark()]).encode())
     return taken
 
 
-def _take(files: list[WorkspaceFile], journal: Journal) -> int:
+def snapshot_files(files: list[WorkspaceFile], journal: Journal) -> int:
     taken = 0
     for file in files:
         last = journal.latest("snapshot", "file", file.name) or {}

@@ -1,0 +1,54 @@
+"""What one fix of a batch means for the others."""
+
+import os
+from datetime import datetime
+
+import pytest
+from acting import scan, statuses, text_of, tree
+
+from curator.service import review
+
+PORTS = "- The staging database listens on port 5432.\n- The metrics exporter listens on port 9100.\n"
+MOVED = (
+    "- Moved the staging database from port 5432 to port 6543.\n"
+    "- Moved the metrics exporter from port 9100 to port 9200.\n"
+)
+SHOP = """\
+## Shop
+- Orders placed before noon are sent on the same day, except on Sundays.
+- Wholesale customers pay by invoice, within thirty days of delivery.
+- Matcha always travels in opaque tins, because light turns it bitter.
+- Pu-erh cakes are never packed in the same box as jasmine or smoked teas.
+"""
+REST = """\
+- Gift orders get a handwritten card, and no price on the packing slip.
+- Samples go out in paper sachets of five grams, three to a parcel.
+
+## People
+- Mei signs all customs forms, and keeps the copies in the blue cabinet by the door.
+- Tomas drives the van on market days.
+"""
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_move_takes_along_the_lines_that_were_mended(scratch, end):
+    memory = (SHOP + PORTS + REST).replace("\n", end)
+    limit = "limits.openclaw.file_chars = 480\n"
+    scratch.commit("2026-03-02", {"MEMORY.md": memory, "SOUL.md": "Be brief.\n", "curator.toml": limit})
+    report = scan(scratch.commit("2026-03-09", {"memory/2026-03-09.md": MOVED}))
+    before, ids = tree(scratch), [f.id for f in report.findings if f.check in ("outdated", "unloaded")]
+    (topic,) = (found.fix.target for found in report.findings if found.check == "unloaded")
+    assert statuses(review.apply(report, ids, dry_run=True)) == ["applied"] * 3
+    assert statuses(review.apply(report, ids)) == ["applied"] * 3
+    assert "6543" in text_of(scratch, topic) and "9200" in text_of(scratch, topic)
+    assert "unloaded" not in {found.check for found in scan(scratch).findings}
+    review.undo(report)
+    assert tree(scratch) == before
+
+
+def test_an_edit_leaves_the_other_uncommitted_instructions_their_date(scratch):
+    scratch.write({"AGENTS.md": PORTS, "MEMORY.md": "- Mei signs.\n", "memory/2026-03-09.md": MOVED})
+    os.utime(scratch.root / "AGENTS.md", (datetime(2026, 3, 1, 12).timestamp(),) * 2)
+    report = scan(scratch)
+    review.apply(report, [report.findings[0].id])
+    assert [found.confidence for found in scan(scratch).findings if found.check == "outdated"] == ["high"]
