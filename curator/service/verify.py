@@ -12,6 +12,7 @@ from typing import BinaryIO, NamedTuple
 
 from curator import system
 from curator.checks.scan.scanner import with_index
+from curator.corvin.judging.accepted import readings
 from curator.corvin.judging.answers import Answer, Item, answers_in
 from curator.corvin.judging.gap_checks import GapChecker, take_gap_items
 from curator.corvin.judging.item_checks import Checker, Refusal
@@ -80,9 +81,10 @@ class Plan(NamedTuple):
         """Who gets what, and how much."""
         files = ", ".join(dict.fromkeys(name for packet in self.packets for name in packet.files))
         code = ", and of your code and commit messages" if self.has_code else ""
+        pause = "," if ", " in judge.recipient else ""
         return (
-            f"{judge.recipient} gets {counted(self.entries, 'entry', 'entries')} of {files}, with excerpts "
-            f"of your other memory files, notes and conversations{code}: {self.characters:,} "
+            f"{judge.recipient}{pause} gets {counted(self.entries, 'entry', 'entries')} of {files}, "
+            f"with excerpts of your other memory files, notes and conversations{code}: {self.characters:,} "
             f"characters in {counted(len(self.packets), 'request')}. Credentials are masked."
         )
 
@@ -145,7 +147,8 @@ def plan(
 
     `code` is the owner's consent to send code, in place of the setting.
     """
-    settings, answers = report.workspace.settings, [] if again else read_answered(Journal(report.workspace))
+    settings = report.workspace.settings
+    answers = [] if again else readings(report, Journal(report.workspace))[1]
     size = judge.packet_chars if judge else settings.model_packet_chars or LARGE_PACKET_CHARS
     is_allowed = settings.send_code if code is None else code
 

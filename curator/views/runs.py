@@ -34,7 +34,10 @@ def print_run(page: Page, done: Run) -> None:
 
 def print_status(page: Page, found: Status) -> None:
     runs = found.runs
-    page.field("last run", _at(runs.last_start, runs.last_status) if runs.last_start else "never")
+    if found.audit:
+        page.field("audit", printable_line(f"{found.audit.day}, by {found.audit.model}"))
+    none = "none unattended yet"
+    page.field("last run", _at(runs.last_start, runs.last_status) if runs.last_start else none)
     for error in runs.errors:
         page.field("", literal(printable_line(error), "red"))
     if runs.last_start:

@@ -84,7 +84,7 @@ def test_a_twin_does_not_inherit_the_fault_of_the_line_that_was_mended(scratch):
     (found,) = [each for each in findings(scratch) if each["model"]]
     run(scratch, "apply", found["id"])
     assert [each for each in findings(scratch) if each["model"]] == []
-    assert unread(scratch) == 2
+    assert unread(scratch) == 1
 
 
 def test_a_sure_quote_reaches_the_prompt_of_an_entry_that_has_also_expired(scratch):

@@ -263,3 +263,10 @@ def test_a_judges_fix_is_offered_where_a_rule_finds_the_fault_but_no_fix(farm):
     assert [(found["check"], found["fix"]) for found in findings(farm)] == [("dead-ref", None)]
     judge(farm, about="Weigh with", cited="weighing script", quote="scale.py is gone", sure=False, fix="")
     assert [found["model"] for found in with_action(farm, "archive")] == ["owl"]
+
+
+def test_a_block_that_the_judge_wrote_counts_as_read(farm):
+    propose(farm, diary)
+    run(farm, "apply", with_action(farm, "condense")[0]["id"])
+    assert CONDENSED in memory(farm)
+    assert judge(farm, reply_to)["packets"] == []

@@ -149,3 +149,10 @@ def test_only_the_owner_brings_an_order(home, name, speaker):
     assert len(found) == (speaker is owner)
     for each in found:
         assert run(host, "apply", each["id"]).exit_code == 0 and not gaps(host)
+
+
+def test_an_added_fact_counts_as_read_and_is_undone_at_its_own_line(scratch):
+    propose(farm(scratch))
+    run(scratch, "apply", gaps(scratch)[0]["id"])
+    assert judge(scratch, reply_to)["packets"] == []
+    assert "MEMORY.md:6" in run(scratch, "undo").stdout

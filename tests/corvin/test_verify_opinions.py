@@ -233,3 +233,20 @@ def test_a_finding_in_a_code_block_covers_the_faulty_line(scratch):
     (found,) = findings(scratch)
     run(scratch, "apply", found["id"])
     assert (found["lines"], memory(scratch)) == ([3, 3], "```\ngate: green\nledger: Baserow\n```\n")
+
+
+@pytest.mark.parametrize(("own_text", "unread"), [("", 0), ("- The orchard ledger is on paper.", 1)])
+def test_a_judges_own_fix_counts_as_read(scratch, own_text, unread):
+    judge(orchard(scratch))
+    run(scratch, "apply", findings(scratch)[0]["id"], *(["--text", own_text] if own_text else []))
+    assert ENTRY not in memory(scratch)
+    assert sum(each["unread"] for each in run_json(scratch, "scan")["entries"]) == unread
+    assert len(judge(scratch, reply_to)["packets"]) == unread
+    assert "2026-03-20, by owl" in run(scratch, "status").stdout
+
+
+def test_later_news_reopens_a_judges_own_fix(scratch):
+    judge(orchard(scratch))
+    run(scratch, "apply", findings(scratch)[0]["id"])
+    scratch.commit("2026-03-20", {"memory/2026-03-20.md": "- The orchard ledger left Baserow for Grist.\n"})
+    assert len(judge(scratch, reply_to)["packets"]) == 1

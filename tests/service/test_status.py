@@ -35,7 +35,7 @@ def test_before_any_run(scratch):
     before = tree(faulty(scratch))
     status = now(scratch, "status")
     assert (status["last_run"], status["overdue"], status["waiting"]) == (None, False, 2)
-    assert "never" in run(scratch, "status").stdout
+    assert "none unattended yet" in run(scratch, "status").stdout
     assert tree(scratch) == before and not (scratch.root / ".curator").exists()
     assert runs_items(scratch) == []
 

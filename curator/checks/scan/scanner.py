@@ -19,6 +19,7 @@ from curator.checks.scan.staleness import scored_alone, with_staleness
 from curator.checks.scan.verdict_cache import Verdicts
 from curator.corvin.check import corvin_check
 from curator.corvin.finding import Finding
+from curator.corvin.judging.accepted import readings
 from curator.corvin.judging.block_findings import with_reorganisations
 from curator.corvin.judging.due import Backlog
 from curator.corvin.judging.opinions import as_cleared, with_opinions
@@ -42,7 +43,6 @@ from curator.workspace.history import History
 from curator.workspace.history.snapshots import Snapshots
 from curator.workspace.journal import Journal, JournalError
 from curator.workspace.journal.decisions import read_decisions
-from curator.workspace.journal.opinions import latest_opinions, read_answered
 from curator.workspace.journal.overlays import Placed
 from curator.workspace.journal.reorganisations import read_reorganisations
 from curator.workspace.loading import load_document
@@ -236,7 +236,7 @@ class _Scanner:
 
     def _as_judged(self, report: Report) -> Report:
         try:
-            said, answers = latest_opinions(self.journal), read_answered(self.journal)
+            said, answers = readings(report, self.journal)
             proposals = read_reorganisations(self.journal)
         except JournalError:
             # Reading the decisions, which comes next, reports it.

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 
@@ -15,6 +16,8 @@ from curator.service.background.timing import utc_time
 from curator.service.profiles import ListedAgent, several_agents
 from curator.service.scan import Folder, open_workspace
 from curator.service.schema import SCHEMA
+from curator.workspace.journal import Journal, JournalError
+from curator.workspace.journal.opinions import Answered, read_answered
 
 __all__ = ["RunState", "Status", "run_state_of", "status", "status_data"]
 
@@ -28,6 +31,8 @@ class Status:
     """If there is one, `waiting` is what the last run left."""
     agents: tuple[ListedAgent, ...] = ()
     """Those of the workspace's hosts that have several."""
+    audit: Answered | None = None
+    """The last answer of a judge, in a run or outside one."""
 
     @property
     def can_schedule(self) -> bool:
@@ -43,7 +48,16 @@ def status(workspace: Folder = None, *, as_of: date | None = None) -> Status:
         queue = scan(found, as_of or date.today()).queue
     except (CuratorError, OSError, sqlite3.Error) as error:
         return Status(runs, runs.left_waiting, {}, in_words(error), agents)
-    return Status(runs, len(queue), dict(Counter(each.check for each in queue).most_common()), agents=agents)
+    audit = None
+    with suppress(JournalError):
+        audit = next(reversed(read_answered(Journal(found))), None)
+    return Status(
+        runs,
+        len(queue),
+        dict(Counter(each.check for each in queue).most_common()),
+        agents=agents,
+        audit=audit,
+    )
 
 
 def status_data(found: Status) -> dict[str, object]:
