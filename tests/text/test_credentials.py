@@ -28,6 +28,7 @@ PASSWORD_PLACES = [
     *("postgres://shop:{}@db.internal/shop", "redis://:{}@cache", "curl -s -u sam:{} https://a.test"),
     *(
         "Login: sam / {}",
+        "- Router login: sam | {}",
         "- **Account:** `sam@shop.test` / `{}`",
         "NAS login is admin/{}.",
         "账号：sam / {}，好",
@@ -73,6 +74,7 @@ PIN_PLACES = [
 QUIET = [
     *(
         "login / signup",
+        "gh login sam | sha256sum2x",
         "Login: OAuth2 / SAML2",
         "account: acme/shop-v2",
         "Account: Sam / 80012345",

@@ -27,7 +27,7 @@ _TIE = (
 )
 _PAIR = (
     r"""[`"'*]{0,2}+(?P<user>[a-z\d_+][\w.@+\\-]{1,60}+)[`"'*]{0,2}+"""
-    r"""(?P<mark> [/／] |[/／:](?!:))[`"'*]{0,2}+"""
+    r"""(?P<mark> [/／|] |[/／:](?!:))[`"'*]{0,2}+"""
     r"""(?P<word>(?:[^\s`"'/|\u3000-\u9fff\uff00-\uffef]|["'](?=\w)){4,100}+)"""
     r"""(?![`"']?(?:/|\ / ))"""
 )
@@ -82,6 +82,10 @@ def _unannounced(text: str, searched: Searched) -> Iterator[Credential]:
 
 def _password_of(text: str, pair: re.Match[str], *, is_loose: bool) -> Iterator[Credential]:
     start = pair.start("word")
+    # A bar also parts a table's cells and a shell's commands, so it needs a label with a colon.
+    before = text[max(0, pair.start("user") - 8) : pair.start("user")]
+    if "|" in pair["mark"] and not before.rstrip("*`\"' \t").endswith((":", "：")):
+        return
     word = text[start : pair.end("word")].rstrip(".,;:)]*")
     alone = pattern_of(_LINE_END).match(text, start + len(word)) is not None
     if (certain := _judge(pair, word, is_loose=is_loose, stands_alone=alone)) is not None:
