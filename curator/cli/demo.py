@@ -56,4 +56,4 @@ def command(keep: Path | None, as_of: date | None, as_json: bool) -> None:
         scan = shlex.join(["curator", "scan", "--workspace", str(keep), "--as-of", str(report.as_of)])
         page.print(literal(f"To scan it again: {scan}"))
     else:
-        page.paragraph("To check your own agent's memory, run `curator scan` in its workspace.")
+        page.paragraph("To check your own agent's memory, run `curator setup`.")
