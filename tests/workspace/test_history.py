@@ -81,6 +81,22 @@ def test_file_renamed(scratch, is_committed):
     assert story(scratch.root) == (FIRST, ["added"])
 
 
+@pytest.mark.parametrize(("added", "is_committed"), [("", True), (GLAZE, True), ("", False)])
+def test_file_renamed_with_a_link_left_behind(scratch, added, is_committed):
+    scratch.commit(FIRST, {"CLAUDE.md": KILN}).write({"CLAUDE.md": None, "MEMORY.md": KILN + added})
+    (scratch.root / "CLAUDE.md").symlink_to("MEMORY.md")
+    if is_committed:
+        scratch.commit(SECOND, {})
+    assert story(scratch.root) == (FIRST, ["added"])
+
+
+def test_file_renamed_with_a_stub_left_behind(scratch):
+    scratch.commit(FIRST, {"CLAUDE.md": KILN}).commit(
+        SECOND, {"CLAUDE.md": "@MEMORY.md\n", "MEMORY.md": KILN}
+    )
+    assert story(scratch.root) == (FIRST, ["added"])
+
+
 def test_uncommitted_edit_dates_only_what_it_touched(scratch):
     scratch.commit(FIRST, {"MEMORY.md": KILN + GLAZE})
     saved_on(scratch.write({"MEMORY.md": KILN.replace("8140", "9000") + GLAZE}).root / "MEMORY.md", THIRD)

@@ -198,7 +198,10 @@ class History:
         if name not in self._log.paths:
             # It may have been renamed since the last commit.
             twins = (self._paths_by_blob[blob] for blob in blobs if blob in self._paths_by_blob)
-            name = next((twin for twin in twins if not os.path.lexists(self._top / twin)), name)
+            left = (
+                t for t in twins if not os.path.lexists(self._top / t) or _resolved(self._top / t) == path
+            )
+            name = next(left, name)
         writes = self._log.writes(name)
         is_committed = bool(writes) and writes[-1].blob in blobs
         # A file that git stopped tracking has changed on days that nobody recorded.

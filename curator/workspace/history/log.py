@@ -1,10 +1,11 @@
 """What each commit did to each path."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from posixpath import basename
+from posixpath import basename, dirname, relpath
 from typing import NamedTuple
 
 from curator.text.dates import find_dates
@@ -74,10 +75,12 @@ class Log:
             self.head = commit.sha
             self.commits.append((commit.sha[:_SHORT_HASH], commit.day.isoformat()))
             changes = self._pair_renames(commit, names)
+            origins = _origins(changes, commit.sha)
             if (at == 0 and self.is_cut) or _is_import(changes, commit.day):
                 self.imports.append(at)
             for change in changes:
-                self.paths.setdefault(change.path, []).append((at, change.blob, change.source))
+                origin = origins.get(change.path, change.source)
+                self.paths.setdefault(change.path, []).append((at, change.blob, origin))
                 names[basename(change.path)] += change.is_new - (not change.blob)
                 if change.source:
                     self.paths.setdefault(change.source, []).append((at, "", change.path))
@@ -126,6 +129,22 @@ def _commits_since(repository: Repository, known: str, head: str) -> list[Commit
     except GitError:
         return []
     return commits if commits and commits[0].parent == known else []
+
+
+def _origins(changes: list[FileChange], sha: str) -> dict[str, str]:
+    """By new file, the path that it left a link or a stub at. Git sees no rename while that path exists."""
+    changed = [change for change in changes if change.old_blob and change.old_blob != change.blob]
+    added = [change for change in changes if change.is_new and not change.source] if changed else []
+    empty = blob_ids(b"", sha)
+    held = {change.old_blob: change.path for change in changed if change.old_blob not in empty}
+    origins = {new.path: held[new.blob] for new in added if new.blob in held}
+    for link in (change for change in changed if change.is_link):
+        for new in added:
+            # A link's blob is the path that it leads to.
+            target = os.fsencode(relpath(f"/{new.path}", f"/{dirname(link.path)}"))
+            if link.blob in blob_ids(target, sha) | blob_ids(b"./" + target, sha):
+                origins[new.path] = link.path
+    return origins
 
 
 def _is_import(changes: list[FileChange], day: date) -> bool:

@@ -22,6 +22,7 @@ _LOG_OPTIONS = (
 )
 # The limit bounds git's comparison of every deleted file with every added one.
 _FIND_RENAMES = ("-M", "-l200")
+_LINK_MODE = "120000"
 
 
 class GitError(Exception):
@@ -35,6 +36,9 @@ class FileChange(NamedTuple):
     is_new: bool = False
     source: str = ""
     """The path that it was renamed from."""
+    old_blob: str = ""
+    """What it held before, if the commit changed it in place."""
+    is_link: bool = False
 
 
 class Commit(NamedTuple):
@@ -139,9 +143,11 @@ def _parse_log(fields: Iterator[str]) -> list[Commit]:
     commits: list[Commit] = []
     for field in map(str.strip, fields):
         if field.startswith(":"):
-            *_, blob, status = field.split()
+            *_, mode, old, blob, status = field.split()
             source = next(fields) if status[0] == "R" else ""
             change = FileChange(next(fields), "" if status == "D" else blob, status[0] in "AR", source)
+            if status in ("M", "T"):
+                change = change._replace(old_blob=old, is_link=status == "T" and mode == _LINK_MODE)
             commits[-1].changes.append(change)
         elif field:
             sha, parents, written = field.split(",")

@@ -9,7 +9,7 @@ from typing import Any
 
 from curator.cache import use_database
 
-_FILE = "history-5.sqlite"
+_FILE = "history-6.sqlite"
 _SCHEMA = "CREATE TABLE IF NOT EXISTS cached (key TEXT PRIMARY KEY, value BLOB NOT NULL, sum BLOB NOT NULL);"
 
 
