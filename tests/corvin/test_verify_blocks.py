@@ -268,5 +268,15 @@ def test_a_judges_fix_is_offered_where_a_rule_finds_the_fault_but_no_fix(farm):
 def test_a_block_that_the_judge_wrote_counts_as_read(farm):
     propose(farm, diary)
     run(farm, "apply", with_action(farm, "condense")[0]["id"])
-    assert CONDENSED in memory(farm)
+    assert "- The pump has a Grundig valve, rated 6 bar.\n" in memory(farm)
     assert judge(farm, reply_to)["packets"] == []
+
+
+def test_a_block_that_waited_has_not_been_read_beside_the_notes_since(farm):
+    propose(farm, diary)
+    note = "- The pump's Grundig valve, rated 6 bar, burst; it has a Bosch valve now.\n"
+    farm.commit("2026-03-21", {"memory/2026-03-21.md": note})
+    assert judge(farm, reply_to, today="2026-03-22")["packets"]
+    run(farm, "apply", with_action(farm, "condense")[0]["id"], today="2026-03-22")
+    (packet,) = judge(farm, reply_to, today="2026-03-22")["packets"]
+    assert tag_of(packet, "The pump has a Grundig valve").isdigit() and "burst" in packet

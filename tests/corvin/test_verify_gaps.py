@@ -156,3 +156,15 @@ def test_an_added_fact_counts_as_read_and_is_undone_at_its_own_line(scratch):
     run(scratch, "apply", gaps(scratch)[0]["id"])
     assert judge(scratch, reply_to)["packets"] == []
     assert "MEMORY.md:6" in run(scratch, "undo").stdout
+
+
+@pytest.mark.parametrize(("note", "fault"), [(FACT, "missing"), (CAUSE, "thin")])
+def test_a_fact_that_waited_has_not_been_read_beside_the_notes_since(scratch, note, fault):
+    propose(farm(scratch), note=note, fault=fault)
+    news = f"- No longer so: {note}\n- Odile keeps the books, and the cider press jams.\n"
+    scratch.commit("2026-03-21", {"memory/2026-03-21.md": news})
+    assert judge(scratch, reply_to, today="2026-03-22")["packets"]
+    run(scratch, "apply", gaps(scratch)[0]["id"], today="2026-03-22")
+    assert note in memory(scratch)
+    (packet,) = judge(scratch, reply_to, today="2026-03-22")["packets"]
+    assert tag_of(packet, note).isdigit()

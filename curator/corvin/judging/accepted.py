@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 
 from curator.corvin.judging.due import place_mark
+from curator.corvin.judging.standing_blocks import letters
 from curator.corvin.report import Report
+from curator.text.plain import plain
 from curator.workspace.claims import Claim
 from curator.workspace.journal import Journal
 from curator.workspace.journal.decisions import Decision, field, read_decisions, standing
+from curator.workspace.journal.gaps import GAPS, Gap, read_gaps
 from curator.workspace.journal.opinions import Answered, Opinion, latest_opinions, read_answered
+from curator.workspace.journal.reorganisations import Reorganisation, read_reorganisations
 
 Said = dict[str, list[Opinion]]
 
@@ -15,14 +19,17 @@ Said = dict[str, list[Opinion]]
 def readings(report: Report, journal: Journal) -> tuple[Said, list[Answered]]:
     """The opinions by entry, and the answers. The new text joins the answer that proposed it."""
     said, answers = latest_opinions(journal), read_answered(journal)
-    for fix in standing(read_decisions(journal), "edit", "overlay") if answers else ():
+    if not answers:
+        return said, answers
+    blocks, gaps = read_reorganisations(journal), read_gaps(journal)
+    for fix in standing(read_decisions(journal), "edit", "overlay"):
         model = field(fix.finding, "model", "")
         if not (model and fix.new and fix.new == fix.finding.get("proposed") and journal.is_own(fix.record)):
             continue
         # Another fault that was found in the same entry may still be in the new text.
         if sum(each.verdict != "holds" for each in said.get(fix.entry, ())) > 1:
             continue
-        if (at := _proposing(answers, fix, model)) is None:
+        if (at := _proposing(answers, fix, blocks, gaps)) is None:
             continue
         answer = answers[at]
         entries, code = dict(answer.entries), dict(answer.code or {})
@@ -35,12 +42,25 @@ def readings(report: Report, journal: Journal) -> tuple[Said, list[Answered]]:
     return said, answers
 
 
-def _proposing(answers: list[Answered], fix: Decision, model: str) -> int | None:
-    """For a block or an addition, the day's first answer: any note written after it is still news."""
-    day = field(fix.record, "day", "")
+def _proposing(
+    answers: list[Answered], fix: Decision, blocks: list[Reorganisation], gaps: list[Gap]
+) -> int | None:
+    """Blocks and additions outlast later answers, whose notes their text has never been read beside."""
+    model, day = field(fix.finding, "model", ""), field(fix.record, "day", "")
     own = [at for at, each in enumerate(answers) if each.model == model and each.day <= day]
-    of_entry = (at for at in reversed(own) if fix.entry in answers[at].entries)
-    return next(of_entry, next((at for at in own if answers[at].day == answers[own[-1]].day), None))
+    if field(fix.finding, "check", "") in GAPS:
+        new = letters(plain(fix.new))
+        days = {gap.day for gap in gaps if gap.model == model and letters(plain(gap.text)) in new}
+        return next((at for at in own if answers[at].day in days), None)
+    if of_entry := [at for at in own if fix.entry in answers[at].entries]:
+        return of_entry[-1]
+    old = letters(plain(fix.old))
+    packets = {
+        block.packet
+        for block in blocks
+        if block.file == fix.file and any(letters(member.body) in old for member in block.old)
+    }
+    return next((at for at in own if answers[at].packet in packets), None)
 
 
 def _written_by(fix: Decision, report: Report) -> Iterator[Claim]:

@@ -52,15 +52,15 @@ def _was_foreseen(edit: Decision, proposal: Reorganisation) -> bool:
 
 def _was_taken_out(member: Member, edits: Iterable[tuple[str, str]]) -> bool:
     """By itself, with its parent, or in a block."""
-    said = [_letters(body) for body in (member.body, *member.parents)]
-    return any(body in _letters(old) and body not in _letters(new) for old, new in edits for body in said)
+    said = [letters(body) for body in (member.body, *member.parents)]
+    return any(body in letters(old) and body not in letters(new) for old, new in edits for body in said)
 
 
 def _is_same(text: str, body: str) -> bool:
-    return _letters(text) == _letters(body)
+    return letters(text) == letters(body)
 
 
-def _letters(text: str) -> str:
+def letters(text: str) -> str:
     """A table row's body lacks its outer bars."""
     return "".join(filter(str.isalnum, text))
 
@@ -68,8 +68,8 @@ def _letters(text: str) -> str:
 def _tidies_again(proposal: Reorganisation, earlier: list[Reorganisation]) -> bool:
     """What one proposal has written or moved, the next leaves alone unless it has a fault."""
     results = "\n".join(
-        _letters(" ".join(m.body for m in each.old) if each.way == "move" else plain(each.text))
+        letters(" ".join(m.body for m in each.old) if each.way == "move" else plain(each.text))
         for each in earlier
         if each.file == proposal.file
     )
-    return not proposal.fault and all(_letters(member.body) in results for member in proposal.old)
+    return not proposal.fault and all(letters(member.body) in results for member in proposal.old)
