@@ -13,7 +13,7 @@ from curator.edits.committing import commit_batch
 from curator.edits.diffing import diffs_of
 from curator.edits.editable_file import EditableFile
 from curator.edits.evidence_check import groundless
-from curator.edits.following import span_after
+from curator.edits.following import loads_whole, span_after
 from curator.edits.handoff import TRUST_NOTES, place_of, places_of_parts, waiting_overlays
 from curator.edits.planning import plan_edit, request_for
 from curator.edits.request import RefusedError
@@ -73,7 +73,8 @@ def apply(report: Report, findings: list[Finding], options: Options) -> Result:
         outcomes: dict[str, Outcome] = {}
         holders = holders_of(singles)
         for found in sorted(singles, key=lambda found: (found.id in holders, _turn(found))):
-            outcomes[found.id] = _settled(found, holders, outcomes) or batch.attempt(found)
+            settled = _settled(found, holders, outcomes) or batch.room_made(found, outcomes)
+            outcomes[found.id] = settled or batch.attempt(found)
         done = [outcome.operation for outcome in outcomes.values() if outcome.status == "applied"]
         outcomes |= {found.id: batch.together(found, outcomes) for found in findings if found.members}
         commits = commit_batch(ledger, done) if options.commit and not options.dry_run else []
@@ -140,6 +141,19 @@ class _Batch:
         else:
             self._taken.append((finding, range(entry.first, entry.last + 1) if lines else lines))
         return outcome
+
+    def room_made(self, finding: Finding, outcomes: dict[str, Outcome]) -> Outcome | None:
+        """Lines that the host would now load, rules among them, must not leave the prompt."""
+        if finding.check != "unloaded" or not finding.fix or finding.fix.action != "move":
+            return None
+        workspace, edits = self._report.workspace, [e for e in outcomes.values() if e.status == "applied"]
+        with suppress(RefusedError, OSError):
+            if edits and (file := workspace.file(finding.file)) and loads_whole(workspace, file, self._read):
+                message = "nothing had to move, as the other fixes have made room"
+                return Outcome(
+                    finding.id, "applied", file.name, finding.lines[0], message, edits[-1].operation
+                )
+        return None
 
     def together(self, group: Finding, outcomes: dict[str, Outcome]) -> Outcome:
         """One outcome for a group, with one diff a file."""

@@ -5,9 +5,12 @@ from difflib import SequenceMatcher
 
 from curator.edits.editable_file import EditableFile
 from curator.edits.locating import find_lines
-from curator.edits.request import RefusedError, Request
+from curator.edits.request import Reader, RefusedError, Request
 from curator.edits.transaction import Step
-from curator.workspace import WorkspaceFile
+from curator.hosts import fit_files
+from curator.text.decoding import decode
+from curator.text.plain import split_lines
+from curator.workspace import Workspace, WorkspaceFile
 
 
 def span_after(steps: Iterable[Step], file: WorkspaceFile, request: Request, known: Collection[str]) -> str:
@@ -20,6 +23,14 @@ def span_after(steps: Iterable[Step], file: WorkspaceFile, request: Request, kno
         if not (span := "\n".join(lines).strip("\n")):
             raise RefusedError("other fixes have taken all its lines; scan again to see what is left")
     return span
+
+
+def loads_whole(workspace: Workspace, file: WorkspaceFile, read: Reader) -> bool:
+    """As the files stand now. Those that are loaded together can share a limit."""
+    files = [each for each in workspace.static if each.loaded and each.limit] if file.loaded else [file]
+    texts = ("\n".join(split_lines(decode(read(each.path) or b"").text)) for each in files)
+    fits = fit_files(zip((each.limit for each in files), texts, strict=True))
+    return any(each.name == file.name and fit and not fit.cut for each, fit in zip(files, fits, strict=True))
 
 
 def _what_stands_for(run: range, old: list[str], new: list[str]) -> list[str]:

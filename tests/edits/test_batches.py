@@ -52,3 +52,17 @@ def test_an_edit_leaves_the_other_uncommitted_instructions_their_date(scratch):
     report = scan(scratch)
     review.apply(report, [report.findings[0].id])
     assert [found.confidence for found in scan(scratch).findings if found.check == "outdated"] == ["high"]
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_nothing_moves_once_the_other_fixes_have_made_room(scratch, dry_run):
+    twin = SHOP.splitlines(keepends=True)[1]
+    limit = f"limits.openclaw.file_chars = {len(SHOP + REST)}\n"
+    files = {"MEMORY.md": SHOP + twin + REST, "SOUL.md": "Be brief.\n", "curator.toml": limit}
+    report = scan(scratch.commit("2026-03-02", files))
+    ids = [found.id for found in report.findings if found.check in ("duplicate", "unloaded")]
+    result = review.apply(report, ids, dry_run=dry_run, commit=not dry_run)
+    assert statuses(result) == ["applied"] * 2
+    assert not any("topics" in diff.file for outcome in result.outcomes for diff in outcome.diffs)
+    if not dry_run:
+        assert sorted(text_of(scratch).splitlines()) == sorted((SHOP + REST).splitlines())
