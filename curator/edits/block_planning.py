@@ -41,12 +41,14 @@ def plan_block(
     lines = [
         line for part in sorted(leaving, key=lambda part: part.first) for line in ("", *_copy(editable, part))
     ][1:]
+    top = request.entry
+    if top.form == "heading" and split_lines(top.text)[0] not in lines:
+        # The heading stays for a rule or a pinned entry, and the lines that leave still need their subject.
+        top = replace(top, form="item", headings=(*top.headings, top.body))
     if target:
-        title = "" if request.entry.form == "heading" else " › ".join(request.entry.headings)
+        title = "" if top.form == "heading" else " › ".join(top.headings)
         return [destinations.topic_file(workspace, editable.file, target, title, lines, read)], edited
-    return [
-        destinations.archived(workspace, editable.file, request.entry, lines, (today, request), read)
-    ], edited
+    return [destinations.archived(workspace, editable.file, top, lines, (today, request), read)], edited
 
 
 def located(document: Document, request: Request) -> Iterator[Part]:

@@ -280,3 +280,11 @@ def test_a_block_that_waited_has_not_been_read_beside_the_notes_since(farm):
     run(farm, "apply", with_action(farm, "condense")[0]["id"], today="2026-03-22")
     (packet,) = judge(farm, reply_to, today="2026-03-22")["packets"]
     assert tag_of(packet, "The pump has a Grundig valve").isdigit() and "burst" in packet
+
+
+@pytest.mark.parametrize(("way", "place"), [("topic", "memory/topics/*"), ("archive", "memory/*rchive*")])
+def test_lines_keep_their_subject_when_the_heading_stays_for_a_rule(farm, way, place):
+    propose(farm, lambda packet: diary(packet, do=way, text="The pump's repairs."))
+    run(farm, "apply", *(found["id"] for found in findings(farm) if "parts" in found))
+    assert "## Pump diary\n" in memory(farm)
+    assert "Memory › Pump diary\n" in next(farm.root.glob(place)).read_text()
