@@ -123,6 +123,15 @@ def test_uninstall_leaves_what_was_there(codex, before):
     assert (path.read_bytes().decode() if path.exists() else None) == before
 
 
+def test_uninstall_keeps_the_file_that_a_link_leads_to(codex, scratch):
+    kept = scratch.write({"dotfiles/hooks.json": "{}\n"}).root / "dotfiles/hooks.json"
+    (codex.root / "hooks.json").symlink_to(kept)
+    invoke("install", "codex")
+    assert "SessionStart" in kept.read_text()
+    invoke("uninstall", "codex")
+    assert (codex.root / "hooks.json").read_text() == "{}\n"
+
+
 def test_doctor_offers_the_hooks(scratch, codex):
     assert "curator install codex" in run(scratch.write({"AGENTS.md": "- Be brief.\n"}), "doctor").stdout
 

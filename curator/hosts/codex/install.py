@@ -27,5 +27,7 @@ def plan_install(workspace: Path | None) -> list[Change]:
 
 def plan_uninstall() -> list[Change]:
     changes = plan_removing(settings_path(), HOST.name, EVENT_NAMES.values())
-    # The file is for hooks only, so it goes with the last of them.
+    if settings_path().is_symlink():
+        return changes
+    # The file is for hooks only, so it goes with the last of them, unless a link would be left dangling.
     return [each._replace(after=None) if each.before != each.after == "{}\n" else each for each in changes]
