@@ -187,3 +187,11 @@ def test_branch_called_open(scratch, steps, is_merged):
     assert [found.message[:45] for found in findings(scratch)] == [
         "The branch feat/lids was merged on 2026-03-05"
     ] * is_merged
+
+
+@pytest.mark.parametrize(
+    ("text", "named"), [('{"scripts": {"fire": "burn",}}', ["package.json"]), ("{}", [])]
+)
+def test_a_manifest_that_does_not_parse_is_named(scratch, text, named):
+    scratch.commit("2026-03-01", {"AGENTS.md": "- Run `npm run glaze`.\n", "package.json": text})
+    assert [each.file for each in scan(scratch).problems if "does not parse" in each.message] == named

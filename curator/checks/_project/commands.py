@@ -15,20 +15,22 @@ from curator.checks._mentions import (
     is_unasserted,
 )
 from curator.checks._project.invocations import Invocation, find_invocations, is_own_command
-from curator.checks._project.manifests import Change, Manifests, data_of, joined, table
+from curator.checks._project.manifests import Change, Manifests, data_of, is_broken, joined, table
 from curator.checks._project.targets import RUNNERS, Runner, Targets, targets_of
 from curator.checks.check import CheckInput
+from curator.errors import Problem
 from curator.workspace.claims import Claim
 
 
 def dead_commands(given: CheckInput) -> Iterator[Fault]:
     manifests = Manifests(given)
     project = _Project(manifests)
-    missing, sound = [], defaultdict(set)
+    missing, sound, consulted = [], defaultdict(set), set()
     for claim in given.claims:
         for call in find_invocations(claim.entry):
             if call.kind == "own" or not (paths := project.meant_by(call, folder_of(claim.entry))):
                 continue
+            consulted.update(paths)
             # A shallow clone has no other proof, so there the whole file counts.
             section = () if manifests.is_shallow else claim.entry.headings[:2]
             place = (claim.entry.file, section, paths[0])
@@ -36,6 +38,11 @@ def dead_commands(given: CheckInput) -> Iterator[Fault]:
                 sound[place].add(call.name)
             elif not is_history(claim) and not is_unasserted(claim.entry, call.name_start, call.name):
                 missing.append((claim, call, paths, place))
+    given.problems.extend(
+        Problem(path, "does not parse, so the commands that run from it were not checked")
+        for path in sorted(consulted)
+        if is_broken(path, manifests.text(path))
+    )
     undefined = defaultdict(list)
     for claim, call, paths, place in missing:
         if project.is_elsewhere(call, claim):

@@ -115,13 +115,23 @@ def _texts(batch: bytes) -> Iterator[str]:
 
 def data_of(path: str, text: str) -> dict[str, Any]:
     """Of JSON, TOML or YAML. Empty if it does not parse."""
+    return _parsed(path, text) or {}
+
+
+def is_broken(path: str, text: str) -> bool:
+    """Only a data format can be. A Makefile is searched, and not parsed."""
+    is_data = path.endswith((".json", ".toml", ".yml", ".yaml"))
+    return is_data and bool(text.strip()) and _parsed(path, text) is None
+
+
+def _parsed(path: str, text: str) -> dict[str, Any] | None:
     load: Callable[[str], Any] = yaml.safe_load
     if path.endswith((".json", ".toml")):
         load = json.loads if path.endswith(".json") else tomllib.loads
     try:
         return table(load(text))
     except (ValueError, RecursionError, yaml.YAMLError):
-        return {}
+        return None
 
 
 def table(data: Any, *keys: str) -> dict[str, Any]:
