@@ -138,3 +138,9 @@ def test_an_import_needs_no_cache(scratch, tmp_path):
     shutil.rmtree(system.cache_home())
     (tmp_path / "answers").write_text(answer_to((tmp_path / "packets.txt").read_text()))
     assert run_json(scratch, "verify", "--import", tmp_path / "answers", "--model", "wren")["checked"] == 1
+
+
+def test_a_file_that_cannot_be_read_is_not_said_to_have_been_judged(scratch):
+    orchard(scratch).write({"MEMORY.md": "- The café opens at nine.\n".encode("cp1252")})
+    done = run(scratch, "verify", "--dry-run")
+    assert "not valid UTF-8" in done.stderr and "since the judge read them" not in done.stdout

@@ -116,6 +116,9 @@ class Packer:
     def packets(self, files: Collection[str] = ()) -> Iterator[Packet]:
         """The memory comes before the files of instructions."""
         wanted = (each for each in self._report.entries if not files or each.claim.entry.file in files)
+        for name, document in self._report.documents.items():
+            if not document.entries and (not files or name in files):
+                self.skipped += document.problems
         due, waiting = [], Counter[str]()
         for each in sorted(self._backlog.due(wanted, self._code), key=lambda one: one.claim.role != "memory"):
             opinion = self._opinions[each.claim]
