@@ -10,6 +10,7 @@ from curator.errors import CuratorError
 from curator.hosts.common.reach import real
 from curator.service.publishing import PublicFinding, Publisher
 from curator.text.decoding import UnreadableError, decode, read_bytes
+from curator.text.plain import split_lines
 from curator.text.terminal import printable_line
 
 _HEADER = "# curator baseline 1"
@@ -55,6 +56,6 @@ def without_known(report: Report, publisher: Publisher, known: frozenset[str]) -
 
 def _lines(path: Path) -> list[str]:
     try:
-        return [line.strip() for line in decode(read_bytes(path)).text.split("\n")]
+        return [line.strip() for line in split_lines(decode(read_bytes(path)).text)]
     except UnreadableError as error:
         raise CuratorError(f"The baseline {path} {error}.") from error

@@ -109,9 +109,10 @@ def test_only_new_findings_fail(project, baseline, form):
     assert "bin/crop.py was deleted" in done.stdout and "bin/resize.py was deleted" not in done.stdout
 
 
-def test_baseline_holds_in_another_clone_and_with_other_line_ends(project, baseline, tmp_path):
+@pytest.mark.parametrize("end", [b"\r\n", b"\r"])
+def test_baseline_holds_in_another_clone_and_with_other_line_ends(project, baseline, tmp_path, end):
     project.git("clone", "-q", "-c", "core.autocrlf=true", ".", tmp_path / "clone")
-    baseline.write_bytes(b"\xef\xbb\xbf" + baseline.read_bytes().replace(b"\n", b"\r\n"))
+    baseline.write_bytes(b"\xef\xbb\xbf" + baseline.read_bytes().replace(b"\n", end))
     done = run(Scratch(tmp_path / "clone"), "scan", "--strict", "--baseline", baseline)
     assert done.exit_code == 0 and "1 baselined" in done.stdout
 
