@@ -319,11 +319,11 @@ class _Batch:
         return Outcome(name_asked(finding), status, *place, summary, operation, diffs.forward)
 
     def _keep_dates(self, name: str) -> None:
-        """Instructions that git lacks are dated by the file's time, which an edit resets for all of them."""
+        """Entries that git lacks are dated by the file's time, which an edit resets for all of them."""
         file, claims = self._report.workspace.file(name), (each.claim for each in self._report.entries)
         is_first = not any(step.name == name for steps in self._steps.values() for step in steps)
         is_undated = any(claim.entry.file == name and claim.lineage.basis != "git" for claim in claims)
-        if file and file.role in ("instructions", "identity") and is_first and is_undated:
+        if file and is_first and is_undated:
             snapshot_files([file], self.ledger.journal)
 
     def _line_added(self, step: Step) -> int:

@@ -46,9 +46,10 @@ def test_a_move_takes_along_the_lines_that_were_mended(scratch, end):
     assert tree(scratch) == before
 
 
-def test_an_edit_leaves_the_other_uncommitted_instructions_their_date(scratch):
-    scratch.write({"AGENTS.md": PORTS, "MEMORY.md": "- Mei signs.\n", "memory/2026-03-09.md": MOVED})
-    os.utime(scratch.root / "AGENTS.md", (datetime(2026, 3, 1, 12).timestamp(),) * 2)
+@pytest.mark.parametrize("name", ["AGENTS.md", "MEMORY.md"])
+def test_an_edit_leaves_the_other_uncommitted_entries_their_date(scratch, name):
+    scratch.write({"MEMORY.md": "- Mei signs.\n", "memory/2026-03-09.md": MOVED} | {name: PORTS})
+    os.utime(scratch.root / name, (datetime(2026, 3, 1, 12).timestamp(),) * 2)
     report = scan(scratch)
     review.apply(report, [report.findings[0].id])
     assert [found.confidence for found in scan(scratch).findings if found.check == "outdated"] == ["high"]
