@@ -23,6 +23,8 @@ from curator.edits.transaction import Ledger, Step, why_failed
 from curator.edits.undoing import revert
 from curator.edits.writing import host_locks, read_current
 from curator.hosts import host_named, trust_of
+from curator.text.credentials import MASK
+from curator.text.decoding import decode
 from curator.workspace.entry import Entry
 from curator.workspace.journal import Record
 from curator.workspace.journal.decisions import read_decisions, standing
@@ -59,6 +61,7 @@ _ROTATE = (
     "Rotate the credentials that were redacted: git history, old transcripts and curator's journal (which "
     "keeps them for undo) still hold them."
 )
+_NOT_COPIED = "A credential in these lines is redacted in {}; `curator undo` brings it back."
 
 
 def apply(report: Report, findings: list[Finding], options: Options) -> Result:
@@ -105,6 +108,14 @@ def _lines_taken(finding: Finding, fix: Fix) -> range:
         return range(0)
     first, last = finding.lines
     return range(first, (last if fix.text else max(last, finding.entry.end)) + 1)
+
+
+def _masks_gained(steps: list[Step]) -> int:
+    """The diff is masked on both sides, so it cannot show this."""
+    return sum(
+        decode(step.after or b"").text.count(MASK) - decode(step.before or b"").text.count(MASK)
+        for step in steps
+    )
 
 
 class _Batch:
@@ -315,6 +326,8 @@ class _Batch:
         self._steps[finding.id] = steps
         if fix.action == "redact":
             self.ledger.notes.append(_ROTATE)
+        elif status == "applied" and destinations and _masks_gained([*destinations, edited]) > 0:
+            self.ledger.notes.append(_NOT_COPIED.format(destinations[0].name))
         place = finding.file, finding.lines[0]
         return Outcome(name_asked(finding), status, *place, summary, operation, diffs.forward)
 

@@ -67,3 +67,15 @@ def test_nothing_moves_once_the_other_fixes_have_made_room(scratch, dry_run):
     assert not any("topics" in diff.file for outcome in result.outcomes for diff in outcome.diffs)
     if not dry_run:
         assert sorted(text_of(scratch).splitlines()) == sorted((SHOP + REST).splitlines())
+
+
+@pytest.mark.parametrize(("value", "notes"), [("ghp_" + "q7Zr4Tn1" * 4 + "Xk2p", 1), ("[redacted]", 0)])
+def test_a_move_says_that_it_leaves_a_credential_out(scratch, value, notes):
+    memory = f"{SHOP}- The till's token is {value}\n{REST}"
+    limit = "limits.openclaw.file_chars = 480\n"
+    report = scan(
+        scratch.commit("2026-03-02", {"MEMORY.md": memory, "SOUL.md": "Hi.\n", "curator.toml": limit})
+    )
+    (move,) = (found for found in report.findings if found.check == "unloaded")
+    assert sum("credential" in note for note in review.apply(report, [move.id]).notes) == notes
+    assert "token is [redacted]" in text_of(scratch, move.fix.target)
