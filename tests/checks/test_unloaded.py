@@ -1,5 +1,5 @@
 import pytest
-from invoking import run_json
+from invoking import run, run_json
 
 from curator.hosts.claude_code.stores import slug
 
@@ -80,3 +80,10 @@ def test_claude_index_ends_at_line_200_and_comments_are_free(scratch, home):
 @pytest.mark.parametrize("name", ["memory/MEMORY.md", "memories/MEMORY.md"], ids=["nanobot", "hermes"])
 def test_hosts_that_cut_nothing(scratch, name):
     assert unloaded(scratch.write({name: notes(110)})) == []
+
+
+@pytest.mark.parametrize(("is_cut", "has_fix"), [(True, False), (False, True)])
+def test_a_pinned_entry_is_not_moved(scratch, is_cut, has_fix):
+    (found,) = unloaded(openclaw(scratch, {"MEMORY.md": notes(130)}))
+    run(scratch, "pin", f"MEMORY.md:{found['lines'][0] + 3 if is_cut else 1}")
+    assert [bool(each["fix"]) for each in unloaded(scratch)] == [has_fix]

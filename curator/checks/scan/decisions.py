@@ -45,7 +45,9 @@ def with_decisions(report: Report) -> Report:
         if why := sieve.why_aside(finding):
             aside.append(SetAside(finding, why))
         else:
-            is_spared = finding.entry.id in pinned and _removes(finding)
+            is_spared = (finding.entry.id in pinned and _removes(finding)) or _moves_a_pin(
+                finding, report, pinned
+            )
             findings.append(replace(finding, fix=None) if is_spared else finding)
     return replace(report, findings=findings, set_aside=tuple(aside), pinned=pinned)
 
@@ -119,6 +121,14 @@ class _Sieve:
 
 def _removes(finding: Finding) -> bool:
     return finding.fix is not None and not finding.fix.text and not finding.is_block
+
+
+def _moves_a_pin(finding: Finding, report: Report, pinned: frozenset[str]) -> bool:
+    """The hooks keep a pinned entry in a full prompt, but nothing loads a topic file."""
+    if finding.check != "unloaded" or not finding.fix or finding.fix.action != "move":
+        return False
+    first, last = finding.lines
+    return any(e.id in pinned and first <= e.first <= last for e in report.documents[finding.file].entries)
 
 
 def _has_news(finding: Finding, rejection: Decision) -> bool:
