@@ -131,7 +131,9 @@ def _names_all_of(claim: Claim, at: int, passage: Passage) -> bool:
         and not any(other.start - word.end == 1 for other in words)
     ]
     has_own_title = lacking(title(passage.context).words, known_terms(claim))
-    return unnamed == verbs[:1] and not (has_own_title and is_titled_apart(claim, theirs))
+    # The title of a whole memory has no sibling.
+    is_in_a_section = claim.role != "memory" or claim.entry.context != (claim.file_title,)
+    return unnamed == verbs[:1] and not (has_own_title and is_in_a_section and is_titled_apart(claim, theirs))
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:

@@ -33,9 +33,12 @@ class Claim:
     """The day that the entry, its parent or its heading says it is about."""
     cues: frozenset[str]
     """The kinds of cue word in its body."""
+    file_title: str = ""
 
 
-def read_claim(entry: Entry, role: str, lineage: Lineage, diary_day: date | None = None) -> Claim:
+def read_claim(
+    entry: Entry, role: str, lineage: Lineage, diary_day: date | None = None, file_title: str = ""
+) -> Claim:
     analysis = analyse(entry.body)
     own = leading_date(entry.body, lineage.written)
     stamp = _trailing_stamp(entry.body)
@@ -47,7 +50,7 @@ def read_claim(entry: Entry, role: str, lineage: Lineage, diary_day: date | None
     kind = _kind(
         entry, analysis, role, is_dated_line=own is not None and own <= lineage.written, near=written
     )
-    return Claim(entry, role, lineage, kind, written, dated, analysis.kinds)
+    return Claim(entry, role, lineage, kind, written, dated, analysis.kinds, file_title)
 
 
 def _trailing_stamp(body: str) -> date | None:

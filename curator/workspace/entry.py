@@ -64,3 +64,9 @@ class Document:
     headings: list[Entry]
     front_matter: Mapping[str, object]
     problems: list[Problem]
+
+    @property
+    def title(self) -> str:
+        """The first-level heading, if there is only one."""
+        tops = [heading.body for heading in self.headings if heading.text.startswith("# ")]
+        return tops[0] if len(tops) == 1 else ""

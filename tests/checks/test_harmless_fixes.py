@@ -239,3 +239,16 @@ def test_a_subject_that_every_fifth_diary_mentions_is_alive(scratch, entry, note
     report = scan(scratch)
     assert [each.check for each in report.findings] == []
     assert report.entries[0].decay.value < 0.5
+
+
+@pytest.mark.parametrize(
+    ("memory", "is_safe"),
+    [
+        (f"# Things worth keeping\n{API}", True),
+        (f"## Staging\n{API}", False),
+        (f"# Staging\n{API}\n# Office", False),
+    ],
+)
+def test_the_title_of_the_whole_memory_names_no_sibling(scratch, memory, is_safe):
+    (found,) = updates(scratch, memory, f"# Workshop\n{MOVED}.")
+    assert found.is_safe == is_safe

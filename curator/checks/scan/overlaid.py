@@ -41,7 +41,8 @@ def as_read(
         entry.occurrence = bodies[entry.body]
         bodies[entry.body] += 1
         before = next((claim.lineage for claim in claims if _is_under(claim.entry, place)), None)
-        kept.append(read_claim(entry, role, _lineage(entry, place.overlay, before, today)))
+        lineage = _lineage(entry, place.overlay, before, today)
+        kept.append(read_claim(entry, role, lineage, file_title=document.title))
         origins[entry] = origin
     return sorted(kept, key=lambda claim: (claim.entry.form == "heading", claim.entry.first)), origins
 

@@ -260,10 +260,10 @@ class _Scanner:
     def claims(self, file: WorkspaceFile, document: Document) -> list[Claim]:
         snapshots, known = Snapshots.of(self.journal, file.name), self.index.known_credentials
         lineages = self.history.lineages(file.path, document, file.syntax, known, snapshots)
-        entries = document.entries + document.headings
+        entries, title = document.entries + document.headings, document.title
         day = date_in_name(file.name) if file.role == "diary" else None
         return [
-            read_claim(entry, file.role, lineage, day)
+            read_claim(entry, file.role, lineage, day, title)
             for entry, lineage in zip(entries, lineages, strict=True)
         ]
 
