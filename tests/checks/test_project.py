@@ -32,6 +32,7 @@ SCRIPTS = package({"NAME": "node dip.js", "fire": "node fire.js"})
         ("npm run glaze -- --wet", "package.json", SCRIPTS),
         ("CI=1 pnpm glaze", "package.json", "\ufeff" + SCRIPTS.replace("\n", "\r\n")),
         ("bun run glaze", "package.json", SCRIPTS),
+        ("npm\xa0run\xa0glaze", "package.json", SCRIPTS),
         ("cd web && yarn glaze", "web/package.json", SCRIPTS),
         ("pnpm -C web run glaze", "web/package.json", SCRIPTS),
         ("pnpm --filter kiln glaze", "web/package.json", SCRIPTS),

@@ -54,9 +54,9 @@ def spoken(root):
     return [(each.speaker, each.text) for each in indexed_turns(root)]
 
 
-@pytest.mark.parametrize("others", [{}, {"CLAUDE.md": "- One.\n"}])
-def test_its_files_are_checked_on_a_machine_without_it(scratch, others):
-    written = others | {"GEMINI.md": "- Two.\n\n@./style.md\n", "style.md": "- Three.\n"}
+@pytest.mark.parametrize(("others", "end"), [({}, "\r"), ({"CLAUDE.md": "- One.\n"}, "\n")])
+def test_its_files_are_checked_on_a_machine_without_it(scratch, others, end):
+    written = others | {"GEMINI.md": f"- Two.{end * 2}@./style.md{end}", "style.md": "- Three.\n"}
     scratch.commit("2026-02-01", written)
     assert files(scratch.root) == dict.fromkeys(written, True)
 

@@ -9,8 +9,8 @@ from curator.workspace.entry import Entry
 
 PACKAGE_MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _PROGRAMS = (*PACKAGE_MANAGERS, "make", "just", "task", "mise")
-_ANY_PROGRAM = re.compile(rf"\b(?:{'|'.join(_PROGRAMS)}) ")
-_CODE_SPAN = re.compile(r"`([^`\n]+)`|\b((?:npm|pnpm|yarn|bun) run [\w:-]+)")
+_ANY_PROGRAM = re.compile(rf"\b(?:{'|'.join(_PROGRAMS)})\s")
+_CODE_SPAN = re.compile(r"`([^`\n]+)`|\b((?:npm|pnpm|yarn|bun)[ \xa0]run[ \xa0][\w:-]+)")
 _SHELL_FENCE = re.compile(
     r"\s*(?:```+|~~~+)\s*(?:(?:ba|z|fi)?sh|shell\S*|console|powershell|pwsh|cmd|bat)?\s*"
 )

@@ -96,4 +96,4 @@ def _imports_in(text: str) -> list[str]:
     if "@" not in text:
         return []
     prose = re.sub(r"(?s)(`{1,20}).*?\1", "`", text)
-    return re.findall(r"(?<![^ \t\n])@([./A-Za-z][^ \t\n]{0,1000})", prose)
+    return re.findall(r"(?<![^ \t\r\n])@([./A-Za-z][^ \t\r\n]{0,1000})", prose)
