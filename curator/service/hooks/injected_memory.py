@@ -21,8 +21,6 @@ class FrameLimit(Limit):
 
 def injected_memory(workspace: Workspace, served: Served, names: set[str], room: int) -> str:
     contents = {file.name: file.content for file in served.files if file.name in names}
-    if utf16_units(whole := _frames(contents)) <= room:
-        return whole
     # Choosing what to leave out takes longer than all the rest of a start.
     paths = [file.path for file in served.files]
     key = [room, contents, stamp_of(*paths), journal_stamp(workspace)]
@@ -31,6 +29,8 @@ def injected_memory(workspace: Workspace, served: Served, names: set[str], room:
         saved_key, text = json.loads(saved.read_bytes())
         if saved_key == key and served.cache == "warm":
             return str(text)
+    if utf16_units(whole := _frames(contents)) <= room:
+        return whole
     fitted = serve_under(workspace, _limits(contents, room)).files
     text = _frames({file.name: file.content for file in fitted if file.name in names})
     if served.cache == "warm":
