@@ -9,7 +9,7 @@ from curator.corvin.finding import Part
 from curator.edits import destinations
 from curator.edits.editable_file import EditableFile, Splice
 from curator.edits.locating import find_entry
-from curator.edits.removing import leaving_lines
+from curator.edits.removing import footer_end, leaving_lines
 from curator.edits.reparsing import first_sound
 from curator.edits.request import FileChange, Reader, RefusedError, Request
 from curator.text.credentials import MASK
@@ -108,7 +108,8 @@ def _with_part(editable: EditableFile, part: Part, lines: tuple[str, ...], parts
         splices = [Splice(first, last), Splice(first, last, ("",))]
     edited = first_sound(editable, splices)
     is_renamed = bool(lines and inside and inside[0].form == "heading")
-    below = [item.headings for item in items_of(document) if item.first > last and item.form != "heading"]
+    end = last if lines else max(last, footer_end(document, part.last))
+    below = [item.headings for item in items_of(document) if item.first > end and item.form != "heading"]
     now = [item.headings for item in edited.document.entries]
     if below and not is_renamed and below != now[-len(below) :]:
         raise RefusedError("entries below it would come to stand under another heading")

@@ -26,6 +26,14 @@ def leaving_lines(document: Document, entry: Entry) -> tuple[int, int]:
     return _without_gap(lines, first, last)
 
 
+def footer_end(document: Document, line: int) -> int:
+    """The last line of what a rule below this one sets apart from its section; without a rule, `line`."""
+    lines, below = document.lines, _filled_below(document.lines, line)
+    if below > len(lines) or not _RULE.fullmatch(lines[below - 1]):
+        return line
+    return next((heading.first - 1 for heading in document.headings if heading.first > line), len(lines))
+
+
 def _record_lines(lines: list[str], entry: Entry) -> tuple[int, int]:
     delimiters = [number for number, line in enumerate(lines, 1) if line.strip() == RECORD_DELIMITER]
     above = max((number for number in delimiters if number < entry.first), default=0)
