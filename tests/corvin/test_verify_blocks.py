@@ -288,3 +288,24 @@ def test_lines_keep_their_subject_when_the_heading_stays_for_a_rule(farm, way, p
     run(farm, "apply", *(found["id"] for found in findings(farm) if "parts" in found))
     assert "## Pump diary\n" in memory(farm)
     assert "Memory › Pump diary\n" in next(farm.root.glob(place)).read_text()
+
+
+@pytest.mark.parametrize("first", ["The press takes", "Its cloths"])
+def test_a_comment_in_the_new_texts_code_is_no_heading(farm, first):
+    code = "```sh\n# cloths\nloft\n```"
+    farm.commit("2026-03-06", {"MEMORY.md": f"{BEFORE}- They are washed after each day of pressing.\n"})
+    propose(
+        farm, lambda packet: block(packet, first, "They are washed", "condense", text=f"## Press\n{code}")
+    )
+    run(farm, "apply", with_action(farm, "condense")[0]["id"])
+    assert memory(farm).endswith(f"{code}\n") and memory(farm).count("\n## Press\n") == 1
+
+
+@pytest.mark.parametrize("more", ["", "\n# Shop\n\n- The till is by the door.\n"])
+def test_the_last_section_can_go_from_above_a_footer(farm, more):
+    footer = f"\n---\n*Always lock the gate.*\n{more}"
+    farm.commit("2026-03-06", {"MEMORY.md": BEFORE + footer})
+    propose(farm, lambda packet: block(packet, "The press takes", "Its cloths", "archive", fault="noise"))
+    (found,) = (each for each in with_action(farm, "archive") if each["lines"] == [22, 23])
+    run(farm, "apply", found["id"])
+    assert memory(farm).endswith(f"rated 6 bar.\n{footer}")

@@ -21,6 +21,7 @@ from curator.workspace.history.store import digest
 from curator.workspace.journal.decisions import Decision
 from curator.workspace.journal.opinions import UNTRUE
 from curator.workspace.journal.reorganisations import Member, Reorganisation
+from curator.workspace.markdown import parse_blocks
 from curator.workspace.topics import new_topic
 
 _HASHES = re.compile(r"(?m)^#{1,6}(?= )")
@@ -114,14 +115,28 @@ def _heading(document: Document, titles: tuple[str, ...]) -> Entry:
 
 def _fitted(text: str, block: Block) -> str:
     """A packet shows how deep a heading lies and not its level, so the file's own is put back."""
-    top = block.items[0]
+    top, lines = block.items[0], text.split("\n")
+    levels = _heading_levels(lines)
     if not block.heading:
         # A heading amid a section would claim the entries below it.
-        lines = _HASHES.sub("-", text) if _HASHES.search(text, 1) else re.sub(r"\A#+ .*\s+", "", text)
-        return indent(dedent(lines), top.text[: len(top.text) - len(top.text.lstrip())])
+        if list(levels) == [0] and len(lines) > 1:
+            text = "\n".join(lines[1:]).lstrip()
+        else:
+            text = "\n".join(
+                _HASHES.sub("-", line) if at in levels else line for at, line in enumerate(lines)
+            )
+        return indent(dedent(text), top.text[: len(top.text) - len(top.text.lstrip())])
     own = _HASHES.match(top.text)
     level = own.end() if own else len(top.headings) + 1
-    opens = _HASHES.match(text)
-    shift = level + (not opens) - min(map(len, _HASHES.findall(text)), default=0)
-    text = _HASHES.sub(lambda hashes: "#" * min(6, len(hashes[0]) + shift), text)
-    return text if opens else f"{top.text}\n\n{text}"
+    opens = 0 in levels
+    shift = level + (not opens) - min(levels.values(), default=0)
+    for at, old in levels.items():
+        lines[at] = _HASHES.sub("#" * min(6, old + shift), lines[at])
+    return "\n".join(lines if opens else [top.text, "", *lines])
+
+
+def _heading_levels(lines: list[str]) -> dict[int, int]:
+    """By the line's index. A comment in a code block is no heading."""
+    tokens, _ = parse_blocks(list(lines))
+    starts = (token.map[0] for token in tokens if token.type == "heading_open" and token.map)
+    return {at: hashes.end() for at in starts if (hashes := _HASHES.match(lines[at]))}
