@@ -107,9 +107,6 @@ def time_recall(host, growing: str, runs: int) -> tuple[float, float]:
 
 
 def measure(name: str, home: Path, runs: int) -> bool:
-    from curator.retrieval.reader import index_path
-    from curator.workspace import find_workspace
-
     host = HOSTS[name](home).remember("Answer briefly.")
     started = time.perf_counter()
     session = converse(host)
@@ -123,9 +120,7 @@ def measure(name: str, home: Path, runs: int) -> bool:
     print(f"append       {seconds:.2f} s, {read / 1e6:.1f} MB read ({idle / 1e6:.1f} MB with nothing new)")
     hook, bare = time_recall(host, session, runs)
     print(f"recall hook  {hook * 1000:.0f} ms, {hook / bare:.1f}× python -c pass ({bare * 1000:.0f} ms)")
-    # An index that has changed is read once more, for its checksum.
-    checksummed = index_path(find_workspace(host.root).cache_dir).stat().st_size
-    is_incremental = after == passages + 1 and read - idle - checksummed < MOST_SHARE_READ * total
+    is_incremental = after == passages + 1 and read - idle < MOST_SHARE_READ * total
     return peak < MOST_MEGABYTES * 1e6 and is_incremental and hook / bare <= TARGETS["recall"]
 
 
