@@ -287,8 +287,7 @@ class _Batch:
             raise RefusedError(why)
         request = request_for(finding, report.documents)
         if request.span and (file := workspace.file(finding.file)):
-            earlier = (step for steps in self._steps.values() for step in steps)
-            request = request._replace(span=span_after(earlier, file, request, known))
+            request = request._replace(span=span_after(self._steps_on(file.name), file, request, known))
         fields |= {"group": self.groups[finding.id]} if finding.id in self.groups else {}
         with host_locks(workspace, [] if dry_run else [fields["file"]]):
             if origin:
@@ -334,10 +333,14 @@ class _Batch:
     def _keep_dates(self, name: str) -> None:
         """Entries that git lacks are dated by the file's time, which an edit resets for all of them."""
         file, claims = self._report.workspace.file(name), (each.claim for each in self._report.entries)
-        is_first = not any(step.name == name for steps in self._steps.values() for step in steps)
-        is_undated = any(claim.entry.file == name and claim.lineage.basis != "git" for claim in claims)
-        if file and is_first and is_undated:
+        if not file or self._steps_on(name):
+            return
+        if any(claim.entry.file == name and claim.lineage.basis != "git" for claim in claims):
             snapshot_files([file], self.ledger.journal)
+
+    def _steps_on(self, name: str) -> list[Step]:
+        """What the batch has done to this file so far."""
+        return [step for steps in self._steps.values() for step in steps if step.name == name]
 
     def _line_added(self, step: Step) -> int:
         if not (file := self._report.workspace.file(step.name)):

@@ -14,9 +14,9 @@ from curator.workspace import Workspace, WorkspaceFile
 
 
 def span_after(steps: Iterable[Step], file: WorkspaceFile, request: Request, known: Collection[str]) -> str:
-    """What has become of the lines that the request moves."""
+    """What these steps on the file have made of the lines that the request moves."""
     span = request.span
-    for step in (each for each in steps if each.name == file.name):
+    for step in steps:
         before, after = (EditableFile(file, data or b"", known) for data in (step.before, step.after))
         first, last = find_lines(before, span, request.entry.first)[0]
         lines = _what_stands_for(range(first - 1, last), before.document.lines, after.document.lines)

@@ -45,9 +45,7 @@ def with_decisions(report: Report) -> Report:
         if why := sieve.why_aside(finding):
             aside.append(SetAside(finding, why))
         else:
-            is_spared = (finding.entry.id in pinned and _removes(finding)) or _moves_a_pin(
-                finding, report, pinned
-            )
+            is_spared = _takes_a_pin(finding, report, pinned)
             findings.append(replace(finding, fix=None) if is_spared else finding)
     return replace(report, findings=findings, set_aside=tuple(aside), pinned=pinned)
 
@@ -123,8 +121,10 @@ def _removes(finding: Finding) -> bool:
     return finding.fix is not None and not finding.fix.text and not finding.is_block
 
 
-def _moves_a_pin(finding: Finding, report: Report, pinned: frozenset[str]) -> bool:
-    """The hooks keep a pinned entry in a full prompt, but nothing loads a topic file."""
+def _takes_a_pin(finding: Finding, report: Report, pinned: frozenset[str]) -> bool:
+    """Whether its fix would take a pinned entry out of the prompt: to the archive, or to a topic file."""
+    if finding.entry.id in pinned and _removes(finding):
+        return True
     if finding.check != "unloaded" or not finding.fix or finding.fix.action != "move":
         return False
     first, last = finding.lines

@@ -11,10 +11,11 @@ from curator.hosts.gemini.settings import context_names
 
 
 def find(reach: Reach, limits: Mapping[str, int], search: Callable[..., list[Path]]) -> Iterator[HostFile]:
+    at_root = context_names(reach, home())
     if not is_folder(home()):
         # Without the program, the layout names only GEMINI.md itself.
-        yield from instructions_in(reach, reach.root, context_names(reach, home()))
-    names = [name for name in context_names(reach, home()) if "/" not in name]
+        yield from instructions_in(reach, reach.root, at_root)
+    names = [name for name in at_root if "/" not in name]
     for folder in sorted({path.parent for path in search(*(f"**/{name}" for name in names))} - {reach.root}):
         for file in instructions_in(reach, folder, names):
             yield file._replace(loaded=False, scope=reach.name_of(folder), is_loaded_in_scope=True)
